@@ -1,0 +1,110 @@
+package bill
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Dimension is something to group or filter cost by: a column of the views, or "tag:KEY".
+type Dimension string
+
+// The dimensions other than tags.
+const (
+	Service       Dimension = "service"
+	Subcategory   Dimension = "subcategory"
+	Meter         Dimension = "meter"
+	Family        Dimension = "family"
+	Runtime       Dimension = "runtime"
+	Resource      Dimension = "resource"
+	Pipeline      Dimension = "pipeline"
+	ResourceGroup Dimension = "resource_group"
+	Subscription  Dimension = "subscription"
+	Region        Dimension = "region"
+	ChargeType    Dimension = "charge_type"
+	PricingModel  Dimension = "pricing_model"
+	Customer      Dimension = "customer"
+	CostCenter    Dimension = "cost_center"
+)
+
+const tagPrefix = "tag:"
+
+// Dimensions lists the names of the dimensions other than tags.
+func Dimensions() []string {
+	var names []string
+	for _, d := range []Dimension{Service, Subcategory, Meter, Family, Runtime, Resource, Pipeline,
+		ResourceGroup, Subscription, Region, ChargeType, PricingModel, Customer, CostCenter} {
+		names = append(names, string(d))
+	}
+	return names
+}
+
+// Tag returns the dimension of a tag key.
+func Tag(key string) Dimension { return Dimension(tagPrefix + TagKey(key)) }
+
+// TagKey folds a tag key as the store does.
+func TagKey(key string) string { return strings.ToLower(strings.TrimSpace(key)) }
+
+// TagKey returns the key, if the dimension is a tag.
+func (d Dimension) TagKey() (string, bool) { return strings.CutPrefix(string(d), tagPrefix) }
+
+// ParseDimension reads a dimension in any letter case, and suggests the nearest when there is none.
+func ParseDimension(text string) (Dimension, error) {
+	name := strings.ToLower(strings.TrimSpace(text))
+	if key, ok := Dimension(name).TagKey(); ok && TagKey(key) != "" {
+		return Tag(key), nil
+	}
+	name = strings.NewReplacer("-", "_", " ", "_").Replace(name)
+	if slices.Contains(Dimensions(), name) {
+		return Dimension(name), nil
+	}
+	all := strings.Join(Dimensions(), ", ") + ", tag:KEY"
+	if near := Nearest(name, Dimensions()); near != "" {
+		return "", fmt.Errorf("%q is not a dimension: did you mean %s? The dimensions are %s", text, near, all)
+	}
+	return "", fmt.Errorf("%q is not a dimension: use one of %s", text, all)
+}
+
+// Filter keeps the lines whose dimension has a value, in any letter case.
+// Filters on one dimension are alternatives; filters on different ones must all hold.
+type Filter struct {
+	Dimension Dimension `json:"dimension"`
+	Value     string    `json:"value"`
+}
+
+// ParseFilter reads DIM=VALUE.
+func ParseFilter(text string) (Filter, error) {
+	name, value, ok := strings.Cut(text, "=")
+	if !ok {
+		return Filter{}, fmt.Errorf("%q is not a filter: write DIM=VALUE, such as family=cloud-data-movement", text)
+	}
+	dimension, err := ParseDimension(name)
+	return Filter{dimension, strings.TrimSpace(value)}, err
+}
+
+func (f Filter) String() string { return string(f.Dimension) + "=" + f.Value }
+
+// ResourceName returns the name at the end of a resource ID.
+func ResourceName(id string) string {
+	id = strings.TrimRight(id, "/")
+	return id[strings.LastIndexByte(id, '/')+1:]
+}
+
+// Nearest returns the candidate most like text, or "" when none is close.
+func Nearest(text string, candidates []string) string {
+	text = strings.ToLower(text)
+	best, bestDistance := "", len(text)/2+1
+	for _, candidate := range candidates {
+		folded := strings.ToLower(candidate)
+		distance := levenshtein.ComputeDistance(text, folded)
+		if len(text) >= 3 && strings.Contains(folded, text) {
+			distance = min(distance, 1)
+		}
+		if distance < bestDistance && candidate != "" {
+			best, bestDistance = candidate, distance
+		}
+	}
+	return best
+}
