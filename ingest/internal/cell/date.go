@@ -1,0 +1,99 @@
+package cell
+
+import (
+	"errors"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"spend/internal/bill"
+)
+
+// ErrOtherOrder is returned for a date that can only be read with day and month the other way round.
+var ErrOtherOrder = errors.New("has day and month in another order than the rest of the file")
+
+var errNotDate = errors.New("is not a date")
+
+// clock is a time of day after a date. It is dropped, zone and all: a billing day is the date as written.
+const clock = `(?:(?:T|,? +)\d{1,2}[:.]\d\d[\d:.,]*\s*(?:[AaPp]\.?[Mm]\.?)?)?\s*(?:Z|UTC|[-+]\d\d:?\d\d)?$`
+
+var (
+	yearFirst   = regexp.MustCompile(`^(\d{4})(?:[-/]|\. ?|年)(\d\d?)(?:[-/]|\. ?|月)(\d\d?)[.日]?` + clock)
+	compact     = regexp.MustCompile(`^(\d{4})(\d\d)(\d\d)(?:\.0+)?$`)
+	yearLast    = regexp.MustCompile(`^(\d\d?)([-/]|\. ?)(\d\d?)(?:[-/]|\. ?)(\d{4}|\d\d)` + clock)
+	dayThenName = regexp.MustCompile(`^(?:\pL+,? )?(\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?(\pL{3,9})\.?,?[-/ ]?(\d{4}|\d\d)` + clock)
+	nameThenDay = regexp.MustCompile(`^(?:\pL+,? )?(\pL{3,9})\.?[-/ ](\d\d?)(?:st|nd|rd|th)?,?[-/ ](\d{4})` + clock)
+	serial      = regexp.MustCompile(`^([3-6]\d{4})(?:[.,]\d+)?$`)
+)
+
+// Date reads a day from a fixed list of spellings. dayFirst says how to take 04/05/2022; 04.05.2022 is always day first.
+func Date(text string, dayFirst bool) (bill.Day, Evidence, error) {
+	text = strings.Trim(strings.Join(strings.Fields(text), " "), "'\ufeff")
+	var day bill.Day
+	var ok bool
+	if m := yearFirst.FindStringSubmatch(text); m != nil {
+		day, ok = date(m[1], number(m[2]), m[3])
+	} else if m := compact.FindStringSubmatch(text); m != nil {
+		day, ok = date(m[1], number(m[2]), m[3])
+	} else if m := yearLast.FindStringSubmatch(text); m != nil && m[2][0] == '.' {
+		day, ok = date(m[4], number(m[3]), m[1])
+	} else if m != nil {
+		return eitherOrder(m[1], m[3], m[4], m[2] == "-", dayFirst)
+	} else if m := dayThenName.FindStringSubmatch(text); m != nil {
+		day, ok = date(m[3], monthNamed(m[2]), m[1])
+	} else if m := nameThenDay.FindStringSubmatch(text); m != nil {
+		day, ok = date(m[3], monthNamed(m[1]), m[2])
+	} else if m := serial.FindStringSubmatch(text); m != nil {
+		day, ok = bill.Date(1899, time.December, 30)+bill.Day(number(m[1])), true // a spreadsheet's day count
+	}
+	if !ok {
+		return 0, 0, errNotDate
+	}
+	return day, 0, nil
+}
+
+func eitherOrder(first, second, year string, dashed, dayFirst bool) (bill.Day, Evidence, error) {
+	if dayFirst {
+		first, second = second, first
+	}
+	day, ok := date(year, number(first), second)
+	other, otherOK := date(year, number(second), first)
+	switch {
+	case !ok && otherOK:
+		return 0, 0, ErrOtherOrder
+	case !ok:
+		return 0, 0, errNotDate
+	case !otherOK:
+		return day, Proof, nil
+	case day == other:
+		return day, 0, nil
+	case dashed:
+		return day, Ambiguous | Unusual, nil
+	}
+	return day, Ambiguous, nil
+}
+
+// date refuses days that no calendar has, and years in which Azure bills nothing.
+func date(yearText string, month int, dayText string) (bill.Day, bool) {
+	year, dayNumber := number(yearText), number(dayText)
+	if len(yearText) == 2 {
+		year += 2000
+	}
+	day := bill.Date(year, time.Month(month), dayNumber)
+	return day, year >= 2000 && year < 2100 && month >= 1 && month <= 12 && dayNumber <= 31 && day.Number() == dayNumber
+}
+
+func number(digits string) int {
+	n, _ := strconv.Atoi(digits) // the patterns match only short runs of digits
+	return n
+}
+
+func monthNamed(name string) int {
+	for month := time.January; month <= time.December; month++ {
+		if strings.HasPrefix(strings.ToLower(month.String()), strings.ToLower(name)) {
+			return int(month)
+		}
+	}
+	return 0
+}
