@@ -98,3 +98,12 @@ func ParseBasis(text string) (Basis, error) {
 	}
 	return "", fmt.Errorf("%q is not a cost basis: use actual or amortized", text)
 }
+
+// BasisNames spells bases for a sentence: "actual and amortized".
+func BasisNames(bases []Basis) string {
+	names := make([]string, len(bases))
+	for i, basis := range bases {
+		names[i] = string(basis)
+	}
+	return strings.Join(names, " and ")
+}

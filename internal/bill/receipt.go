@@ -1,0 +1,67 @@
+package bill
+
+import "strings"
+
+// Receipt says what a change to a store did. Ingest writes it and report shows it.
+type Receipt struct {
+	Loaded []LoadedRun `json:"loaded"`
+	// Replaced lists the runs whose lines gave way to newer ones, whether loaded now or before.
+	Replaced []Replacement `json:"replaced"`
+	// Superseded counts the runs that were not fetched because a newer one covers them.
+	Superseded int `json:"superseded"`
+	Unchanged  int `json:"unchanged"`
+	// Forgotten counts the runs that were left out because they had been forgotten.
+	Forgotten int    `json:"forgotten"`
+	Skipped   []Skip `json:"skipped"`
+	Refused   []Skip `json:"refused"`
+	// Months lists the totals that changed.
+	Months   []MonthChange `json:"months"`
+	Warnings []string      `json:"warnings"`
+}
+
+// LoadedRun is a run that was read.
+type LoadedRun struct {
+	Run      string  `json:"run"`
+	Location string  `json:"location"`
+	Bases    []Basis `json:"bases"`
+	Period
+	Lines int `json:"lines"`
+}
+
+// Replacement is a run's loss of some days of a month.
+type Replacement struct {
+	Run      string   `json:"run"`
+	Location string   `json:"location"`
+	Month    Month    `json:"month"`
+	Days     string   `json:"days"`
+	By       []string `json:"by"`
+}
+
+// Skip is something that was not loaded, and why.
+type Skip struct {
+	Location string `json:"location"`
+	Reason   string `json:"reason"`
+}
+
+// MonthChange is a month's total before and after.
+type MonthChange struct {
+	Month    Month    `json:"month"`
+	Basis    Basis    `json:"basis"`
+	Currency Currency `json:"currency"`
+	Cost     Money    `json:"cost"`
+	Previous Money    `json:"previous"`
+	Lines    int      `json:"lines"`
+	// Restated is set when the month had closed and lines of it were replaced.
+	Restated bool `json:"restated"`
+}
+
+// ShortLocation keeps the end of a run's location, which names the export and nobody's folders.
+func ShortLocation(location string) string {
+	segments := strings.Split(location, "/")
+	for i, segment := range segments {
+		if i > 0 && len(segment) == len("20220401-20220430") && strings.Trim(segment, "0123456789") == "-" {
+			return strings.Join(segments[i-1:], "/")
+		}
+	}
+	return segments[len(segments)-1]
+}

@@ -1,0 +1,124 @@
+package store
+
+import (
+	"slices"
+	"time"
+
+	"spend/internal/bill"
+)
+
+// Run is one delivery of cost data: a manifest with its parts, or a file.
+type Run struct {
+	ID       string `json:"id"`
+	Location string `json:"location"`
+	// Scope is the ID of what the export covers, which starts with a slash. Without a current manifest
+	// it is a name that only the versions of one file share.
+	Scope    string `json:"scope"`
+	Schedule string `json:"schedule"`
+	// UsageOnly runs cannot hold purchases, so they say nothing about them.
+	UsageOnly bool `json:"usage_only"`
+	// Summary runs do not say which subscription and resource group each line belongs to.
+	Summary bool `json:"summary"`
+	// Monthly runs have rows that stand for whole months.
+	Monthly bool         `json:"monthly"`
+	Bases   []bill.Basis `json:"bases"`
+	Period  bill.Period  `json:"period"`
+	// Submitted is when Azure made the run; zero when nothing says.
+	Submitted time.Time `json:"submitted"`
+	// Runs are ordered by AsOf, then Modified, then Sequence, which counts the versions of one file.
+	AsOf     time.Time `json:"as_of"`
+	Modified time.Time `json:"modified"`
+	Sequence int       `json:"sequence"`
+	Segments []Segment `json:"segments"`
+}
+
+// Segment is a run's lines of one basis and month.
+type Segment struct {
+	Basis bill.Basis `json:"basis"`
+	Month bill.Month `json:"month"`
+	// Files hold the lines as they were read. They go once the run that replaced them is itself replaced.
+	Files []string `json:"files"`
+	// Trimmed hold the lines that count, when only some do.
+	Trimmed  []string  `json:"trimmed"`
+	Thinned  bool      `json:"thinned"`
+	Holdings []Holding `json:"holdings"`
+}
+
+// Owner is the unit in which runs compete for days.
+type Owner struct {
+	Account       string `json:"account"`
+	Profile       string `json:"profile"`
+	Subscription  string `json:"subscription"`
+	ResourceGroup string `json:"resource_group"`
+	Usage         bool   `json:"usage"`
+}
+
+// Holding is the days on which a segment has lines of one owner, and those of them that count.
+type Holding struct {
+	Owner
+	Days bill.Days `json:"days"`
+	Live bill.Days `json:"live"`
+}
+
+// Live reports whether some, and whether all, of the segment's lines count.
+func (s Segment) Live() (some, all bool) {
+	return slices.ContainsFunc(s.Holdings, func(h Holding) bool { return h.Live != 0 }),
+		!slices.ContainsFunc(s.Holdings, func(h Holding) bool { return h.Live != h.Days })
+}
+
+// Counted returns the files that hold exactly the lines that count.
+func (s Segment) Counted() []string {
+	if _, all := s.Live(); all {
+		return s.Files
+	}
+	return s.Trimmed
+}
+
+// Outcome is what became of something that ingest looked at.
+type Outcome string
+
+// The outcomes.
+const (
+	Loaded     Outcome = "loaded"
+	Superseded Outcome = "superseded"
+	Empty      Outcome = "empty"
+	NotCosts   Outcome = "not-costs"
+	Forgotten  Outcome = "forgotten"
+)
+
+// Seen records one version of a run or file, so that it is not fetched again.
+type Seen struct {
+	Location string `json:"location"`
+	Version  string `json:"version"`
+	// Run is the ID of the run, if it is one.
+	Run string `json:"run"`
+	// Options spells the flags that it was read with.
+	Options string      `json:"options"`
+	Outcome Outcome     `json:"outcome"`
+	Period  bill.Period `json:"period"`
+}
+
+// Month is a month's coverage with the files that count in it.
+type Month struct {
+	bill.Coverage
+	Files []string `json:"files"`
+}
+
+// Catalog is everything that a commit records.
+type Catalog struct {
+	Months       []Month
+	Restatements []bill.Restatement
+	Seen         []Seen
+	Runs         []*Run
+}
+
+// files lists the data files that the catalog needs.
+func (c Catalog) files() []string {
+	var names []string
+	for _, run := range c.Runs {
+		for _, s := range run.Segments {
+			names = slices.Concat(names, s.Files, s.Trimmed)
+		}
+	}
+	return names
+}

@@ -1,0 +1,56 @@
+package store
+
+import (
+	"crypto/rand"
+	"database/sql"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/duckdb/duckdb-go/v2"
+)
+
+// DefaultMemory is the memory limit when none is given.
+const DefaultMemory = 768 << 20
+
+// Limits bound what a command may use. Zero values mean every core and DefaultMemory.
+type Limits struct {
+	Threads int
+	Memory  int64
+}
+
+// Workers returns the number of threads to use.
+func (l Limits) Workers() int {
+	if l.Threads > 0 {
+		return l.Threads
+	}
+	return runtime.GOMAXPROCS(0)
+}
+
+// Bytes returns the memory limit.
+func (l Limits) Bytes() int64 {
+	if l.Memory > 0 {
+		return l.Memory
+	}
+	return DefaultMemory
+}
+
+// openDuckDB starts an engine in memory that reaches no host and spills to a folder of its own.
+func openDuckDB(limits Limits) (*sql.DB, error) {
+	settings := url.Values{
+		"autoinstall_known_extensions": {"false"},
+		"autoload_known_extensions":    {"false"},
+		"threads":                      {fmt.Sprint(limits.Workers())},
+		"memory_limit":                 {fmt.Sprint(limits.Bytes()/2, "B")}, // the other half is Go's
+		"temp_directory":               {filepath.Join(os.TempDir(), "spend-"+rand.Text())},
+	}
+	connector, err := duckdb.NewConnector("?"+settings.Encode(), nil)
+	if err != nil {
+		return nil, fmt.Errorf("start DuckDB: %w", err)
+	}
+	db := sql.OpenDB(connector)
+	db.SetMaxOpenConns(1) // temporary tables belong to a connection
+	return db, nil
+}

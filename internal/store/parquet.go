@@ -1,0 +1,226 @@
+package store
+
+import (
+	"bufio"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"unsafe"
+
+	"github.com/apache/arrow-go/v18/parquet"
+	"github.com/apache/arrow-go/v18/parquet/compress"
+	"github.com/apache/arrow-go/v18/parquet/file"
+	"github.com/apache/arrow-go/v18/parquet/schema"
+
+	"spend/internal/bill"
+)
+
+// linesPerRowGroup is the least that a question about one meter must read.
+const linesPerRowGroup = 1 << 15
+
+// textColumns are a series file's text columns. queries/store/series.sql lists every column in order.
+var textColumns = []struct {
+	name string
+	of   func(*Series) string
+}{
+	{"currency", func(s *Series) string { return s.Currency }},
+	{"service", func(s *Series) string { return s.Service }},
+	{"subcategory", func(s *Series) string { return s.Subcategory }},
+	{"meter", func(s *Series) string { return s.Meter }},
+	{"meter_id", func(s *Series) string { return s.MeterID }},
+	{"unit", func(s *Series) string { return s.Unit }},
+	{"product", func(s *Series) string { return s.Product }},
+	{"resource_id", func(s *Series) string { return s.ResourceID }},
+	{"resource_group", func(s *Series) string { return s.ResourceGroup }},
+	{"subscription", func(s *Series) string { return s.Subscription }},
+	{"subscription_name", func(s *Series) string { return s.SubscriptionName }},
+	{"region", func(s *Series) string { return s.Region }},
+	{"charge_type", func(s *Series) string { return s.ChargeType }},
+	{"pricing_model", func(s *Series) string { return s.PricingModel }},
+	{"commitment", func(s *Series) string { return s.Commitment }},
+	{"customer", func(s *Series) string { return s.Customer }},
+	{"cost_center", func(s *Series) string { return s.CostCenter }},
+	{"billing_account", func(s *Series) string { return s.Account }},
+	{"billing_profile", func(s *Series) string { return s.Profile }},
+	{"layout", func(s *Series) string { return s.Layout }},
+}
+
+func seriesSchema() *schema.GroupNode {
+	required := parquet.Repetitions.Required
+	leaf := func(name string, logical schema.LogicalType, physical parquet.Type, size int) schema.Node {
+		return schema.Must(schema.NewPrimitiveNodeLogical(name, required, logical, physical, size, -1))
+	}
+	text := func(name string) schema.Node {
+		return leaf(name, schema.StringLogicalType{}, parquet.Types.ByteArray, -1)
+	}
+	date := func(name string) schema.Node { return leaf(name, schema.DateLogicalType{}, parquet.Types.Int32, -1) }
+	amount := func(name string) schema.Node {
+		return leaf(name, schema.NewDecimalLogicalType(38, bill.StoredPlaces), parquet.Types.FixedLenByteArray, 16)
+	}
+	list := func(n schema.Node) schema.Node { return schema.Must(schema.ListOf(n, required, -1)) }
+	fields := schema.FieldList{date("month")}
+	for _, column := range textColumns {
+		fields = append(fields, text(column.name))
+	}
+	fields = append(fields, schema.Must(schema.MapOf("tags", text("key"), text("value"), required, -1)), amount("exchange_rate"),
+		schema.NewInt32Node("lines", required, -1), schema.NewInt32Node("days", required, -1),
+		amount("cost"), amount("quantity"), amount("weekend_quantity"),
+		list(date("dates")), list(amount("costs")), list(amount("quantities")))
+	return schema.MustGroup(schema.NewGroupNode("series", required, fields, -1))
+}
+
+// writeFile writes groups of one month, taking each line's cost at the given index.
+func (l *Loader) writeFile(path string, groups []*group, cost int) error {
+	out, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	buffered := bufio.NewWriterSize(out, 1<<18)
+	if err = errors.Join(l.encode(buffered, groups, cost), buffered.Flush()); err == nil {
+		err = out.Sync()
+	}
+	if err = errors.Join(err, out.Close()); err != nil {
+		return fmt.Errorf("write to the store: %w", err)
+	}
+	return nil
+}
+
+func (l *Loader) encode(out *bufio.Writer, groups []*group, cost int) error {
+	properties := parquet.NewWriterProperties(
+		parquet.WithCompression(compress.Codecs.Zstd), parquet.WithCompressionLevel(1),
+		parquet.WithDictionaryDefault(false), parquet.WithStats(false), parquet.WithStatsFor("meter_id", true),
+		parquet.WithDictionaryFor("service", true), parquet.WithDictionaryFor("subcategory", true), parquet.WithDictionaryFor("meter", true),
+		parquet.WithBatchSize(linesPerRowGroup))
+	writer, err := file.NewParquetWriterWithError(out, seriesSchema(), file.WithWriterProps(properties))
+	if err != nil {
+		return err
+	}
+	var columns columnWriter
+	for len(groups) > 0 {
+		n, lines := 0, 0
+		for ; n < len(groups) && lines < linesPerRowGroup; n++ {
+			lines += len(groups[n].lines)
+		}
+		if columns.rowGroup, err = writer.AppendRowGroupChecked(); err != nil {
+			return err
+		}
+		columns.descriptions(groups[:n])
+		l.writeMeasures(&columns, groups[:n], cost)
+		if columns.err != nil {
+			return columns.err
+		}
+		groups = groups[n:]
+	}
+	return writer.Close()
+}
+
+func (c *columnWriter) descriptions(groups []*group) {
+	months, rates := make([]int32, len(groups)), make([]Amount, len(groups))
+	texts := make([]parquet.ByteArray, len(groups))
+	first := int32(groups[0].month.First())
+	var keys, values []parquet.ByteArray
+	var tags levels
+	for i, g := range groups {
+		months[i], rates[i] = first, g.series.ExchangeRate
+		before := len(keys)
+		for rest := g.series.Tags; rest != ""; {
+			var key, value string
+			key, rest, _ = strings.Cut(rest, "\x00")
+			value, rest, _ = strings.Cut(rest, "\x00")
+			keys, values = append(keys, readOnly(key)), append(values, readOnly(value))
+		}
+		tags.add(len(keys) - before)
+	}
+	writeColumn(c, months, levels{})
+	for _, column := range textColumns {
+		for i, g := range groups {
+			texts[i] = readOnly(column.of(g.series))
+		}
+		writeColumn(c, texts, levels{})
+	}
+	writeColumn(c, keys, tags)
+	writeColumn(c, values, tags)
+	c.amounts(rates, levels{})
+}
+
+// readOnly lends a string's bytes to the encoder, which only copies them.
+func readOnly(text string) parquet.ByteArray { return unsafe.Slice(unsafe.StringData(text), len(text)) }
+
+func (l *Loader) writeMeasures(c *columnWriter, groups []*group, cost int) {
+	counts, days := make([]int32, len(groups)), make([]int32, len(groups))
+	costs, quantities, weekends := make([]Amount, len(groups)), make([]Amount, len(groups)), make([]Amount, len(groups))
+	first, weekendDays := groups[0].month.First(), groups[0].month.Weekends()
+	lines := &c.lines
+	lines.dates, lines.costs, lines.quantities = lines.dates[:0], lines.costs[:0], lines.quantities[:0]
+	lines.levels = levels{lines.levels.definition[:0], lines.levels.repetition[:0]}
+	for i, g := range groups {
+		counts[i], days[i] = int32(len(g.lines)), int32(g.days)
+		lines.levels.add(len(g.lines))
+		for _, at := range g.lines {
+			line := l.line(at)
+			lines.dates = append(lines.dates, int32(line.Day))
+			lines.costs, lines.quantities = append(lines.costs, line.Cost[cost]), append(lines.quantities, line.Quantity)
+			costs[i], quantities[i] = costs[i].Add(line.Cost[cost]), quantities[i].Add(line.Quantity)
+			if weekendDays.Has(int(line.Day-first) + 1) {
+				weekends[i] = weekends[i].Add(line.Quantity)
+			}
+		}
+	}
+	writeColumn(c, counts, levels{})
+	writeColumn(c, days, levels{})
+	c.amounts(costs, levels{})
+	c.amounts(quantities, levels{})
+	c.amounts(weekends, levels{})
+	writeColumn(c, lines.dates, lines.levels)
+	c.amounts(lines.costs, lines.levels)
+	c.amounts(lines.quantities, lines.levels)
+}
+
+// levels are Parquet's record of where each row's list starts, and whether it is empty.
+type levels struct{ definition, repetition []int16 }
+
+func (l *levels) add(length int) {
+	l.definition, l.repetition = append(l.definition, int16(min(length, 1))), append(l.repetition, 0)
+	for range length - 1 {
+		l.definition, l.repetition = append(l.definition, 1), append(l.repetition, 1)
+	}
+}
+
+// columnWriter writes a row group's columns in schema order, keeps the first error, and reuses its buffers.
+type columnWriter struct {
+	rowGroup file.SerialRowGroupWriter
+	err      error
+	bytes    []byte
+	values   []parquet.FixedLenByteArray
+	lines    struct {
+		dates             []int32
+		costs, quantities []Amount
+		levels            levels
+	}
+}
+
+func (c *columnWriter) amounts(amounts []Amount, l levels) {
+	c.bytes, c.values = c.bytes[:0], c.values[:0]
+	for _, a := range amounts {
+		c.bytes = binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(c.bytes, uint64(a.HighBits())), a.LowBits())
+	}
+	for i := range amounts {
+		c.values = append(c.values, c.bytes[i*16:i*16+16])
+	}
+	writeColumn(c, c.values, l)
+}
+
+func writeColumn[T any](c *columnWriter, values []T, l levels) {
+	if c.err != nil {
+		return
+	}
+	var column file.ColumnChunkWriter
+	if column, c.err = c.rowGroup.NextColumn(); c.err != nil {
+		return
+	}
+	_, c.err = column.(interface {
+		WriteBatch(values []T, definition, repetition []int16) (int64, error)
+	}).WriteBatch(values, l.definition, l.repetition)
+}

@@ -1,0 +1,160 @@
+// Package store keeps one client's lines: a small DuckDB catalog beside immutable Parquet files.
+//
+// A commit writes new files, syncs them and renames the next numbered catalog into place. Readers open the highest
+// number and take no lock, so whatever a commit replaces stays for an hour.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"spend/internal/bill"
+	"spend/queries"
+)
+
+// formatVersion changes when an older spend could misread a store. Older formats must keep opening.
+const formatVersion = 1
+
+const dataFolder = "lines"
+
+var catalogName = regexp.MustCompile(`^catalog-\d{8}\.duckdb$`)
+
+// Store is a view of one commit. It does not change while it is open.
+type Store struct {
+	dir      string
+	limits   Limits
+	db       *sql.DB
+	catalogs []string // oldest first; the last is the open one
+	months   []Month
+}
+
+// Open reads the newest commit in dir. A folder with no commit, or no folder, is an empty store.
+func Open(ctx context.Context, dir string, limits Limits) (*Store, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	s := &Store{dir: dir, limits: limits}
+	if s.catalogs, err = listMatching(dir, catalogName); err != nil {
+		return nil, fmt.Errorf("open the store: %w", err)
+	}
+	if s.db, err = openDuckDB(limits); err != nil {
+		return nil, err
+	}
+	if err := s.attach(ctx); err != nil {
+		return nil, errors.Join(fmt.Errorf("open the store in %s: %w", dir, err), s.Close())
+	}
+	return s, nil
+}
+
+func (s *Store) attach(ctx context.Context) error {
+	if len(s.catalogs) == 0 {
+		return nil
+	}
+	if err := s.exec(ctx, "store/catalog_attach.sql", filepath.Join(s.dir, s.catalogs[len(s.catalogs)-1])); err != nil {
+		return err
+	}
+	about, err := readTable[struct {
+		Version int `json:"format_version"`
+	}](ctx, s, "store")
+	switch {
+	case err != nil:
+		return err
+	case len(about) != 1:
+		return errors.New("its catalog records no format version")
+	case about[0].Version > formatVersion:
+		return fmt.Errorf("it has format version %d, and this spend reads up to %d: upgrade spend", about[0].Version, formatVersion)
+	}
+	s.months, err = readTable[Month](ctx, s, "months")
+	return err
+}
+
+// Close frees the database.
+func (s *Store) Close() error { return s.db.Close() }
+
+// Dir returns the store's folder.
+func (s *Store) Dir() string { return s.dir }
+
+// Months lists the loaded months with their files, by basis and then oldest first.
+func (s *Store) Months() []Month { return s.months }
+
+// Coverage lists what each loaded month covers, by basis and then oldest first.
+func (s *Store) Coverage() []bill.Coverage {
+	coverage := make([]bill.Coverage, len(s.months))
+	for i, m := range s.months {
+		coverage[i] = m.Coverage
+	}
+	return coverage
+}
+
+// Restatements lists the changes to closed months, oldest first.
+func (s *Store) Restatements(ctx context.Context) ([]bill.Restatement, error) {
+	return readTable[bill.Restatement](ctx, s, "restatements")
+}
+
+// Seen lists all that ingest has looked at.
+func (s *Store) Seen(ctx context.Context) ([]Seen, error) { return readTable[Seen](ctx, s, "seen") }
+
+// Runs lists the runs that have a say in which lines count. It is the catalog's one large table.
+func (s *Store) Runs(ctx context.Context) ([]*Run, error) { return readTable[*Run](ctx, s, "runs") }
+
+// Query runs a named file of the queries package.
+func (s *Store) Query(ctx context.Context, name string, data any) (*sql.Rows, error) {
+	query, err := queries.Render(name, data, s)
+	if err != nil {
+		return nil, err
+	}
+	return s.db.QueryContext(ctx, query)
+}
+
+func (s *Store) exec(ctx context.Context, name string, data any, args ...any) error {
+	query, err := queries.Render(name, data, s)
+	if err != nil {
+		return err
+	}
+	_, err = s.db.ExecContext(ctx, query, args...)
+	return err
+}
+
+func readTable[Row any](ctx context.Context, s *Store, table string) ([]Row, error) {
+	if len(s.catalogs) == 0 {
+		return nil, nil
+	}
+	return queries.Collect(ctx, s, "store/catalog_read.sql", table, func(rows *sql.Rows, row *Row) error {
+		var text []byte
+		if err := rows.Scan(&text); err != nil {
+			return err
+		}
+		return json.Unmarshal(text, row)
+	})
+}
+
+// paths turns the catalog's file names into paths. The catalog holds none, so that a store can move.
+func (s *Store) paths(names []string) []string {
+	paths := make([]string, len(names))
+	for i, name := range names {
+		paths[i] = filepath.Join(s.dir, dataFolder, name)
+	}
+	return paths
+}
+
+// listMatching returns the sorted names in dir that match. Anything else in there is the user's.
+func listMatching(dir string, pattern *regexp.Regexp) ([]string, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var names []string
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return !pattern.MatchString(name) }), nil
+}

@@ -1,0 +1,30 @@
+package queries
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+)
+
+// Runner runs a named file with the data that it needs.
+type Runner interface {
+	Query(ctx context.Context, name string, data any) (*sql.Rows, error)
+}
+
+// Collect runs a named file and scans each of its rows into a new Row.
+func Collect[Row any](ctx context.Context, r Runner, name string, data any, scan func(*sql.Rows, *Row) error) ([]Row, error) {
+	rows, err := r.Query(ctx, name, data)
+	if err != nil {
+		return nil, fmt.Errorf("run %s: %w", name, err)
+	}
+	defer rows.Close()
+	var all []Row
+	for rows.Next() {
+		var row Row
+		if err := scan(rows, &row); err != nil {
+			return nil, fmt.Errorf("read the result of %s: %w", name, err)
+		}
+		all = append(all, row)
+	}
+	return all, rows.Err()
+}

@@ -1,0 +1,59 @@
+package queries
+
+import (
+	"fmt"
+	"strings"
+	"text/template"
+
+	"spend/internal/bill"
+)
+
+// functions is what a file may call. Every value enters SQL through one of these, and
+// whatever engines spell differently is spelt here.
+func functions() template.FuncMap {
+	return template.FuncMap{
+		"text":      text,
+		"texts":     texts,
+		"date":      date,
+		"parquet":   parquet,
+		"catalogue": catalogue,
+		"folded":    folded,
+		"bitOr":     func(column string) string { return "bit_or(" + column + ")" },
+	}
+}
+
+// text quotes a value. NUL would end the statement early, and is in no stored name.
+func text(value any) string {
+	return "'" + strings.NewReplacer("'", "''", "\x00", "").Replace(fmt.Sprint(value)) + "'"
+}
+
+// texts quotes the members of an "in" list.
+func texts(values []string) string {
+	if len(values) == 0 {
+		return "null"
+	}
+	quoted := make([]string, len(values))
+	for i, value := range values {
+		quoted[i] = text(value)
+	}
+	return strings.Join(quoted, ", ")
+}
+
+func date(day bill.Day) string { return "date " + text(day) }
+
+func tag(key string) string { return "tags[" + text(key) + "]" }
+
+// folded spells a name as the catalogue does. Real bills hold no-break spaces.
+func folded(column string) string {
+	return "trim(regexp_replace(lower(" + column + "), '[- \u00a0]+', ' ', 'g'))"
+}
+
+// parquet reads exactly the given files: DuckDB would take their paths as globs, and month=04 in one as a column.
+func parquet(paths []string) string {
+	literal := strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]")
+	escaped := make([]string, len(paths))
+	for i, path := range paths {
+		escaped[i] = literal.Replace(path)
+	}
+	return "read_parquet([" + texts(escaped) + "], hive_partitioning = false)"
+}

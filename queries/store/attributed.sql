@@ -1,0 +1,45 @@
+-- Adds what spend works out to a relation of series: family and runtime from the meter, owner and pipeline from the
+-- resource ID. It runs on every question, so a newer catalogue applies to an old store.
+select
+    *,
+    regexp_extract(rtrim(resource, '/'), '[^/]*$') as resource_name,
+    case
+        when family not in ('cloud-data-movement', 'self-hosted-data-movement', 'orchestration',
+                            'pipeline-activity', 'external-activity') then ''
+        when meter_words like 'self hosted%' or meter_words like 'on premises%' then 'self-hosted'
+        when meter_words like '%managed vnet%' then 'managed-vnet'
+        else 'azure'
+    end as runtime
+from (
+    select
+        *,
+        case
+        {{- range catalogue}}
+            when service_words like {{text .Pattern}} then case
+            {{- range .Rules}}
+                when true
+                {{- with .Subcategory}} and subcategory_words like {{text .}}{{end}}
+                {{- with .Meter}} and meter_words like {{text .}}{{end}} then {{text .Family}}
+            {{- end}}
+                else 'other' end
+        {{- end}}
+            else 'other'
+        end as family,
+        -- With billing by pipeline, a factory's lines carry its ID plus /pipelines/NAME or /triggers/NAME.
+        case when contains(resource_id, '/microsoft.datafactory/')
+            then regexp_replace(resource_id, '(/microsoft\.datafactory/[^/]+/[^/]+)/.*', '\1')
+            else resource_id
+        end as resource,
+        case when contains(resource_id, '/microsoft.datafactory/')
+            then regexp_extract(resource_id, '/microsoft\.datafactory/[^/]+/[^/]+/pipelines/(.+)', 1)
+            else ''
+        end as pipeline
+    from (
+        select
+            *,
+            {{folded "service"}} as service_words,
+            {{folded "subcategory"}} as subcategory_words,
+            {{folded "meter"}} as meter_words
+        from ({{.}})
+    )
+)

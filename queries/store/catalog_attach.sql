@@ -1,0 +1,1 @@
+attach {{text .}} as catalog (read_only)

@@ -1,0 +1,1 @@
+create or replace view {{.Name}} as {{.Select}}
