@@ -1,0 +1,52 @@
+package export
+
+import (
+	"cmp"
+	"strings"
+)
+
+// The store spells charge types and pricing models as EA exports do, whatever the layout. Keys are squeezed.
+var (
+	chargeTypes = map[string]string{
+		"": "Usage", "usage": "Usage", "new": "Usage", "purchase": "Purchase", "refund": "Refund", "adjustment": "Adjustment",
+		"roundingadjustment": "RoundingAdjustment", "unusedreservation": "UnusedReservation", "unusedsavingsplan": "UnusedSavingsPlan",
+	}
+	pricingModels = map[string]string{
+		"ondemand": "OnDemand", "standard": "OnDemand", "spot": "Spot", "dynamic": "Spot",
+		"reservation": "Reservation", "savingsplan": "SavingsPlan",
+	}
+)
+
+func classifyCharge(v *[fieldCount]string) (charge, model string, r role) {
+	charge = cmp.Or(chargeTypes[squeezed(v[chargeType])], v[chargeType])
+	said := squeezed(v[pricingModel])
+	model = cmp.Or(pricingModels[said], v[pricingModel], "OnDemand")
+	committed := said == "committed" || said == "commitmentbased" || v[commitment] != "" && (said == "" || charge == "Purchase")
+	if committed && model != "SavingsPlan" {
+		model = "Reservation"
+		if v[commitmentType] == "savingsplan" || strings.Contains(v[commitment], "microsoft.billingbenefits") {
+			model = "SavingsPlan"
+		}
+	}
+	committed = model == "Reservation" || model == "SavingsPlan"
+	switch {
+	case v[chargeDetail] == "refund", charge == "Purchase" && v[chargeDetail] == "correction":
+		charge = "Refund"
+	case committed && (v[commitmentStatus] == "unused" || v[chargeDetail] == "unusedcommitment"):
+		charge = "Unused" + model
+	}
+	switch {
+	case strings.HasPrefix(charge, "Unused"):
+		r = unusedCommitment
+	case committed && charge == "Usage":
+		r = coveredUsage
+	case committed && charge == "Purchase":
+		r = commitmentPurchase
+	}
+	return charge, model, r
+}
+
+// squeezed drops case, spaces and hyphens.
+func squeezed(text string) string {
+	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(text, " ", ""), "-", ""))
+}

@@ -1,0 +1,185 @@
+package export
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/zeebo/xxh3"
+
+	"spend/ingest/internal/cell"
+	"spend/ingest/internal/delimited"
+	"spend/internal/store"
+)
+
+// role is a series' part in a reservation or savings plan, which betrays the basis of a file.
+type role uint8
+
+const (
+	ordinary role = iota
+	coveredUsage
+	unusedCommitment
+	commitmentPurchase
+)
+
+// description is what is kept of a series to handle its further lines.
+type description struct {
+	series  int32
+	role    role
+	remarks uint16
+}
+
+// maxKeys bounds the cache when some unknown column, such as a row number, makes every record differ.
+const maxKeys = 1 << 18
+
+// describer does the text work for a file, once per series.
+type describer struct {
+	*reader
+	layout  *layout
+	dialect delimited.Dialect
+	known   map[xxh3.Uint128]description
+	// texts holds each field's tidied values by their raw bytes: series share most of them.
+	texts  [fieldCount]map[string]string
+	fields [][]byte
+	values [fieldCount]string
+}
+
+func newDescriber(r *reader, l *layout, dialect delimited.Dialect) *describer {
+	d := &describer{reader: r, layout: l, dialect: dialect}
+	d.reset()
+	return d
+}
+
+func (d *describer) reset() {
+	d.known = map[xxh3.Uint128]description{}
+	for f := range d.texts {
+		d.texts[f] = map[string]string{}
+	}
+}
+
+func (d *describer) of(key xxh3.Uint128, record []byte) (description, error) {
+	if known, ok := d.known[key]; ok {
+		return known, nil
+	}
+	if len(d.known) >= maxKeys {
+		d.reset()
+	}
+	if err := d.split(record); err != nil {
+		return description{}, err
+	}
+	known, err := d.describe()
+	d.known[key] = known
+	return known, err
+}
+
+// split checks the whole record and fills values.
+func (d *describer) split(record []byte) (err error) {
+	if d.fields, err = d.dialect.Split(d.fields[:0], record); err != nil {
+		return err
+	}
+	if len(d.fields) != len(d.layout.headings) {
+		return errFieldCount(len(d.fields), len(d.layout.headings))
+	}
+	for f := ignored + 1; f < fieldCount; f++ {
+		d.values[f] = ""
+		for _, column := range d.layout.columns[f] {
+			raw := d.fields[column]
+			value, ok := d.texts[f][string(raw)]
+			if !ok {
+				if value, err = d.tidy(f, delimited.Unquote(raw)); err != nil {
+					return fmt.Errorf("%s %w", d.layout.headings[column], err)
+				}
+				d.texts[f][string(raw)] = value
+			}
+			if d.values[f] = value; value != "" {
+				break
+			}
+		}
+	}
+	return nil
+}
+
+// tidy gives a text the one spelling that the store keeps, and "" for Azure's many ways to say none.
+func (d *describer) tidy(f field, raw []byte) (string, error) {
+	if !utf8.Valid(raw) {
+		return "", errors.New("is not UTF-8 text: save the file as CSV UTF-8, or name its encoding, as in --encoding windows-1252")
+	}
+	text := strings.TrimSpace(strings.ReplaceAll(string(raw), "\x00", ""))
+	switch text {
+	case "", "NULL", "null", "Unassigned", "Not applicable", "00000000-0000-0000-0000-000000000000":
+		return "", nil
+	}
+	switch f { //nolint:exhaustive // the rest keep their spelling
+	case resourceID, resourceGroup, meterID, commitment:
+		return strings.ToLower(text), nil
+	case subscription, account, profile:
+		id := strings.ToLower(text[strings.LastIndexByte(text, '/')+1:])
+		return unless(id, "0", "00000000-0000-0000-0000-000000000000"), nil
+	case region, chargeDetail, commitmentType, commitmentStatus:
+		return squeezed(text), nil
+	case currency:
+		return strings.ToUpper(text), nil
+	case tags:
+		return readTags(text), nil
+	case periodBound:
+		// The end of a billing period often proves the order of day and month when no charge date does.
+		_, evidence, err := cell.Date(text, d.style.dayFirst)
+		if d.dates.evidence |= evidence & cell.Proof; errors.Is(err, cell.ErrOtherOrder) && d.options.DateOrder == "" {
+			return "", fmt.Errorf("%q %w", text, err)
+		}
+	}
+	return text, nil
+}
+
+func (d *describer) describe() (description, error) {
+	v := &d.values
+	var known description
+	if v[tags] == badTags {
+		v[tags], known.remarks = "", known.remarks|1<<unreadableTags
+	}
+	if v[provider] != "" && !strings.Contains(strings.ToLower(v[provider]), "microsoft") {
+		known.remarks |= 1 << otherCloud
+	}
+	if d.layout.inDollars {
+		v[currency] = "USD"
+	}
+	if given := string(d.options.Currency); v[currency] == "" && given == "" {
+		return known, errors.New("the file does not say its currency: add --currency, as in --currency USD")
+	} else if v[currency] = cmp.Or(v[currency], given); given != "" && given != v[currency] {
+		known.remarks |= 1 << otherCurrency
+	}
+	series := store.Series{
+		Currency: v[currency], Service: v[service], Subcategory: v[subcategory], Meter: v[meter], MeterID: v[meterID], Unit: v[unit],
+		Product: v[product], ResourceID: v[resourceID], SubscriptionName: v[subscriptionName], Region: v[region],
+		Subscription:  cmp.Or(v[subscription], segmentAfter(v[resourceID], "/subscriptions/")),
+		ResourceGroup: cmp.Or(v[resourceGroup], segmentAfter(v[resourceID], "/resourcegroups/")),
+		Commitment:    v[commitment], Customer: v[customer], CostCenter: v[costCenter],
+		Account: v[account], Profile: v[profile], Layout: d.layout.name, Tags: v[tags],
+	}
+	series.ChargeType, series.PricingModel, known.role = classifyCharge(v)
+	if v[exchangeRate] != "" {
+		var err error
+		if series.ExchangeRate, _, err = cell.Number([]byte(v[exchangeRate]), d.style.mark); err != nil {
+			return known, fmt.Errorf("the exchange rate %.40q %w", v[exchangeRate], err)
+		}
+	}
+	known.series = d.loader.Series(series)
+	return known, nil
+}
+
+func segmentAfter(id, marker string) string {
+	_, rest, _ := strings.Cut(id, marker)
+	segment, _, _ := strings.Cut(rest, "/")
+	return segment
+}
+
+func unless(text string, nones ...string) string {
+	for _, none := range nones {
+		if text == none {
+			return ""
+		}
+	}
+	return text
+}

@@ -1,0 +1,216 @@
+package export
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+
+	"github.com/zeebo/xxh3"
+
+	"spend/ingest/internal/cell"
+	"spend/ingest/internal/delimited"
+	"spend/internal/bill"
+	"spend/internal/store"
+)
+
+// row is a parsed record, still without its series.
+type row struct {
+	store.Line
+	// key is a hash of the record less its per-line columns. Records with one key are one series,
+	// so only the first of them is ever split whole, checked and described.
+	key        xxh3.Uint128
+	start, end int32
+	line       int32
+	skipped    bool
+	why        remark
+}
+
+// parser reads the per-line columns of records: their day and amounts.
+type parser struct {
+	*layout
+	dialect delimited.Dialect
+	style   convention
+	// byRecord counts records, not lines, for a table that was turned into text.
+	byRecord bool
+	// perLine marks the columns up to the last one that differs from line to line.
+	perLine []bool
+	cells   [][]byte
+	key     []byte
+	dates   map[string]parsedDate
+	days    map[bill.Day]bool
+	block   *block
+}
+
+type parsedDate struct {
+	day      bill.Day
+	evidence cell.Evidence
+}
+
+func newParser(l *layout, dialect delimited.Dialect, style convention, byRecord bool) *parser {
+	p := &parser{layout: l, dialect: dialect, style: style, byRecord: byRecord, dates: map[string]parsedDate{}, days: map[bill.Day]bool{}}
+	columns := slices.Concat(l.columns[:ignored+1]...)
+	p.perLine, p.cells = make([]bool, slices.Max(columns)+1), make([][]byte, slices.Max(columns)+1)
+	for _, column := range columns {
+		p.perLine[column] = true
+	}
+	return p
+}
+
+func (p *parser) parseBlock(b *block) {
+	p.block = b
+	for rest := b.text; len(rest) > 0; {
+		record, after, lines := p.dialect.Record(rest)
+		if rest = after; p.byRecord {
+			lines = 1
+		}
+		if len(record) > 0 {
+			start := int32(cap(b.text) - cap(record))
+			b.rows = append(b.rows, row{start: start, end: start + int32(len(record)), line: int32(b.lines)})
+			row := &b.rows[len(b.rows)-1]
+			if err := p.parse(record, row); err != nil {
+				if row.why, b.err = p.excuse(record, err); b.err != nil {
+					b.rows = b.rows[:len(b.rows)-1]
+					return
+				}
+				row.skipped = true
+			}
+		}
+		b.lines += lines
+	}
+}
+
+func (p *parser) parse(record []byte, row *row) error {
+	key, start, kept := p.key[:0], 0, 0
+	for column, perLine := range p.perLine {
+		if start > len(record) {
+			return errFieldCount(column, len(p.headings))
+		}
+		end := p.dialect.FieldEnd(record, start)
+		if perLine {
+			if err := delimited.Check(record[start:end]); err != nil {
+				return err
+			}
+			p.cells[column] = delimited.Unquote(record[start:end])
+			key, kept = append(key, record[kept:start]...), end
+		}
+		start = end + 1
+	}
+	p.key = append(key, record[kept:]...)
+	row.key = xxh3.Hash128(p.key)
+	return p.measure(&row.Line)
+}
+
+func (p *parser) measure(line *store.Line) (err error) {
+	if line.Cost[0], err = p.number(cost); err != nil {
+		return err
+	}
+	if p.has(amortizedCost) {
+		if line.Cost[1], err = p.number(amortizedCost); err != nil {
+			return err
+		}
+	}
+	if line.Quantity, err = p.quantity(); err != nil {
+		return err
+	}
+	line.Day, err = p.day()
+	return err
+}
+
+func (p *parser) cell(f field) []byte {
+	if !p.has(f) {
+		return nil
+	}
+	return p.cells[p.columns[f][0]]
+}
+
+func (p *parser) number(f field) (store.Amount, error) {
+	amount, evidence, err := cell.Number(p.cell(f), p.style.mark)
+	if err != nil {
+		return amount, p.cellError(f, err)
+	}
+	p.block.numbers.add(evidence, p.cell(f), p.block.lines)
+	return amount, nil
+}
+
+// quantity takes, of FOCUS's two, the one that the list price applies to: some exports divide the other by a block size.
+func (p *parser) quantity() (store.Amount, error) {
+	priced, consumed := p.cell(quantity), p.cell(consumedQuantity)
+	switch {
+	case blank(priced) && blank(consumed):
+		return store.Amount{}, nil
+	case blank(priced):
+		return p.number(consumedQuantity)
+	case blank(consumed) || bytes.Equal(priced, consumed):
+		return p.number(quantity)
+	}
+	float := func(f field) float64 {
+		amount, _, _ := cell.Number(p.cell(f), p.style.mark) // unreadable is as good as absent here
+		return float64(amount.HighBits())*0x1p64/1e18 + float64(amount.LowBits())/1e18
+	}
+	price, listed := float(listPrice), float(listCost)
+	miss := func(f field) float64 { return math.Abs(float(f)*price - listed) }
+	if miss(consumedQuantity) < 0.01*math.Abs(listed) && miss(quantity) > 0.1*math.Abs(listed) {
+		return p.number(consumedQuantity)
+	}
+	return p.number(quantity)
+}
+
+func (p *parser) day() (bill.Day, error) {
+	text := p.cell(date)
+	parsed, ok := p.dates[string(text)]
+	if !ok {
+		var err error
+		if parsed.day, parsed.evidence, err = cell.Date(string(text), p.style.dayFirst); err != nil {
+			return 0, p.cellError(date, err)
+		}
+		if len(p.dates) > 10_000 {
+			clear(p.dates) // times of day can make every text differ
+		}
+		p.dates[string(text)], p.days[parsed.day] = parsed, true
+	}
+	p.block.dates.add(parsed.evidence, text, p.block.lines)
+	return parsed.day, nil
+}
+
+func (p *parser) cellError(f field, err error) error {
+	heading := p.headings[p.columns[f][0]]
+	if blank(p.cell(f)) {
+		return fmt.Errorf("%s is empty: fill it in or remove the line", heading)
+	}
+	return fmt.Errorf("%s %.40q %w: correct it or export the file again", heading, p.cell(f), err)
+}
+
+var totalLabel = regexp.MustCompile(`(?i)^(grand )?(totals?|sum|summe|gesamt(summe|ergebnis)?|totaal|totale|total général):?$`)
+
+// excuse looks at a record that failed to parse. It returns why it may be skipped, or the plainest cause.
+func (p *parser) excuse(record []byte, cause error) (remark, error) {
+	fields, err := p.dialect.Strings(record)
+	if err != nil {
+		return 0, err
+	}
+	first := slices.IndexFunc(fields, func(text string) bool { return !blank([]byte(text)) })
+	switch {
+	case first < 0:
+		return blankRow, nil
+	case slices.Equal(fields, p.headings):
+		return repeatedHeader, nil
+	case totalLabel.MatchString(fields[first]) && (p.columns[date][0] <= first || len(fields) <= p.columns[date][0] || fields[p.columns[date][0]] == ""):
+		return totalRow, nil
+	case len(fields) != len(p.headings):
+		return 0, errFieldCount(len(fields), len(p.headings))
+	case blank(p.cell(cost)) && !blank(p.cell(forecastCost)):
+		return forecastRow, nil
+	}
+	return 0, cause
+}
+
+func errFieldCount(got, want int) error {
+	return fmt.Errorf("it has %s where the header has %d: the file is cut off, or a separator is missing or not quoted", bill.Count(got, "field"), want)
+}
+
+func blank(text []byte) bool {
+	text = bytes.TrimSpace(text)
+	return len(text) == 0 || string(text) == "NULL" || string(text) == "null"
+}

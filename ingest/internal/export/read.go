@@ -1,0 +1,171 @@
+// Package export turns cost files of every layout and format into the store's one line format.
+package export
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+
+	"spend/ingest/internal/cell"
+	"spend/internal/bill"
+	"spend/internal/store"
+)
+
+// DateOrder says how to read 04/05/2022. The zero value lets the file decide.
+type DateOrder string
+
+// The date orders.
+const (
+	MonthFirst DateOrder = "mdy"
+	DayFirst   DateOrder = "dmy"
+)
+
+// Options supply what a file does not say.
+type Options struct {
+	Currency  bill.Currency
+	DateOrder DateOrder
+	// DecimalMark is '.' or ','; zero lets the file decide.
+	DecimalMark byte
+	// Encoding names the character set of text that has no byte order mark; empty means UTF-8.
+	Encoding string
+}
+
+// File is one part of a run.
+type File struct {
+	Name string
+	// Open is called again if the file turns out to put days first or to use a decimal comma.
+	Open func() (io.ReadCloser, error)
+	// Rows is the number of data rows that a manifest promises; nil when none does.
+	Rows *int
+}
+
+// Content is what a run's files held.
+type Content struct {
+	Loader *store.Loader
+	Rows   int
+	// Days lists the days that have lines, in order.
+	Days []bill.Day
+	// BothBases is set when each line gives actual and amortized cost.
+	BothBases bool
+	// Basis is what the lines show of their basis; empty when they hold no commitment.
+	Basis     bill.Basis
+	Summary   bool
+	UsageOnly bool
+	// Download is set for the portal's and other reports that are not exports.
+	Download bool
+	Warnings []string
+}
+
+// NotCostsError says that a file is something other than cost data.
+type NotCostsError struct {
+	What string
+	// Known is set for Azure's other datasets, and not for stray files.
+	Known bool
+}
+
+func (e *NotCostsError) Error() string { return e.What }
+
+// Read writes a run's lines into the store's folder, uncommitted. On an error it leaves nothing.
+func Read(ctx context.Context, w *store.Writer, files []File, options Options) (*Content, error) {
+	style := convention{dayFirst: options.DateOrder == DayFirst, mark: '.'}
+	if options.DecimalMark != 0 {
+		style.mark = options.DecimalMark
+	}
+	for {
+		r := &reader{writer: w, options: options, style: style, loader: w.NewLoader(), days: map[bill.Day]bool{}}
+		content, err := r.readAll(ctx, files)
+		if err == nil {
+			return content, nil
+		}
+		r.loader.Discard()
+		switch {
+		case errors.Is(err, cell.ErrOtherOrder) && options.DateOrder == "" && !style.dayFirst:
+			style.dayFirst = true
+		case errors.Is(err, cell.ErrOtherMark) && options.DecimalMark == 0 && style.mark == '.':
+			style.mark = ','
+		default:
+			return nil, err
+		}
+	}
+}
+
+// convention is how a run's dates and numbers are taken.
+type convention struct {
+	dayFirst bool
+	mark     byte
+}
+
+// reader reads one run under one convention.
+type reader struct {
+	writer  *store.Writer
+	options Options
+	style   convention
+	loader  *store.Loader
+	content Content
+	costs   int
+	days    map[bill.Day]bool
+	// foreign is set by punctuation that Azure never writes.
+	foreign        bool
+	dates, numbers findings
+	notes          notes
+	// showsActual and showsAmortized count lines that only one basis has.
+	showsActual, showsAmortized int
+}
+
+func (r *reader) readAll(ctx context.Context, files []File) (*Content, error) {
+	for _, file := range files {
+		before := r.content.Rows
+		err := r.readFile(ctx, file)
+		if rows := r.content.Rows - before; err == nil && file.Rows != nil && rows != *file.Rows {
+			err = fmt.Errorf("it has %s but its manifest lists %d: it is cut off or was edited; fetch it again or re-run the export",
+				bill.Count(rows, "row"), *file.Rows)
+		}
+		if err != nil {
+			return nil, locate(file.Name, err)
+		}
+	}
+	r.content.Days = slices.Sorted(maps.Keys(r.days))
+	if err := r.doubt(); err != nil {
+		return nil, err
+	}
+	if err := r.loader.Flush(ctx, r.costs); err != nil {
+		return nil, err
+	}
+	c := &r.content
+	c.Loader, c.BothBases, c.Warnings = r.loader, r.costs == 2, r.notes.sentences()
+	switch {
+	case r.showsAmortized > 0:
+		c.Basis = bill.Amortized
+	case r.showsActual > 0:
+		c.Basis = bill.Actual
+	}
+	return c, nil
+}
+
+// place is a line of a file, or a row of a table that has no lines.
+type place struct {
+	file   string
+	unit   string
+	number int
+}
+
+func (p place) String() string { return fmt.Sprintf("%s, %s %d", p.file, p.unit, p.number) }
+
+// lineError is a fault at a known place.
+type lineError struct {
+	at  place
+	err error
+}
+
+func (e *lineError) Error() string { return e.at.String() + ": " + e.err.Error() }
+func (e *lineError) Unwrap() error { return e.err }
+
+func locate(file string, err error) error {
+	if _, located := errors.AsType[*lineError](err); located {
+		return err
+	}
+	return fmt.Errorf("%s: %w", file, err)
+}
