@@ -24,6 +24,8 @@ type books struct {
 	opening []store.Month
 	changed bool
 	receipt bill.Receipt
+	// stage holds the activity runs read since the last commit.
+	stage *store.HistoryStage
 
 	// These are loaded on first need: a night with nothing new has none.
 	runs         []*store.Run
@@ -48,6 +50,7 @@ func openBooks(ctx context.Context, w *store.Writer, today bill.Day) (*books, er
 	for _, m := range b.opening {
 		b.thin[m.Month] = b.thin[m.Month] || m.Thinned
 	}
+	b.receipt.History = bill.HistoryReceipt{Runs: activityRuns(w), Previous: activityRuns(w)}
 	return b, err
 }
 
@@ -85,6 +88,9 @@ func (b *books) segments() iter.Seq2[*store.Run, *store.Segment] {
 func (b *books) commit(ctx context.Context) error {
 	if !b.changed {
 		return nil
+	}
+	if err := b.commitHistory(ctx); err != nil {
+		return err
 	}
 	slices.SortFunc(b.runs, winner.Compare)
 	verdicts := b.decide()

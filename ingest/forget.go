@@ -40,7 +40,7 @@ func Forget(ctx context.Context, w *store.Writer, target Target, access blob.Acc
 	case target.Run != "":
 		err = b.forgetRun(target.Run)
 	default:
-		err = b.forgetSource(target.Source, access)
+		err = b.forgetSource(ctx, target.Source, access)
 	}
 	if err == nil {
 		b.changed, b.correcting = true, true
@@ -57,7 +57,7 @@ func (b *books) forgetRun(prefix string) error {
 	return b.forgetRuns(matches)
 }
 
-func (b *books) forgetSource(address string, access blob.Access) error {
+func (b *books) forgetSource(ctx context.Context, address string, access blob.Access) error {
 	src, err := source.Open(address, access, "")
 	if err != nil {
 		return err
@@ -66,7 +66,11 @@ func (b *books) forgetSource(address string, access blob.Access) error {
 	if isPart(root) || isManifest(root) {
 		root = folderOf(root)
 	}
-	return b.forgetRuns(func(_, location string) bool { return location == root || strings.HasPrefix(location, root+"/") })
+	within := func(_, location string) bool { return location == root || strings.HasPrefix(location, root+"/") }
+	if err := b.forgetHistory(ctx, within); err != nil {
+		return err
+	}
+	return b.forgetRuns(within)
 }
 
 func (b *books) forgetRuns(matches func(id, location string) bool) error {
@@ -77,7 +81,7 @@ func (b *books) forgetRuns(matches func(id, location string) bool) error {
 		}
 		return matches(run.ID, run.Location)
 	})
-	if b.receipt.Forgotten = len(gone); len(gone) == 0 {
+	if b.receipt.Forgotten = len(gone); len(gone) == 0 && b.receipt.History.Files == 0 {
 		return errNothingToForget
 	}
 	rereading := 0

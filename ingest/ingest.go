@@ -122,7 +122,7 @@ func (j *job) isNew(d *delivery) bool {
 		j.receipt.Forgotten++
 	case seen.Outcome == store.NotCosts && !d.named && seen.Options == d.options():
 		j.skip(d.run.Location, "not cost data")
-	case seen.Outcome == store.NotCosts, seen.Outcome == store.Loaded && seen.Options != d.options():
+	case seen.Outcome == store.NotCosts, (seen.Outcome == store.Loaded || seen.Outcome == store.History) && seen.Options != d.options():
 		return true
 	default:
 		j.receipt.Unchanged++
@@ -149,11 +149,14 @@ func (j *job) read(ctx context.Context, d *delivery) error {
 			"ingest again later; if the manifest is lost, copy the parts to a folder of their own", d.run.Location))
 		return nil
 	}
-	err := d.fault
+	settled, err := false, d.fault
 	if err == nil {
-		d.content, err = export.Read(ctx, j.writer, j.files(ctx, d), export.Options{
+		settled, err = j.readCosts(ctx, d, export.Options{
 			Currency: d.hints.Currency, DateOrder: export.DateOrder(d.hints.DateOrder), DecimalMark: d.hints.DecimalMark, Encoding: d.hints.Encoding,
 		})
+	}
+	if settled {
+		return cmp.Or(err, ctx.Err())
 	}
 	if err == nil {
 		err = d.checkRows()

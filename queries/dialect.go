@@ -12,13 +12,14 @@ import (
 // whatever engines spell differently is spelt here.
 func functions() template.FuncMap {
 	return template.FuncMap{
-		"text":      text,
-		"texts":     texts,
-		"date":      date,
-		"parquet":   parquet,
-		"catalogue": catalogue,
-		"folded":    folded,
-		"bitOr":     func(column string) string { return "bit_or(" + column + ")" },
+		"text":        text,
+		"texts":       texts,
+		"date":        date,
+		"parquet":     parquet,
+		"literalPath": func(path string) string { return text(unglob(path)) },
+		"catalogue":   catalogue,
+		"folded":      folded,
+		"bitOr":       func(column string) string { return "bit_or(" + column + ")" },
 	}
 }
 
@@ -50,10 +51,13 @@ func folded(column string) string {
 
 // parquet reads exactly the given files: DuckDB would take their paths as globs, and month=04 in one as a column.
 func parquet(paths []string) string {
-	literal := strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]")
 	escaped := make([]string, len(paths))
 	for i, path := range paths {
-		escaped[i] = literal.Replace(path)
+		escaped[i] = unglob(path)
 	}
 	return "read_parquet([" + texts(escaped) + "], hive_partitioning = false)"
+}
+
+func unglob(path string) string {
+	return strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(path)
 }

@@ -27,6 +27,12 @@ type Relations interface {
 	Totals(basis bill.Basis, period bill.Period) (string, error)
 }
 
+// History is the SQL of an engine that also holds run history. Files read it as {{activityRuns PERIOD}}.
+type History interface {
+	// ActivityRuns gives the columns of the activity_runs view, for at least the runs under way in the period.
+	ActivityRuns(period bill.Period) (string, error)
+}
+
 // Render fills in the named file. relations may be nil for a file that reads neither lines nor totals.
 func Render(name string, data any, relations Relations) (string, error) {
 	t := template.New(path.Base(name)).Funcs(functions()).Funcs(template.FuncMap{
@@ -34,6 +40,9 @@ func Render(name string, data any, relations Relations) (string, error) {
 		"totals":  func(s Scope) (string, error) { return s.narrow(relations.Totals) },
 		"include": func(name string, data any) (string, error) { return Render(name, data, relations) },
 	})
+	if history, ok := relations.(History); ok {
+		t.Funcs(template.FuncMap{"activityRuns": history.ActivityRuns})
+	}
 	if _, err := t.ParseFS(files, name); err != nil {
 		return "", fmt.Errorf("query %s: %w", name, err)
 	}

@@ -15,8 +15,9 @@ type Receipt struct {
 	Skipped   []Skip `json:"skipped"`
 	Refused   []Skip `json:"refused"`
 	// Months lists the totals that changed.
-	Months   []MonthChange `json:"months"`
-	Warnings []string      `json:"warnings"`
+	Months   []MonthChange  `json:"months"`
+	History  HistoryReceipt `json:"history"`
+	Warnings []string       `json:"warnings"`
 }
 
 // LoadedRun is a run that was read.

@@ -83,6 +83,7 @@ const (
 	Superseded Outcome = "superseded"
 	Empty      Outcome = "empty"
 	NotCosts   Outcome = "not-costs"
+	History    Outcome = "history"
 	Forgotten  Outcome = "forgotten"
 )
 

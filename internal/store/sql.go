@@ -50,7 +50,11 @@ func (s *Store) prepareSelect(ctx context.Context, query string) error {
 			return err
 		}
 	}
-	return nil
+	runs, err := s.ActivityRuns(always)
+	if err != nil {
+		return err
+	}
+	return s.exec(ctx, "store/view.sql", struct{ Name, Select string }{"activity_runs", runs})
 }
 
 // checkReadOnly walks the parse tree: a select can hide COPY or DELETE in a WITH clause.

@@ -34,6 +34,7 @@ type Store struct {
 	db       *sql.DB
 	catalogs []string // oldest first; the last is the open one
 	months   []Month
+	history  []HistoryMonth
 }
 
 // Open reads the newest commit in dir. A folder with no commit, or no folder, is an empty store.
@@ -72,6 +73,9 @@ func (s *Store) attach(ctx context.Context) error {
 		return errors.New("its catalog records no format version")
 	case about[0].Version > formatVersion:
 		return fmt.Errorf("it has format version %d, and this spend reads up to %d: upgrade spend", about[0].Version, formatVersion)
+	}
+	if s.history, err = readTable[HistoryMonth](ctx, s, "history"); err != nil {
+		return err
 	}
 	s.months, err = readTable[Month](ctx, s, "months")
 	return err

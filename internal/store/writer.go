@@ -98,9 +98,9 @@ func newName(label fmt.Stringer) string {
 
 // Commit makes c the store's content, in one step.
 func (w *Writer) Commit(ctx context.Context, c Catalog) error {
-	files := w.filesAfter(c.files())
+	files := w.filesAfter(append(c.files(), w.historyNames()...))
 	var tables []any
-	for _, rows := range []any{c.Months, c.Restatements, c.Seen, c.Runs, files} {
+	for _, rows := range []any{c.Months, c.Restatements, c.Seen, c.Runs, files, w.history} {
 		text, err := json.Marshal(rows)
 		if err != nil {
 			return err

@@ -2,6 +2,7 @@
 package export
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -31,6 +32,8 @@ type Options struct {
 	DecimalMark byte
 	// Encoding names the character set of text that has no byte order mark; empty means UTF-8.
 	Encoding string
+	// Otherwise, when not nil, is given the unread text of a file that has no cost header.
+	Otherwise func(text *bufio.Reader)
 }
 
 // File is one part of a run.

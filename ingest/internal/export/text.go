@@ -75,7 +75,9 @@ func (r *reader) readHeader(text *bufio.Reader) (*layout, delimited.Header, erro
 		if start, _ := text.Peek(64); bytes.Count(start, []byte{0}) > 24 {
 			what += " (for UTF-16 without a byte order mark, add --encoding utf-16le)"
 		}
-		err = &NotCostsError{What: what}
+		if err = (&NotCostsError{What: what}); r.options.Otherwise != nil {
+			r.options.Otherwise(text)
+		}
 	}
 	if err != nil {
 		return nil, header, err

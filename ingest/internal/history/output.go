@@ -1,0 +1,153 @@
+package history
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"spend/internal/bill"
+)
+
+// number is a figure that Azure writes bare or in quotes. Anything else, such as an expression, leaves it nil.
+type number struct{ value *float64 }
+
+func (n *number) UnmarshalJSON(text []byte) error {
+	if value, err := strconv.ParseFloat(strings.Trim(string(text), `"`), 64); err == nil && value >= 0 && value < 1e18 {
+		n.value = &value
+	}
+	return nil
+}
+
+func (n number) or(other float64) float64 { return *cmp.Or(n.value, &other) }
+
+func (n number) seconds() *float64 {
+	if n.value == nil {
+		return nil
+	}
+	return new(*n.value / 1000)
+}
+
+type typed struct{ Type string }
+
+// plainName keeps free text, which could be anything, out of the store.
+var plainName = regexp.MustCompile(`^\w{1,60}$`)
+
+// decode reads what it can: types wobble between activities. It reports whether the text was whole.
+func decode(text string, into any) bool {
+	if text = strings.TrimSpace(text); !strings.HasPrefix(text, "{") {
+		return true
+	}
+	_, broken := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), into))
+	return !broken
+}
+
+func readInput(run *bill.ActivityRun, text string) {
+	var in struct {
+		Source, Sink typed
+		Compute      struct{ CoreCount number }
+		SparkPool    struct{ ReferenceName string }
+	}
+	decode(text, &in)
+	run.Source, run.Sink, run.Cores = plainName.FindString(in.Source.Type), plainName.FindString(in.Sink.Type), in.Compute.CoreCount.value
+	run.Pool = cmp.Or(run.Pool, plainName.FindString(in.SparkPool.ReferenceName))
+}
+
+// result is the part of an activity's output that bears on its cost.
+type result struct {
+	DataRead, RowsCopied, CopyDuration, UsedDataIntegrationUnits number
+	ExecutionDetails                                             []struct {
+		Source, Sink      typed
+		DetailedDurations struct{ QueuingDuration number }
+	}
+	BillingReference struct {
+		BillableDuration []struct {
+			MeterType string
+			Duration  number
+		}
+	}
+	RunStatus struct {
+		ComputeAcquisitionDuration number
+		Metrics                    map[string]sink
+	}
+	Result struct{ SparkPool string }
+}
+
+type sink struct {
+	RowsWritten, SinkProcessingTime number
+	Stages                          []struct {
+		Time    number
+		Streams map[string]struct{ TotalPartitions number }
+	}
+}
+
+// readOutput reports whether the output was whole.
+func readOutput(run *bill.ActivityRun, text string) bool {
+	var out result
+	if !decode(text, &out) {
+		return false
+	}
+	run.DIUs, run.Rows, run.Bytes, run.CopySeconds = out.UsedDataIntegrationUnits.value, out.RowsCopied.value, out.DataRead.value, out.CopyDuration.value
+	run.Pool = cmp.Or(run.Pool, plainName.FindString(out.Result.SparkPool))
+	if legs := out.ExecutionDetails; len(legs) > 0 {
+		run.QueueSeconds = legs[0].DetailedDurations.QueuingDuration.value
+		run.Source = cmp.Or(run.Source, plainName.FindString(legs[0].Source.Type))
+		run.Sink = cmp.Or(run.Sink, plainName.FindString(legs[len(legs)-1].Sink.Type))
+	}
+	readBilling(run, &out)
+	run.StartupSeconds = out.RunStatus.ComputeAcquisitionDuration.seconds()
+	for name, s := range out.RunStatus.Metrics {
+		readSink(run, name, s)
+	}
+	return true
+}
+
+// readBilling adds up the billed quantity. A staged copy has a leg on each of two runtimes, in different units:
+// the cloud's DIU-hours are the run's quantity, and the self-hosted hours go beside them.
+func readBilling(run *bill.ActivityRun, out *result) {
+	var cloud, own *float64
+	for _, entry := range out.BillingReference.BillableDuration {
+		if entry.Duration.value == nil {
+			continue
+		}
+		switch meter := strings.ToLower(entry.MeterType); {
+		case strings.Contains(meter, "selfhosted"):
+			own = new(number{own}.or(0) + *entry.Duration.value)
+			continue
+		case strings.Contains(meter, "vnet"):
+			run.Runtime = "managed-vnet"
+		case meter == "azureir":
+			run.Runtime = "azure"
+		}
+		cloud = new(number{cloud}.or(0) + *entry.Duration.value)
+	}
+	if run.Billed, run.StagedHours = cloud, own; cloud == nil && own != nil {
+		run.Billed, run.StagedHours, run.Runtime = own, nil, "self-hosted"
+	}
+}
+
+// readSink adds a data flow's sink to its rows, and keeps the slowest.
+func readSink(run *bill.ActivityRun, name string, s sink) {
+	if s.RowsWritten.value != nil {
+		run.Rows = new(number{run.Rows}.or(0) + *s.RowsWritten.value)
+	}
+	seconds := s.SinkProcessingTime.or(0) / 1000
+	var partitions *float64
+	for _, stage := range s.Stages {
+		if own := stage.Streams[name].TotalPartitions.value; own != nil {
+			partitions, seconds = own, max(seconds, stage.Time.or(0)/1000)
+		}
+	}
+	if partitions == nil && len(s.Stages) > 0 {
+		for _, stream := range s.Stages[len(s.Stages)-1].Streams {
+			if stream.TotalPartitions.or(0) > (number{partitions}).or(0) {
+				partitions = stream.TotalPartitions.value
+			}
+		}
+	}
+	if seconds > (number{run.SinkSeconds}).or(-1) {
+		run.SinkSeconds, run.SinkPartitions = &seconds, partitions
+	}
+}

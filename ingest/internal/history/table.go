@@ -1,0 +1,99 @@
+package history
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"spend/ingest/internal/cell"
+	"spend/ingest/internal/delimited"
+)
+
+// columns gives each field's place in a row, counted from 1; 0 is absent.
+type columns [fieldCount]int
+
+// bind prefers Azure's names: Log Analytics has a Type column beside ActivityType.
+func bind(headings []string) columns {
+	var bound columns
+	var exactly [fieldCount]bool
+	for i, heading := range headings {
+		for _, name := range cell.Names(heading) {
+			f, exact := fieldNamed(name)
+			if f != none && (bound[f] == 0 || exact && (!exactly[f] || strings.HasPrefix(heading, "_"))) {
+				bound[f], exactly[f] = i+1, exact
+			}
+		}
+	}
+	return bound
+}
+
+// isHeader accepts a header with one column missing, which must be refused and not skipped.
+func (c columns) isHeader() bool {
+	return c[pipeline] != 0 && (c[start] != 0 && c[end] != 0 || c[activity] != 0 && c[start]+c[end]+c[runID] != 0)
+}
+
+// readTable reads a Log Analytics download or a team's own log table.
+func (r *reader) readTable(text *bufio.Reader) error {
+	header, err := delimited.FindHeader(text, func(names []string) bool { return bind(names).isHeader() })
+	if err != nil {
+		return ErrNotHistory
+	}
+	line := header.Line
+	r.line = func() int { return line }
+	bound := bind(header.Names)
+	switch {
+	case bound[activity] == 0:
+		return ErrNoActivities
+	case bound[start] == 0 || bound[end] == 0:
+		return r.locate(errors.New("run history needs the columns pipeline, activity, start and end: add the start or end that is missing"))
+	}
+	line++
+	blocks, buffer := header.Blocks(text), make([]byte, delimited.BlockSize)
+	var fields [][]byte
+	for {
+		block, err := blocks.Next(buffer)
+		if err == io.EOF { //nolint:errorlint // only a clean end is no failure
+			return nil
+		} else if err != nil {
+			return r.locate(err)
+		}
+		for len(block) > 0 {
+			row, rest, lines := header.Record(block)
+			if fields, err = header.Split(fields[:0], row); err != nil {
+				return r.locate(err)
+			}
+			if err := r.takeRow(fields, header.Names, &bound); err != nil {
+				return err
+			}
+			block, line = rest, line+lines
+		}
+	}
+}
+
+func (r *reader) takeRow(fields [][]byte, headings []string, bound *columns) error {
+	filled := func(field []byte) bool { return len(bytes.Trim(field, "\" \t\x1a")) > 0 }
+	if !slices.ContainsFunc(fields, filled) {
+		return nil
+	}
+	if len(fields) < max(bound[pipeline], bound[activity], bound[start], bound[end]) || slices.ContainsFunc(fields[min(len(fields), len(headings)):], filled) {
+		return r.locate(fmt.Errorf("it has %d fields but the header has %d: quote the values that hold the separator, or remove the line", len(fields), len(headings)))
+	}
+	var rec record
+	for f, at := range bound {
+		if at != 0 && at <= len(fields) {
+			rec[f] = string(delimited.Unquote(fields[at-1]))
+		}
+	}
+	switch {
+	case rec[start] == headings[bound[start]-1]:
+		return nil // files joined end to end repeat their header
+	case !utf8.ValidString(rec[pipeline] + rec[activity]):
+		return r.locate(errors.New("it is not UTF-8: name its character set, as in --encoding windows-1252"))
+	}
+	return r.take(&rec)
+}

@@ -1,0 +1,183 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"spend/internal/bill"
+	"spend/queries"
+)
+
+// HistoryMonth is the one file of the activity runs that started in a month. It keeps a run once for each
+// source file that held it, and marks the copy that counts, so that forgetting one source loses no other's runs.
+type HistoryMonth struct {
+	Month bill.Month `json:"month"`
+	File  string     `json:"file"`
+	Runs  int        `json:"runs"`
+}
+
+// History lists the months that have run history, oldest first.
+func (s *Store) History() []HistoryMonth { return s.history }
+
+// HasActivityRuns reports whether a run may have been under way in the period.
+func (s *Store) HasActivityRuns(period bill.Period) bool { return len(s.historyFiles(period)) > 0 }
+
+// ActivityRuns implements queries.History.
+func (s *Store) ActivityRuns(period bill.Period) (string, error) {
+	return queries.Render("store/activity_runs.sql", s.historyFiles(period), nil)
+}
+
+func (s *Store) historyFiles(period bill.Period) []string {
+	var names []string
+	for _, m := range s.history {
+		if m.Month >= period.First.Month()-1 && m.Month <= period.Last.Month() {
+			names = append(names, m.File)
+		}
+	}
+	return s.paths(names)
+}
+
+// HistoryStage collects the runs of any number of source files in one file on disk, until they are merged.
+type HistoryStage struct {
+	file *os.File
+	rows *csv.Writer
+	// accepted is the file's length after the last source that was read whole.
+	accepted        int64
+	months, pending map[bill.Month]bool
+	row             []string
+	count           int
+}
+
+// NewHistoryStage starts an empty stage. MergeHistory ends it.
+func (w *Writer) NewHistoryStage() (*HistoryStage, error) {
+	file, err := os.CreateTemp(w.Staging(), "runs-*.csv")
+	if err != nil {
+		return nil, fmt.Errorf("write to the store: %w", err)
+	}
+	return &HistoryStage{file: file, rows: csv.NewWriter(file), months: map[bill.Month]bool{}, pending: map[bill.Month]bool{}}, nil
+}
+
+// Add stages a run of the source file called origin. queries/store/history_staged.sql lists the columns.
+func (h *HistoryStage) Add(origin string, r *bill.ActivityRun) error {
+	h.count++
+	h.pending[bill.DayOf(r.Start).Month()] = true
+	h.row = append(h.row[:0], strconv.Itoa(h.count), origin, r.ID, strconv.FormatBool(r.MadeID), r.Resource, r.Pipeline, r.PipelineRun, r.Activity,
+		r.Type, string(r.Status), micros(r.Start), micros(r.End), r.Runtime, r.Source, r.Sink, r.Pool)
+	for i, text := range h.row {
+		h.row[i] = strings.Map(printable, text)
+	}
+	for _, n := range []*float64{r.Billed, r.StagedHours, r.DIUs, r.Rows, r.Bytes, r.CopySeconds, r.QueueSeconds, r.Cores, r.StartupSeconds, r.SinkSeconds, r.SinkPartitions} {
+		if h.row = append(h.row, ""); n != nil {
+			h.row[len(h.row)-1] = strconv.FormatFloat(*n, 'g', -1, 64)
+		}
+	}
+	return h.rows.Write(h.row)
+}
+
+func micros(t time.Time) string { return strconv.FormatInt(t.UnixMicro(), 10) }
+
+// printable replaces control characters; strings.Map itself replaces what is not UTF-8.
+func printable(r rune) rune {
+	if r < ' ' {
+		return ' '
+	}
+	return r
+}
+
+// Settle keeps or drops all that was added since it was last called.
+func (h *HistoryStage) Settle(keep bool) (err error) {
+	defer clear(h.pending)
+	if h.rows.Flush(); h.rows.Error() != nil {
+		return fmt.Errorf("write to the store: %w", h.rows.Error())
+	}
+	if !keep {
+		_, err = h.file.Seek(h.accepted, io.SeekStart)
+		return errors.Join(err, h.file.Truncate(h.accepted))
+	}
+	for month := range h.pending {
+		h.months[month] = true
+	}
+	h.accepted, err = h.file.Seek(0, io.SeekCurrent)
+	return err
+}
+
+// Close drops the stage.
+func (h *HistoryStage) Close() error { return errors.Join(h.file.Close(), os.Remove(h.file.Name())) }
+
+// historyRewrite is the data of store/write_history.sql.
+type historyRewrite struct {
+	Month        bill.Period
+	From, Staged []string
+	// Without lists the origins to leave out.
+	Without []string
+	To      string
+}
+
+// MergeHistory writes anew the months that a stage has runs for. The next commit records them.
+func (w *Writer) MergeHistory(ctx context.Context, h *HistoryStage) error {
+	if len(h.months) == 0 {
+		return nil
+	}
+	staged := filepath.Join(w.Staging(), "runs.parquet")
+	defer os.Remove(staged)
+	if err := w.exec(ctx, "store/history_staged.sql", struct{ From, To string }{h.file.Name(), staged}); err != nil {
+		return fmt.Errorf("write run history to the store: %w", err)
+	}
+	for month := range h.months {
+		if err := w.rewriteHistory(ctx, month, historyRewrite{Staged: []string{staged}}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// ForgetHistory drops the runs that only the given origins held. The next commit records that.
+func (w *Writer) ForgetHistory(ctx context.Context, origins []string) error {
+	for _, m := range slices.Clone(w.history) {
+		if err := w.rewriteHistory(ctx, m.Month, historyRewrite{Without: origins}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *Writer) rewriteHistory(ctx context.Context, month bill.Month, job historyRewrite) error {
+	at, found := slices.BinarySearchFunc(w.history, month, func(m HistoryMonth, month bill.Month) int { return int(m.Month - month) })
+	if found {
+		job.From = w.paths([]string{w.history[at].File})
+	}
+	next := HistoryMonth{Month: month, File: "runs-" + newName(month)}
+	job.Month, job.To = month.Period(), w.paths([]string{next.File})[0]
+	if err := w.exec(ctx, "store/write_history.sql", job); err != nil {
+		return fmt.Errorf("write the run history of %s to the store: %w", month, err)
+	}
+	counts, err := queries.Collect(ctx, w, "store/history_count.sql", []string{job.To}, func(rows *sql.Rows, n *int) error { return rows.Scan(n) })
+	if err = errors.Join(err, syncFile(job.To)); err != nil {
+		return err
+	}
+	if found {
+		w.history = slices.Delete(w.history, at, at+1)
+	}
+	if next.Runs = counts[0]; next.Runs > 0 {
+		w.history = slices.Insert(w.history, at, next)
+	}
+	return nil
+}
+
+func (w *Writer) historyNames() []string {
+	var names []string
+	for _, m := range w.history {
+		names = append(names, m.File)
+	}
+	return names
+}
