@@ -1,0 +1,206 @@
+// Package lake publishes a store as flat Parquet in a folder or a Blob container.
+//
+// A client's month on one basis is one file, which holds its lines and its coverage and is replaced in one step.
+// Publishers of different clients share no file, so they need no lock between them.
+package lake
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"spend/internal/bill"
+	"spend/internal/blob"
+	"spend/internal/store"
+	"spend/queries"
+)
+
+// Job is one client's store and where to publish it.
+type Job struct {
+	Store  string
+	Limits store.Limits
+	Client string
+	// Target is a folder, a container URL or az://CONTAINER/PREFIX.
+	Target string
+	Access blob.Access
+	// Replace allows taking over a client that another store has published.
+	Replace bool
+	// Catalog, when not nil, is told of the tables once they are written.
+	Catalog Catalog
+	// Location is the target as the catalog's cluster reaches it. Empty means the usual address.
+	Location string
+	// Progress, when not nil, is given a line of text before each slow step.
+	Progress func(text string)
+}
+
+// Catalog is a query engine that keeps a list of a lake's partitions.
+type Catalog interface {
+	// Register makes the list match the lake at location, checks that the client's months can be read there,
+	// and returns the name of the schema. It is safe to repeat.
+	Register(ctx context.Context, location, client string, months []bill.Coverage) (string, error)
+}
+
+// target is a folder or a container. Paths have forward slashes and start at the top of the lake.
+type target interface {
+	// String returns the address with no secret in it.
+	String() string
+	// location returns the address in the form that Hadoop and Trino use.
+	location() string
+	// staging names a local folder for a client's unfinished files, where no reader of the tables looks.
+	staging(job Job) string
+	// list returns the stamps of the published files under a prefix, by path. A missing prefix has none.
+	list(ctx context.Context, prefix string) (map[string]stamp, error)
+	// swap puts a staged file at path in one step.
+	swap(ctx context.Context, staged, path string, s stamp) error
+	// ensure makes a table's folder exist even when it has no file, since a cluster registers no other kind.
+	ensure(ctx context.Context, table string) error
+	// remove succeeds if the file is already gone.
+	remove(ctx context.Context, path string) error
+}
+
+// Publish makes the client's part of the lake match its store. If it stops early, every month is whole,
+// old or new, and the result says which were done.
+func Publish(ctx context.Context, job Job) (done bill.Publication, err error) {
+	if job.Client, err = ClientID(job.Client); err != nil {
+		return done, err
+	}
+	to, err := openTarget(job)
+	if err != nil {
+		return done, err
+	}
+	done = bill.Publication{Client: job.Client, Target: to.String(), Written: []bill.Partition{}, Removed: []bill.Partition{}}
+	held, err := lock(ctx, job)
+	if err != nil {
+		return done, err
+	}
+	defer held.Close()
+	s, err := store.Open(ctx, job.Store, job.Limits)
+	if err != nil {
+		return done, err
+	}
+	defer s.Close()
+	if err := mirror(ctx, job, s, to, &done); err != nil {
+		return done, fmt.Errorf("publish to %s: %w", to, err)
+	}
+	if job.Catalog == nil {
+		return done, nil
+	}
+	if job.Location == "" {
+		job.Location = to.location()
+	}
+	job.tell("registering the tables")
+	if err := errors.Join(to.ensure(ctx, Lines), to.ensure(ctx, Runs)); err != nil {
+		return done, fmt.Errorf("publish to %s: %w", to, err)
+	}
+	if done.Registered, err = job.Catalog.Register(ctx, job.Location, job.Client, s.Coverage()); err != nil {
+		return done, fmt.Errorf("the files are published, but registering them failed: %w", err)
+	}
+	return done, nil
+}
+
+func openTarget(job Job) (target, error) {
+	if job.Target == "" {
+		return nil, errors.New("the target is empty: give a folder, a container URL or az://CONTAINER/PREFIX")
+	}
+	if blob.IsAddress(job.Target) {
+		place, err := blob.Open(job.Target, job.Access)
+		return container{place}, err
+	}
+	return openFolder(job.Target, job.Store)
+}
+
+func mirror(ctx context.Context, job Job, s *store.Store, to target, done *bill.Publication) error {
+	publisher, err := publisherID(job.Store)
+	if err != nil {
+		return err
+	}
+	files, err := plan(ctx, s, job.Client, publisher)
+	if err != nil {
+		return err
+	}
+	published, err := survey(ctx, job, to, publisher)
+	if err != nil {
+		return err
+	}
+	if len(files) == 0 && (len(published) == 0 || job.Replace) {
+		return errNothingLoaded(job)
+	}
+	staging := to.staging(job)
+	defer os.RemoveAll(staging) // with whatever a killed publisher left
+	for _, f := range files {
+		current := published[f.Path] == f.Stamp
+		if delete(published, f.Path); current {
+			done.Unchanged++
+			continue
+		}
+		job.tell("writing " + f.Path)
+		if err := stage(ctx, s, &f, staging); err != nil {
+			return fmt.Errorf("write %s: %w", f.Path, err)
+		}
+		if err := to.swap(ctx, f.To, f.Path, f.Stamp); err != nil {
+			return fmt.Errorf("replace %s: %w", f.Path, err)
+		}
+		done.Written = append(done.Written, f.Partition)
+	}
+	for _, path := range slices.Sorted(maps.Keys(published)) {
+		if err := to.remove(ctx, path); err != nil {
+			return fmt.Errorf("remove %s: %w", path, err)
+		}
+		gone, _ := parsePath(path)
+		done.Removed = append(done.Removed, gone)
+	}
+	return nil
+}
+
+// survey returns what the lake holds for the client, unless that is another store's.
+func survey(ctx context.Context, job Job, to target, publisher string) (map[string]stamp, error) {
+	published := map[string]stamp{}
+	for _, table := range []string{Lines, Runs} {
+		stamps, err := to.list(ctx, clientFolder(table, job.Client))
+		if err != nil {
+			return nil, err
+		}
+		maps.Copy(published, stamps)
+	}
+	for _, s := range published {
+		// A file with no stamp is damaged, and is written again.
+		if s.publisher != publisher && s != (stamp{}) && !job.Replace {
+			return nil, fmt.Errorf("the client %s there was published from another store, so nothing was changed: publish this one "+
+				"under another name with --as, or run spend publish --replace once to put this store's months in place of all of that one's", job.Client)
+		}
+	}
+	return published, nil
+}
+
+// stage writes a file in the staging folder, and fills in where it is and how large.
+func stage(ctx context.Context, s *store.Store, f *file, staging string) error {
+	if err := os.MkdirAll(staging, 0o777); err != nil {
+		return err
+	}
+	f.To = filepath.Join(staging, f.Stamp.publisher+".tmp")
+	written, err := queries.Collect(ctx, s, f.query, f, func(rows *sql.Rows, n *int) error { return rows.Scan(n) })
+	if err != nil {
+		return err
+	}
+	info, err := os.Stat(f.To)
+	if err != nil {
+		return err
+	}
+	f.Rows, f.Bytes = written[0], info.Size()
+	return nil
+}
+
+func errNothingLoaded(job Job) error {
+	return fmt.Errorf("nothing is loaded in %s: run spend ingest first, or choose another store", job.Store)
+}
+
+func (job Job) tell(text string) {
+	if job.Progress != nil {
+		job.Progress(text)
+	}
+}

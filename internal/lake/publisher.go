@@ -1,0 +1,45 @@
+package lake
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/natefinch/atomic"
+)
+
+// lock lets one process at a time publish a store, so that an older view of it cannot overwrite a newer.
+// The system frees the lock when its holder dies.
+func lock(ctx context.Context, job Job) (*flock.Flock, error) {
+	l := flock.New(filepath.Join(job.Store, "publisher.lock"))
+	locked, err := l.TryLock()
+	if err == nil && !locked {
+		job.tell("waiting for another publish of this store to finish")
+		_, err = l.TryLockContext(ctx, 100*time.Millisecond)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, errNothingLoaded(job)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("lock the store for publishing: %w", err)
+	}
+	return l, nil
+}
+
+// publisherID returns the random name by which lakes know a store, and makes one on first use.
+func publisherID(dir string) (string, error) {
+	path := filepath.Join(dir, "publisher.txt")
+	text, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		id := rand.Text()
+		return id, atomic.WriteFile(path, strings.NewReader(id+"\n"))
+	}
+	return strings.TrimSpace(string(text)), err
+}
