@@ -8,9 +8,30 @@ import (
 	"spend/internal/bill"
 )
 
+// Dialect is an engine's way of spelling SQL.
+type Dialect int
+
+// The dialects. Relations are in DuckDB's unless they have a Dialect method.
+const (
+	DuckDB Dialect = iota
+	Trino
+)
+
+func dialectOf(relations Relations) Dialect {
+	if r, ok := relations.(interface{ Dialect() Dialect }); ok {
+		return r.Dialect()
+	}
+	return DuckDB
+}
+
+// spelt returns a function that puts its arguments into the dialect's format.
+func (d Dialect) spelt(duckDB, trino string) func(...any) string {
+	return func(args ...any) string { return fmt.Sprintf([...]string{DuckDB: duckDB, Trino: trino}[d], args...) }
+}
+
 // functions is what a file may call. Every value enters SQL through one of these, and
 // whatever engines spell differently is spelt here.
-func functions() template.FuncMap {
+func functions(d Dialect) template.FuncMap {
 	return template.FuncMap{
 		"text":        text,
 		"texts":       texts,
@@ -19,7 +40,7 @@ func functions() template.FuncMap {
 		"literalPath": func(path string) string { return text(unglob(path)) },
 		"catalogue":   catalogue,
 		"folded":      folded,
-		"bitOr":       func(column string) string { return "bit_or(" + column + ")" },
+		"bitOr":       d.spelt("bit_or(%v)", "bitwise_or_agg(%v)"),
 	}
 }
 
@@ -42,7 +63,10 @@ func texts(values []string) string {
 
 func date(day bill.Day) string { return "date " + text(day) }
 
-func tag(key string) string { return "tags[" + text(key) + "]" }
+// tag is null for a line without the key. Trino's subscript would fail there, and the engines' element_at differ.
+func tag(key string) string {
+	return fmt.Sprintf("case when contains(map_keys(tags), %[1]s) then tags[%[1]s] end", text(key))
+}
 
 // folded spells a name as the catalogue does. Real bills hold no-break spaces.
 func folded(column string) string {

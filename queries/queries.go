@@ -2,7 +2,7 @@
 //
 // The files at the top answer questions and run on any engine. They read two relations: {{lines SCOPE}}, with the
 // columns of the costs view, and {{totals SCOPE}}, with the same dimensions and measures that add up at any grain.
-// The files in store/ are the embedded store's own.
+// The files in store/ are the embedded store's own. Those in lake/ write a lake, and those in trino/ read one.
 package queries
 
 import (
@@ -35,7 +35,7 @@ type History interface {
 
 // Render fills in the named file. relations may be nil for a file that reads neither lines nor totals.
 func Render(name string, data any, relations Relations) (string, error) {
-	t := template.New(path.Base(name)).Funcs(functions()).Funcs(template.FuncMap{
+	t := template.New(path.Base(name)).Funcs(functions(dialectOf(relations))).Funcs(template.FuncMap{
 		"lines":   func(s Scope) (string, error) { return s.narrow(relations.Lines) },
 		"totals":  func(s Scope) (string, error) { return s.narrow(relations.Totals) },
 		"include": func(name string, data any) (string, error) { return Render(name, data, relations) },

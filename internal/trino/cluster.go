@@ -1,0 +1,141 @@
+// Package trino registers a lake with a Trino cluster and asks it spend's questions.
+package trino
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+
+	driver "github.com/trinodb/trino-go-client/trino"
+
+	"spend/internal/bill"
+	"spend/internal/lake"
+	"spend/queries"
+)
+
+// Cluster is a schema on a Trino cluster.
+type Cluster struct {
+	address address
+	db      *sql.DB
+}
+
+// Connect reads an address, and the secrets that go with it from the environment. It sends no request.
+func Connect(text string, getenv func(string) string) (*Cluster, error) {
+	password, token := getenv(passwordVariable), strings.TrimSpace(getenv(tokenVariable))
+	if password != "" && token != "" {
+		return nil, fmt.Errorf("%s and %s are both set: unset the one that the cluster does not use", passwordVariable, tokenVariable)
+	}
+	a, err := parseAddress(text, password != "" || token != "")
+	if err != nil {
+		return nil, err
+	}
+	server := url.URL{Scheme: "http", Host: a.host, User: url.User(a.user)}
+	config := driver.Config{
+		Source: "spend", Catalog: a.catalog, Schema: a.schema, TimeZone: "UTC", AccessToken: token,
+		RequestRetryTimeout: new(30 * time.Second), RequestRetryMaxAttempts: new(5),
+		SessionProperties: map[string]string{
+			a.catalog + ".timestamp_precision": "MICROSECONDS",
+			// Another publisher may have removed a month and not yet told the cluster.
+			a.catalog + ".ignore_absent_partitions": "true",
+		},
+	}
+	if a.tls {
+		server.Scheme, config.SSLCertPath = "https", getenv(caVariable)
+	}
+	if password != "" {
+		server.User = url.UserPassword(a.user, password)
+	}
+	config.ServerURI = server.String()
+	if _, err := config.TLSConfig(); err != nil {
+		return nil, fmt.Errorf("%s must name a file of PEM certificates: %w", caVariable, err)
+	}
+	connector, err := driver.NewConnector(&config)
+	if err != nil {
+		return nil, fmt.Errorf("connect to %s: %w", a, err)
+	}
+	return &Cluster{a, sql.OpenDB(connector)}, nil
+}
+
+// Close frees the connections.
+func (c *Cluster) Close() error { return c.db.Close() }
+
+// String returns the address, which holds no secret.
+func (c *Cluster) String() string { return c.address.String() }
+
+// Query runs a named file that reads neither lines nor totals.
+func (c *Cluster) Query(ctx context.Context, name string, data any) (*sql.Rows, error) {
+	query, err := queries.Render(name, data, nil)
+	if err != nil {
+		return nil, err
+	}
+	return c.run(ctx, query)
+}
+
+// run sends a statement. When ctx ends, the driver tells the cluster to stop it.
+func (c *Cluster) run(ctx context.Context, query string) (*sql.Rows, error) {
+	rows, err := c.db.QueryContext(ctx, query)
+	return rows, c.explain(ctx, err)
+}
+
+// Register implements lake.Catalog.
+func (c *Cluster) Register(ctx context.Context, location, client string, months []bill.Coverage) (string, error) {
+	type view struct {
+		Name  string
+		Basis bill.Basis
+	}
+	type table struct{ Schema, Table string }
+	location = strings.TrimRight(location, "/")
+	for _, step := range []struct {
+		file string
+		data any
+	}{
+		{"trino/create_schema.sql", c.address.schema},
+		{"trino/create_lines.sql", location + "/" + lake.Lines},
+		{"trino/create_runs.sql", location + "/" + lake.Runs},
+		{"trino/create_view.sql", view{"costs", bill.Actual}},
+		{"trino/create_view.sql", view{"amortized_costs", bill.Amortized}},
+		{"trino/sync.sql", table{c.address.schema, lake.Lines}},
+		{"trino/sync.sql", table{c.address.schema, lake.Runs}},
+	} {
+		if err := c.change(ctx, step.file, step.data); err != nil {
+			return "", err
+		}
+	}
+	return c.String(), c.verify(ctx, location, client, months)
+}
+
+// change runs a statement that is safe to repeat, and repeats it if the cluster refuses: another publisher
+// may have been making the same change.
+func (c *Cluster) change(ctx context.Context, name string, data any) error {
+	query, err := queries.Render(name, data, nil)
+	if err != nil {
+		return err
+	}
+	for try := 1; ; try++ {
+		_, err := c.db.ExecContext(ctx, query)
+		if try == 4 || refusal(err) == nil {
+			return c.explain(ctx, err)
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(time.Duration(try) * 200 * time.Millisecond):
+		}
+	}
+}
+
+// verify catches tables that were already there and stand over another lake.
+func (c *Cluster) verify(ctx context.Context, location, client string, months []bill.Coverage) error {
+	seen, err := c.read(ctx, []string{client})
+	if err != nil {
+		return err
+	}
+	if !sameCoverage(merge(seen.months), months) {
+		return fmt.Errorf("the tables in %s do not show the months just published to %s. If they stand over another lake, choose another "+
+			"schema, or drop lines and activity_runs (the files stay) and publish again; if the cluster caches listings, turn that off", c, location)
+	}
+	return nil
+}

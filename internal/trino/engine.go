@@ -1,0 +1,182 @@
+package trino
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"spend/internal/bill"
+	"spend/internal/lake"
+	"spend/queries"
+)
+
+// Engine answers questions about some or all of a lake's clients, as they were published when it was opened.
+type Engine struct {
+	cluster *Cluster
+	chosen  []string // nil for all
+	contents
+	coverage []bill.Coverage
+}
+
+// contents is what a lake holds.
+type contents struct {
+	months []clientMonth // by client, and then oldest first
+	runs   []bill.Month
+	// newest is the time of the last file written, as the cluster spells it, which sorts as text.
+	newest string
+}
+
+type clientMonth struct {
+	client string
+	lake.About
+}
+
+// Open reads what is published for the given clients, or for all. Closing the engine closes the cluster.
+func (c *Cluster) Open(ctx context.Context, clients ...string) (*Engine, error) {
+	e := &Engine{cluster: c}
+	for _, client := range clients {
+		e.chosen = append(e.chosen, strings.ToLower(client))
+	}
+	slices.Sort(e.chosen)
+	e.chosen = slices.Compact(e.chosen)
+	var err error
+	e.contents, err = c.read(ctx, e.chosen)
+	if r := refusal(err); r != nil && (r.ErrorName == "SCHEMA_NOT_FOUND" || r.ErrorName == "TABLE_NOT_FOUND") {
+		return nil, c.errEmpty()
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, client := range e.chosen {
+		if !slices.Contains(e.Clients(), client) {
+			return nil, c.errNoClient(ctx, client)
+		}
+	}
+	if len(e.months) == 0 {
+		return nil, c.errEmpty()
+	}
+	e.coverage = merge(e.months)
+	return e, nil
+}
+
+func (c *Cluster) read(ctx context.Context, clients []string) (contents, error) {
+	type row struct {
+		client, about, modified string
+		month                   bill.Month
+	}
+	rows, err := queries.Collect(ctx, c, "trino/contents.sql", clients, func(rows *sql.Rows, r *row) error {
+		return rows.Scan(&r.client, &r.month, &r.about, &r.modified)
+	})
+	if err != nil {
+		return contents{}, cmp.Or(errors.Unwrap(err), err) // the message is whole without the name of the file
+	}
+	var all contents
+	seen := map[string]bool{}
+	for _, r := range rows {
+		if r.about == "" {
+			all.runs = append(all.runs, r.month)
+			continue
+		}
+		m := clientMonth{client: r.client}
+		if err := json.Unmarshal([]byte(r.about), &m.About); err != nil || m.Format > lake.Format {
+			return contents{}, fmt.Errorf("this spend cannot read what client %s published for %s: upgrade spend", r.client, r.month)
+		}
+		// Trino reads every file in a folder, so a copy left beside one would double the month.
+		folder := fmt.Sprintf("%s/client=%s/basis=%s/month=%s", lake.Lines, r.client, m.Coverage.Basis, r.month)
+		if seen[folder] || m.Coverage.Month != r.month {
+			return contents{}, fmt.Errorf("the lake's folder %s holds a stray file, whose lines would count twice: leave only the data.parquet that spend publish wrote", folder)
+		}
+		seen[folder] = true
+		all.months, all.newest = append(all.months, m), max(all.newest, r.modified)
+	}
+	return all, nil
+}
+
+func (c *Cluster) errEmpty() error {
+	return fmt.Errorf("nothing is published in %s: check the schema, or run spend publish TARGET with this engine", c)
+}
+
+func (c *Cluster) errNoClient(ctx context.Context, client string) error {
+	known, err := queries.Collect(ctx, c, "trino/clients.sql", nil, func(rows *sql.Rows, name *string) error { return rows.Scan(name) })
+	known = slices.DeleteFunc(known, func(name string) bool { return name == client })
+	if near := bill.Nearest(client, known); err == nil && near != "" {
+		return fmt.Errorf("no client %s is published in %s: did you mean %s?", client, c, near)
+	}
+	return fmt.Errorf("no client %s is published in %s: publish it with this engine, or list the clients with spend top --by client", client, c)
+}
+
+// Close frees the connections.
+func (e *Engine) Close() error { return e.cluster.Close() }
+
+// Clients lists the clients that the engine answers for, in order.
+func (e *Engine) Clients() []string {
+	var clients []string
+	for _, m := range e.months {
+		clients = append(clients, m.client)
+	}
+	return slices.Compact(clients)
+}
+
+// Coverage lists what each month covers over all the engine's clients, by basis and then oldest first.
+func (e *Engine) Coverage() []bill.Coverage { return slices.Clone(e.coverage) }
+
+// Restatements lists the changes to closed months, oldest first. Each is one client's.
+func (e *Engine) Restatements(context.Context) ([]bill.Restatement, error) {
+	var all []bill.Restatement
+	for _, m := range e.months {
+		all = append(all, m.Restatements...)
+	}
+	slices.SortStableFunc(all, func(a, b bill.Restatement) int {
+		return cmp.Or(cmp.Compare(a.On, b.On), cmp.Compare(a.Basis, b.Basis), cmp.Compare(a.Month, b.Month))
+	})
+	return all, nil
+}
+
+// Query runs a named file of the queries package.
+func (e *Engine) Query(ctx context.Context, name string, data any) (*sql.Rows, error) {
+	query, err := queries.Render(name, data, e)
+	if err != nil {
+		return nil, err
+	}
+	return e.cluster.run(ctx, query)
+}
+
+// Dialect tells the queries package how to spell.
+func (*Engine) Dialect() queries.Dialect { return queries.Trino }
+
+// Lines implements queries.Relations.
+func (e *Engine) Lines(basis bill.Basis, period bill.Period) (string, error) {
+	return e.relation("trino/lines.sql", basis, period)
+}
+
+// Totals implements queries.Relations.
+func (e *Engine) Totals(basis bill.Basis, period bill.Period) (string, error) {
+	return e.relation("trino/totals.sql", basis, period)
+}
+
+func (e *Engine) relation(name string, basis bill.Basis, period bill.Period) (string, error) {
+	return queries.Render(name, struct {
+		Basis   bill.Basis
+		Period  bill.Period
+		Clients []string
+		Newest  string
+	}{basis, period, e.chosen, e.newest}, nil)
+}
+
+// HasActivityRuns reports whether a run may have been under way in the period.
+func (e *Engine) HasActivityRuns(period bill.Period) bool {
+	return slices.ContainsFunc(e.runs, func(m bill.Month) bool { return m >= period.First.Month()-1 && m <= period.Last.Month() })
+}
+
+// ActivityRuns implements queries.History.
+func (e *Engine) ActivityRuns(period bill.Period) (string, error) {
+	return queries.Render("trino/activity_runs.sql", struct {
+		First, Last bill.Month
+		Clients     []string
+	}{period.First.Month() - 1, period.Last.Month(), e.chosen}, nil)
+}

@@ -1,0 +1,2 @@
+-- The clients in the lake. It reads no file.
+select distinct client from "lines$partitions" order by 1

@@ -1,0 +1,10 @@
+-- What each file of lines says of its month, and the months with run history. Statistics in the footers let the
+-- cluster skip every row group but a file's first.
+select client, month, month_coverage, cast("$file_modified_time" at time zone 'UTC' as varchar)
+from lines
+where month_coverage is not null {{- with .}} and client in ({{texts .}}){{end}}
+union all
+select client, month, '', ''
+from "activity_runs$partitions"
+{{with .}}where client in ({{texts .}}){{end}}
+order by 1, 2
