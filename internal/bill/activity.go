@@ -19,6 +19,10 @@ type ActivityRun struct {
 	Runtime string
 	// Billed is the hours, DIU-hours or vCore-hours that Azure reported for the run.
 	Billed *float64
+	// BilledAs is the billing class that Azure reported with them, as package tariff spells it.
+	BilledAs string
+	// Tier is a data flow's compute type, as package tariff spells it; empty when the record does not say.
+	Tier string
 	// StagedHours is the self-hosted leg of a copy that also billed DIU-hours.
 	StagedHours *float64
 	// Source and Sink are a copy's kinds of store, such as AzureSqlSource.

@@ -72,7 +72,7 @@ func (h *HistoryStage) Add(origin string, r *bill.ActivityRun) error {
 	h.count++
 	h.pending[bill.DayOf(r.Start).Month()] = true
 	h.row = append(h.row[:0], strconv.Itoa(h.count), origin, r.ID, strconv.FormatBool(r.MadeID), r.Resource, r.Pipeline, r.PipelineRun, r.Activity,
-		r.Type, string(r.Status), micros(r.Start), micros(r.End), r.Runtime, r.Source, r.Sink, r.Pool)
+		r.Type, string(r.Status), micros(r.Start), micros(r.End), r.Runtime, r.Source, r.Sink, r.Pool, r.BilledAs, r.Tier)
 	for i, text := range h.row {
 		h.row[i] = strings.Map(printable, text)
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"spend/internal/bill"
+	"spend/internal/tariff"
 )
 
 // number is a figure that Azure writes bare or in quotes. Anything else, such as an expression, leaves it nil.
@@ -47,12 +48,18 @@ func decode(text string, into any) bool {
 func readInput(run *bill.ActivityRun, text string) {
 	var in struct {
 		Source, Sink typed
-		Compute      struct{ CoreCount number }
-		SparkPool    struct{ ReferenceName string }
+		Compute      struct {
+			CoreCount   number
+			ComputeType string
+		}
+		SparkPool struct{ ReferenceName string }
 	}
 	decode(text, &in)
 	run.Source, run.Sink, run.Cores = plainName.FindString(in.Source.Type), plainName.FindString(in.Sink.Type), in.Compute.CoreCount.value
 	run.Pool = cmp.Or(run.Pool, plainName.FindString(in.SparkPool.ReferenceName))
+	if in.Compute.ComputeType != "" {
+		run.Tier = string(tariff.TierOf(in.Compute.ComputeType))
+	}
 }
 
 // result is the part of an activity's output that bears on its cost.
@@ -63,6 +70,7 @@ type result struct {
 		DetailedDurations struct{ QueuingDuration number }
 	}
 	BillingReference struct {
+		ActivityType     string
 		BillableDuration []struct {
 			MeterType string
 			Duration  number
@@ -104,6 +112,11 @@ func readOutput(run *bill.ActivityRun, text string) bool {
 	return true
 }
 
+// billingClasses reads a billingReference's activityType, which settles the class of types that no source lists.
+var billingClasses = map[string]tariff.Class{
+	"datamovement": tariff.Copy, "pipelineactivity": tariff.Pipeline, "externalactivity": tariff.External, "executedataflow": tariff.DataFlow,
+}
+
 // readBilling adds up the billed quantity. A staged copy has a leg on each of two runtimes, in different units:
 // the cloud's DIU-hours are the run's quantity, and the self-hosted hours go beside them.
 func readBilling(run *bill.ActivityRun, out *result) {
@@ -117,15 +130,18 @@ func readBilling(run *bill.ActivityRun, out *result) {
 			own = new(number{own}.or(0) + *entry.Duration.value)
 			continue
 		case strings.Contains(meter, "vnet"):
-			run.Runtime = "managed-vnet"
+			run.Runtime = string(tariff.ManagedVNet)
 		case meter == "azureir":
-			run.Runtime = "azure"
+			run.Runtime = string(tariff.Azure)
+		case meter == "general", strings.HasSuffix(meter, "optimized"):
+			run.Tier = string(tariff.TierOf(meter))
 		}
 		cloud = new(number{cloud}.or(0) + *entry.Duration.value)
 	}
 	if run.Billed, run.StagedHours = cloud, own; cloud == nil && own != nil {
-		run.Billed, run.StagedHours, run.Runtime = own, nil, "self-hosted"
+		run.Billed, run.StagedHours, run.Runtime = own, nil, string(tariff.SelfHosted)
 	}
+	run.BilledAs = string(billingClasses[strings.ToLower(out.BillingReference.ActivityType)])
 }
 
 // readSink adds a data flow's sink to its rows, and keeps the slowest.

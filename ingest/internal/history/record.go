@@ -30,6 +30,7 @@ const (
 	activity
 	kind
 	status
+	operation // "NAME - STATUS", which some diagnostic logs give in place of a status
 	start
 	end
 	resource
@@ -56,6 +57,8 @@ func fieldNamed(name string) (f field, exact bool) {
 		return kind, true
 	case "status":
 		return status, true
+	case "operationname":
+		return operation, true
 	case "start", "activityrunstart":
 		return start, true
 	case "end", "activityrunend":
@@ -103,7 +106,7 @@ func (r *reader) take(rec *record) error {
 		}
 	}
 	r.activities++
-	state, final := finalState(rec[status])
+	state, final := finalState(cmp.Or(rec[status], strings.TrimPrefix(rec[operation], rec[activity]+" - ")))
 	if !final || rec[end] == "" || strings.Contains(rec[end], "1601-") || strings.Contains(rec[end], "/1601") || strings.HasPrefix(rec[end], "0001-") {
 		return nil
 	}

@@ -89,6 +89,9 @@ func (r *reader) takeRow(fields [][]byte, headings []string, bound *columns) err
 			rec[f] = string(delimited.Unquote(fields[at-1]))
 		}
 	}
+	if rec[kind] == "" && strings.Contains(strings.ToLower(headings[bound[activity]-1]), "notebook") {
+		rec[kind] = "SynapseNotebook"
+	}
 	switch {
 	case rec[start] == headings[bound[start]-1]:
 		return nil // files joined end to end repeat their header
