@@ -46,7 +46,7 @@ func TestNumberRefusals(t *testing.T) {
 	for text, want := range map[string]error{
 		"1,00": ErrOtherMark, "0,123": ErrOtherMark, "1.234,5": ErrOtherMark, "1.234.567": ErrOtherMark,
 		"": errNotNumber, "-": errNotNumber, "oops": errNotNumber, "NaN": errNotNumber, "1.2.3": errNotNumber, "--1": errNotNumber,
-		"(1": errNotNumber, "#VALUE!": errNotNumber, "12%": errNotNumber, "1e99999": errNotNumber,
+		"12 50": errNotNumber, "(1": errNotNumber, "#VALUE!": errNotNumber, "12%": errNotNumber, "1e99999": errNotNumber,
 		"1e30": errTooLarge, "12345678901234567": errTooLarge,
 	} {
 		if _, _, err := Number([]byte(text), '.'); !errors.Is(err, want) {
@@ -76,7 +76,7 @@ func TestDateSpellings(t *testing.T) {
 	for _, text := range []string{
 		"2022-04-05", "2022-04-05T00:00Z", "2022-04-05T23:30:00-08:00", "2022-04-05 00:00:00", "2022-04-05T00:00:00.0000000Z",
 		"2022/4/5", "2022年4月5日", "20220405", "04/05/2022", "4/5/22", "4/5/2022 12:00:00 AM", "05.04.2022", "5. 4. 2022", "05.04.22 00:00",
-		"05-Apr-22", "5 April 2022", "Apr 5, 2022", "Tuesday, April 5, 2022", "44656", " 2022-04-05 ",
+		"2022-04-05 00:00:00+00", "05-avr.-22", "05-Apr-22", "5 April 2022", "Apr 5, 2022", "Tuesday, April 5, 2022", "44656", " 2022-04-05 ",
 	} {
 		if day, _, err := Date(text, false); err != nil || day.String() != "2022-04-05" {
 			t.Errorf("%q: got %s, %v", text, day, err)
@@ -101,6 +101,7 @@ func TestDateOrder(t *testing.T) {
 		{"02/30/2022", false, 0, errNotDate},
 		{"2022-13-01", false, 0, errNotDate},
 		{"0001-01-01", false, 0, errNotDate},
+		{"22/04/05", false, 0, errNotDate},
 		{"Total", false, 0, errNotDate},
 	} {
 		if _, evidence, err := Date(c.text, c.dayFirst); evidence != c.evidence || !errors.Is(err, c.err) {
@@ -115,7 +116,7 @@ func FuzzDate(f *testing.F) {
 		f.Add(seed, false)
 	}
 	f.Fuzz(func(t *testing.T, text string, dayFirst bool) {
-		if day, _, err := Date(text, dayFirst); err == nil && day.Time().Year() >= 2000 {
+		if day, _, err := Date(text, dayFirst); err == nil {
 			if again, _, err := Date(day.String(), dayFirst); err != nil || again != day {
 				t.Errorf("%q gave %s, which reads back as %s, %v", text, day, again, err)
 			}

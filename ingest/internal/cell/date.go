@@ -3,6 +3,7 @@ package cell
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -13,14 +14,17 @@ import (
 // ErrOtherOrder is returned for a date that can only be read with day and month the other way round.
 var ErrOtherOrder = errors.New("has day and month in another order than the rest of the file")
 
-var errNotDate = errors.New("is not a date")
+var errNotDate = errors.New("is not a date from 2010 to 2099, spelt like 2022-04-30 or 04/30/2022")
+
+// Azure first billed in 2010. The bound keeps 22/04/05 from passing as a day in 2005.
+const firstYear, lastYear = 2010, 2099
 
 // clock is a time of day after a date. It is dropped, zone and all: a billing day is the date as written.
-const clock = `(?:(?:T|,? +)\d{1,2}[:.]\d\d[\d:.,]*\s*(?:[AaPp]\.?[Mm]\.?)?)?\s*(?:Z|UTC|[-+]\d\d:?\d\d)?$`
+const clock = `(?:(?:T|,? +)\d{1,2}[:.]\d\d[\d:.,]*\s*(?:[AaPp]\.?[Mm]\.?)?)?\s*(?:Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)?$`
 
 var (
 	yearFirst   = regexp.MustCompile(`^(\d{4})(?:[-/]|\. ?|年)(\d\d?)(?:[-/]|\. ?|月)(\d\d?)[.日]?` + clock)
-	compact     = regexp.MustCompile(`^(\d{4})(\d\d)(\d\d)(?:\.0+)?$`)
+	compact     = regexp.MustCompile(`^(\d{4})(\d\d)(\d\d)(?:[.,]0+|T\d{4,6}Z?)?$`)
 	yearLast    = regexp.MustCompile(`^(\d\d?)([-/]|\. ?)(\d\d?)(?:[-/]|\. ?)(\d{4}|\d\d)` + clock)
 	dayThenName = regexp.MustCompile(`^(?:\pL+,? )?(\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?(\pL{3,9})\.?,?[-/ ]?(\d{4}|\d\d)` + clock)
 	nameThenDay = regexp.MustCompile(`^(?:\pL+,? )?(\pL{3,9})\.?[-/ ](\d\d?)(?:st|nd|rd|th)?,?[-/ ](\d{4})` + clock)
@@ -45,7 +49,8 @@ func Date(text string, dayFirst bool) (bill.Day, Evidence, error) {
 	} else if m := nameThenDay.FindStringSubmatch(text); m != nil {
 		day, ok = date(m[3], monthNamed(m[1]), m[2])
 	} else if m := serial.FindStringSubmatch(text); m != nil {
-		day, ok = bill.Date(1899, time.December, 30)+bill.Day(number(m[1])), true // a spreadsheet's day count
+		day = bill.Date(1899, time.December, 30) + bill.Day(number(m[1])) // a spreadsheet's day count
+		ok = day.Time().Year() >= firstYear
 	}
 	if !ok {
 		return 0, 0, errNotDate
@@ -81,7 +86,7 @@ func date(yearText string, month int, dayText string) (bill.Day, bool) {
 		year += 2000
 	}
 	day := bill.Date(year, time.Month(month), dayNumber)
-	return day, year >= 2000 && year < 2100 && month >= 1 && month <= 12 && dayNumber <= 31 && day.Number() == dayNumber
+	return day, year >= firstYear && year <= lastYear && month >= 1 && month <= 12 && dayNumber <= 31 && day.Number() == dayNumber
 }
 
 func number(digits string) int {
@@ -89,10 +94,15 @@ func number(digits string) int {
 	return n
 }
 
+// monthNamed knows English names and their abbreviations, and the short names of the larger European languages.
 func monthNamed(name string) int {
-	for month := time.January; month <= time.December; month++ {
-		if strings.HasPrefix(strings.ToLower(month.String()), strings.ToLower(name)) {
-			return int(month)
+	name = strings.ToLower(name)
+	for i, others := range [...]string{
+		"januar janv ene gen", "februar févr fev", "mär märz mrz mrt mars", "avr abr", "mai mei mag maj", "juni juin giu",
+		"juli juil lug", "août ago", "set", "okt oktober ott out", "", "dez dezember déc dic",
+	} {
+		if strings.HasPrefix(strings.ToLower(time.Month(i+1).String()), name) || slices.Contains(strings.Fields(others), name) {
+			return i + 1
 		}
 	}
 	return 0

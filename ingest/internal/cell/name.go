@@ -10,12 +10,13 @@ import (
 func Names(heading string) []string {
 	heading = strings.TrimSpace(heading)
 	if open := strings.LastIndexAny(heading, "(["); open > 0 && strings.ContainsAny(heading[len(heading)-1:], ")]") {
-		return []string{fold(heading[open:]), fold(heading[:open])}
+		return []string{Fold(heading[open:]), Fold(heading[:open])}
 	}
-	return []string{fold(heading)}
+	return []string{Fold(heading)}
 }
 
-func fold(name string) string {
+// Fold keeps only the letters and digits of a name or keyword, in lower case.
+func Fold(name string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return unicode.ToLower(r)

@@ -93,7 +93,9 @@ var (
 	ungrouped = regexp.MustCompile(`^(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?$`)
 	grouped   = regexp.MustCompile(`^[1-9]\d{0,2}(,\d{2,3})*,\d{3}(\.\d*)?$`)
 	// decorated splits a cell that a spreadsheet formatted as money into sign marks and figure.
-	decorated  = regexp.MustCompile(`^([-+(]?)(?:[A-Z]{0,2}\p{Sc}|[A-Z]{3}|kr\.?)?([-(]?)([\d.,]+(?:[eE][-+]?\d+)?|-)(?:\p{Sc}|[A-Z]{3}|kr\.?|zł|Kč)?([-)]?)$`)
+	decorated = regexp.MustCompile(`^([-+(]?)(?:[A-Z]{0,2}\p{Sc}|[A-Z]{3}|kr\.?)?([-(]?)([\d.,]+(?:[eE][-+]?\d+)?|-)(?:\p{Sc}|[A-Z]{3}|kr\.?|zł|Kč)?([-)]?)$`)
+	// misgrouped finds a gap that is not followed by three digits: "12 50" is not 1250.
+	misgrouped = regexp.MustCompile(`\d[\s\p{Zs}'’]+(\d{1,2}|\d{4,})(\D|$)`)
 	otherMarks = strings.NewReplacer(".", ",", ",", ".")
 )
 
@@ -104,7 +106,7 @@ func styledNumber(text []byte, mark byte) (decimal128.Num, Evidence, error) {
 		return decimal128.Num{}, 0, errNotNumber
 	}
 	parts := decorated.FindStringSubmatch(string(bytes.Map(bareRune, text)))
-	if parts == nil {
+	if parts == nil || misgrouped.Match(text) {
 		return decimal128.Num{}, 0, errNotNumber
 	}
 	figure, sign := parts[3], strings.TrimPrefix(parts[1], "+")+parts[2]+parts[4]

@@ -10,21 +10,20 @@ import (
 const MaxRecord = 1 << 20
 
 // BlockSize is the size of the buffers that Blocks fills.
-const BlockSize = MaxRecord + 2
+const BlockSize = MaxRecord + 3
 
 // ErrLongRecord is returned for a record over MaxRecord.
 var ErrLongRecord = errors.New(`the line is longer than the limit of 1 MiB: look for a " that is never closed`)
 
 // Blocks cuts a stream into runs of whole records, so that several goroutines can split them.
 type Blocks struct {
-	dialect Dialect
 	r       io.Reader
 	partial []byte
 	err     error
 }
 
 // Blocks starts cutting r, which stands at the beginning of a record.
-func (d Dialect) Blocks(r io.Reader) *Blocks { return &Blocks{dialect: d, r: r} }
+func (Dialect) Blocks(r io.Reader) *Blocks { return &Blocks{r: r} }
 
 // Next fills buffer and returns the whole records in it, or io.EOF after the last.
 func (b *Blocks) Next(buffer []byte) ([]byte, error) {
@@ -44,9 +43,10 @@ func (b *Blocks) Next(buffer []byte) ([]byte, error) {
 		return nil, b.err
 	}
 	// A line break ends a record when an even number of quotes stands before it.
-	quotes := bytes.Count(block, quote)
-	for end := filled; ; {
-		at := bytes.LastIndexByte(block[:end], b.dialect.Newline)
+	// CRs at the very end are left for the next block, since their LF may be yet to come.
+	end := len(bytes.TrimSuffix(bytes.TrimSuffix(block, []byte("\r")), []byte("\r")))
+	for quotes := bytes.Count(block[:end], quote); ; {
+		at := bytes.LastIndexAny(block[:end], "\r\n")
 		if at < 0 {
 			return nil, ErrLongRecord
 		}

@@ -31,21 +31,14 @@ func FindHeader(r *bufio.Reader, known func(names []string) bool) (Header, error
 	}
 	rest := window
 	for line := 1; line <= titleLines && len(rest) > 0; line++ {
-		text, newline := rest, byte('\n')
-		rest = nil
-		if end := bytes.IndexAny(text, "\r\n"); end >= 0 {
-			breaks := text[end:]
-			if after, ok := bytes.CutPrefix(bytes.TrimLeft(breaks, "\r"), []byte("\n")); ok {
-				rest = after
-			} else {
-				rest, newline = breaks[1:], '\r'
-			}
-			text = text[:end]
-		} else if len(window) == HeaderWindow {
-			break
+		end, next := lineEnd(rest, 0)
+		if next == len(rest) && len(window) == HeaderWindow {
+			break // the line may go on
 		}
+		text := bytes.TrimPrefix(rest[:end], byteOrderMark)
+		rest = rest[next:]
 		for _, separator := range []byte(",;\t|") {
-			dialect := Dialect{separator, newline}
+			dialect := Dialect{separator}
 			if names, err := dialect.Strings(text); err == nil && known(names) {
 				_, err = r.Discard(len(window) - len(rest))
 				return Header{dialect, names, line}, err

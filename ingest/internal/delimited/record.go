@@ -5,11 +5,9 @@ import (
 	"errors"
 )
 
-// Dialect is a file's punctuation. Fields are quoted as in RFC 4180, and a CR before Newline is dropped.
-type Dialect struct {
-	Separator byte
-	Newline   byte
-}
+// Dialect is a file's punctuation. Fields are quoted as in RFC 4180, except that spaces may stand outside the quotes.
+// Lines end in LF, CRLF or CR, in any mixture.
+type Dialect struct{ Separator byte }
 
 var (
 	errBareQuote = errors.New(`a field holds a " but is not quoted: put the field in quotes and double the "`)
@@ -24,38 +22,58 @@ var (
 )
 
 // Record cuts the first record off a block. lines is the number of lines that it takes up.
-func (d Dialect) Record(block []byte) (record, rest []byte, lines int) {
-	end, quotes := 0, 0
-	for {
-		lines++
-		length := bytes.IndexByte(block[end:], d.Newline)
-		if length < 0 {
-			record = block
-			break
-		}
-		quotes += bytes.Count(block[end:end+length], quote)
-		end += length + 1
-		if quotes%2 == 0 {
-			record, rest = block[:end-1], block[end:]
-			break
+func (Dialect) Record(block []byte) (record, rest []byte, lines int) {
+	for start, quotes := 0, 0; ; {
+		end, next := lineEnd(block, start)
+		quotes += bytes.Count(block[start:end], quote)
+		if lines, start = lines+1, next; quotes%2 == 0 || next == len(block) {
+			return bytes.TrimPrefix(block[:end], byteOrderMark), block[next:], lines
 		}
 	}
-	for len(record) > 0 && record[len(record)-1] == '\r' {
-		record = record[:len(record)-1]
+}
+
+// lineEnd returns where the line that begins at start ends, and where the next one begins.
+func lineEnd(text []byte, start int) (end, next int) {
+	const stride = 2048 // keeps the search for an LF short in a file that has none
+	for ; start < len(text); start += stride {
+		line := text[start:min(start+stride, len(text))]
+		feed := bytes.IndexByte(line, '\n')
+		if feed >= 0 {
+			line = line[:feed]
+		}
+		if at := bytes.IndexByte(line, '\r'); at >= 0 {
+			end = start + at
+			switch after := text[end+1:]; {
+			case len(after) > 0 && after[0] == '\n':
+				return end, end + 2
+			case len(after) > 1 && after[0] == '\r' && after[1] == '\n': // a CRLF that was converted once more
+				return end, end + 3
+			}
+			return end, end + 1
+		}
+		if feed >= 0 {
+			return start + feed, start + feed + 1
+		}
 	}
-	return bytes.TrimPrefix(record, byteOrderMark), rest, lines
+	return len(text), len(text)
 }
 
 // FieldEnd returns where the field that begins at start ends: at a separator, or at the record's end.
 // It checks nothing, so a caller must check the bytes that it skips, or have seen them before.
 func (d Dialect) FieldEnd(record []byte, start int) int {
 	at := start
+	for at < len(record) && record[at] == ' ' {
+		at++
+	}
 	for at < len(record) && record[at] == '"' {
 		closing := bytes.IndexByte(record[at+1:], '"')
 		if closing < 0 {
 			return len(record)
 		}
 		at += closing + 2
+	}
+	if at == len(record) || record[at] == d.Separator {
+		return at
 	}
 	if length := bytes.IndexByte(record[at:], d.Separator); length >= 0 {
 		return at + length
@@ -87,11 +105,10 @@ func (d Dialect) Strings(record []byte) ([]string, error) {
 
 // Check reports a field whose quotes are wrong.
 func Check(field []byte) error {
-	first := bytes.IndexByte(field, '"')
-	switch {
-	case first < 0:
+	if bytes.IndexByte(field, '"') < 0 {
 		return nil
-	case first > 0:
+	}
+	if field = bytes.Trim(field, " "); field[0] != '"' {
 		return errBareQuote
 	}
 	for at := 0; at < len(field); {
@@ -109,7 +126,10 @@ func Check(field []byte) error {
 
 // Unquote returns the text of a field that passed Check. It shares the field's bytes where it can.
 func Unquote(field []byte) []byte {
-	if len(field) < 2 || field[0] != '"' {
+	if len(field) < 2 || field[0] != '"' && field[0] != ' ' {
+		return field
+	}
+	if field = bytes.Trim(field, " "); len(field) < 2 || field[0] != '"' {
 		return field
 	}
 	field = field[1 : len(field)-1]

@@ -3,13 +3,16 @@ package export
 import (
 	"cmp"
 	"strings"
+
+	"spend/ingest/internal/cell"
 )
 
-// The store spells charge types and pricing models as EA exports do, whatever the layout. Keys are squeezed.
+// The store spells charge types and pricing models as EA exports do, whatever the layout. Keys are folded.
 var (
 	chargeTypes = map[string]string{
 		"": "Usage", "usage": "Usage", "new": "Usage", "purchase": "Purchase", "refund": "Refund", "adjustment": "Adjustment",
 		"roundingadjustment": "RoundingAdjustment", "unusedreservation": "UnusedReservation", "unusedsavingsplan": "UnusedSavingsPlan",
+		"tax": "Tax", "credit": "Credit", "cancel": "Refund",
 	}
 	pricingModels = map[string]string{
 		"ondemand": "OnDemand", "standard": "OnDemand", "spot": "Spot", "dynamic": "Spot",
@@ -18,8 +21,8 @@ var (
 )
 
 func classifyCharge(v *[fieldCount]string) (charge, model string, r role) {
-	charge = cmp.Or(chargeTypes[squeezed(v[chargeType])], v[chargeType])
-	said := squeezed(v[pricingModel])
+	charge = cmp.Or(chargeTypes[cell.Fold(v[chargeType])], v[chargeType])
+	said := cell.Fold(v[pricingModel])
 	model = cmp.Or(pricingModels[said], v[pricingModel], "OnDemand")
 	committed := said == "committed" || said == "commitmentbased" || v[commitment] != "" && (said == "" || charge == "Purchase")
 	if committed && model != "SavingsPlan" {
@@ -44,9 +47,4 @@ func classifyCharge(v *[fieldCount]string) (charge, model string, r role) {
 		r = commitmentPurchase
 	}
 	return charge, model, r
-}
-
-// squeezed drops case, spaces and hyphens.
-func squeezed(text string) string {
-	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(text, " ", ""), "-", ""))
 }

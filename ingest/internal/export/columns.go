@@ -66,7 +66,8 @@ var columnNames = [fieldCount]string{
 	listCost:         "listcost",
 	ignored: "chargeperiodend effectiveprice resourcerate costinusd costusd costinpricingcurrency paygcostinbillingcurrency " +
 		"paygcostinusd pricingpretaxtotal contractedcost commitmentdiscountquantity xbilledcostinusd xeffectivecostinusd " +
-		"xcontractedcostinusd xlistcostinusd xondemandcost xondemandcostinusd xbilledunitprice xeffectiveunitprice day",
+		"xcontractedcostinusd xlistcostinusd xondemandcost xondemandcostinusd xbilledunitprice xeffectiveunitprice day " +
+		"additionalinfo xskudetails xchargeid id serviceperiodstartdate serviceperiodenddate xserviceperiodstart xserviceperiodend",
 
 	currency:         "billingcurrencycode billingcurrency currency",
 	exchangeRate:     "exchangeratepricingtobilling exchangerate xbillingexchangerate pctobcexchangerate",
@@ -145,6 +146,8 @@ func bind(headings []string) *layout {
 	if l.name != focus {
 		l.columns[amortizedCost], l.columns[consumedQuantity], l.columns[listPrice], l.columns[listCost] = nil, nil, nil, nil
 	}
+	// A blank subcategory is a value, which ServiceTier would make differ between layouts.
+	l.columns[subcategory] = l.columns[subcategory][:min(1, len(l.columns[subcategory]))]
 	l.inDollars = l.has(cost) && slices.Contains(byName["costusd"], l.columns[cost][0])
 	return l
 }
@@ -185,6 +188,12 @@ func (l *layout) check() error {
 }
 
 func tried(f field) string { return strings.ReplaceAll(columnNames[f], " ", ", ") }
+
+// translated reports whether the date column goes by a local name, with Azure's in brackets.
+func (l *layout) translated() bool {
+	names := cell.Names(l.headings[l.columns[date][0]])
+	return len(names) == 2 && slices.Contains(strings.Fields(columnNames[date]), names[0])
+}
 
 // summary reports whether the file fails to say which subscription and resource group its lines belong to.
 func (l *layout) summary() bool {

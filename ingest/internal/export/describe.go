@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/zeebo/xxh3"
+	"golang.org/x/text/unicode/norm"
 
 	"spend/ingest/internal/cell"
 	"spend/ingest/internal/delimited"
@@ -39,15 +40,17 @@ type describer struct {
 	*reader
 	layout  *layout
 	dialect delimited.Dialect
+	style   convention
 	known   map[xxh3.Uint128]description
 	// texts holds each field's tidied values by their raw bytes: series share most of them.
 	texts  [fieldCount]map[string]string
 	fields [][]byte
 	values [fieldCount]string
+	tags   tagReader
 }
 
-func newDescriber(r *reader, l *layout, dialect delimited.Dialect) *describer {
-	d := &describer{reader: r, layout: l, dialect: dialect}
+func newDescriber(r *reader, l *layout, dialect delimited.Dialect, style convention) *describer {
+	d := &describer{reader: r, layout: l, dialect: dialect, style: style}
 	d.reset()
 	return d
 }
@@ -106,7 +109,11 @@ func (d *describer) tidy(f field, raw []byte) (string, error) {
 	if !utf8.Valid(raw) {
 		return "", errors.New("is not UTF-8 text: save the file as CSV UTF-8, or name its encoding, as in --encoding windows-1252")
 	}
-	text := strings.TrimSpace(strings.ReplaceAll(string(raw), "\x00", ""))
+	// One name must not become two because a Mac split an accent, or a web page gave a no-break space.
+	text := strings.TrimSpace(norm.NFC.String(strings.ReplaceAll(string(raw), "\x00", "")))
+	if f != tags {
+		text = strings.ReplaceAll(text, "\u00a0", " ")
+	}
 	switch text {
 	case "", "NULL", "null", "Unassigned", "Not applicable", "00000000-0000-0000-0000-000000000000":
 		return "", nil
@@ -118,16 +125,16 @@ func (d *describer) tidy(f field, raw []byte) (string, error) {
 		id := strings.ToLower(text[strings.LastIndexByte(text, '/')+1:])
 		return unless(id, "0", "00000000-0000-0000-0000-000000000000"), nil
 	case region, chargeDetail, commitmentType, commitmentStatus:
-		return squeezed(text), nil
+		return cell.Fold(text), nil
 	case currency:
 		return strings.ToUpper(text), nil
 	case tags:
-		return readTags(text), nil
+		return d.tags.read(text), nil
 	case periodBound:
 		// The end of a billing period often proves the order of day and month when no charge date does.
 		_, evidence, err := cell.Date(text, d.style.dayFirst)
 		if d.dates.evidence |= evidence & cell.Proof; errors.Is(err, cell.ErrOtherOrder) && d.options.DateOrder == "" {
-			return "", fmt.Errorf("%q %w", text, err)
+			return "", fmt.Errorf("%.40q %w", text, err)
 		}
 	}
 	return text, nil
@@ -146,7 +153,7 @@ func (d *describer) describe() (description, error) {
 		v[currency] = "USD"
 	}
 	if given := string(d.options.Currency); v[currency] == "" && given == "" {
-		return known, errors.New("the file does not say its currency: add --currency, as in --currency USD")
+		return known, errors.New("it does not say its currency: add --currency, as in --currency USD")
 	} else if v[currency] = cmp.Or(v[currency], given); given != "" && given != v[currency] {
 		known.remarks |= 1 << otherCurrency
 	}
@@ -159,11 +166,15 @@ func (d *describer) describe() (description, error) {
 		Account: v[account], Profile: v[profile], Layout: d.layout.name, Tags: v[tags],
 	}
 	series.ChargeType, series.PricingModel, known.role = classifyCharge(v)
+	if chargeTypes[cell.Fold(v[chargeType])] == "" {
+		known.remarks |= 1 << unknownCharge
+	}
 	if v[exchangeRate] != "" {
-		var err error
-		if series.ExchangeRate, _, err = cell.Number([]byte(v[exchangeRate]), d.style.mark); err != nil {
+		rate, evidence, err := cell.Number([]byte(v[exchangeRate]), d.style.mark)
+		if err != nil {
 			return known, fmt.Errorf("the exchange rate %.40q %w", v[exchangeRate], err)
 		}
+		series.ExchangeRate, d.numbers.evidence = rate, d.numbers.evidence|evidence&cell.Proof
 	}
 	known.series = d.loader.Series(series)
 	return known, nil

@@ -33,9 +33,10 @@ func (r *reader) readFile(ctx context.Context, file File) error {
 	extension := strings.ToLower(path.Ext(file.Name))
 	switch {
 	case bytes.Equal(magic, []byte("PAR1")):
-		return r.readTable(ctx, place{file.Name, "row", 0}, data, parquetAsText)
+		// Its numbers are typed, so no decimal comma in the run's other files applies to them.
+		return r.readTable(ctx, place{file.Name, "row", 0}, data, convention{r.style.dayFirst, '.'}, parquetAsText)
 	case bytes.Equal(magic, []byte("PK\x03\x04")) && (extension == ".xlsx" || extension == ".xlsm"):
-		return r.readTable(ctx, place{file.Name, "row", 1}, data, workbookAsText)
+		return r.readTable(ctx, place{file.Name, "row", 1}, data, r.style, workbookAsText)
 	case extension == ".zip" || extension == ".xls":
 		return &NotCostsError{What: "an archive or an old workbook: unpack it, or save it as CSV or .xlsx"}
 	}
@@ -43,24 +44,29 @@ func (r *reader) readFile(ctx context.Context, file File) error {
 	if err != nil {
 		return err
 	}
-	err = r.readText(ctx, place{file.Name, "line", 1}, text)
+	err = r.readText(ctx, place{file.Name, "line", 1}, text, r.style)
 	if _, stray := errors.AsType[*NotCostsError](err); stray && (extension == ".parquet" || extension == ".xlsx") {
 		return fmt.Errorf("it does not start like a %s file, so it is damaged or encrypted: fetch or save it again", extension)
 	}
 	return err
 }
 
+// converter writes a table of the given size as CSV.
+type converter func(staged *os.File, size int64, out io.Writer) error
+
 // readTable stages a file that needs random access, and reads it through the one text path.
-func (r *reader) readTable(ctx context.Context, at place, data io.Reader, asText func(context.Context, *os.File, io.Writer) error) error {
+func (r *reader) readTable(ctx context.Context, at place, data io.Reader, style convention, asText converter) error {
 	staged, err := os.CreateTemp(r.writer.Staging(), "part-*")
 	if err != nil {
 		return err
 	}
 	defer os.Remove(staged.Name())
 	defer staged.Close()
-	if size, err := io.Copy(staged, io.LimitReader(data, maxStaged+1)); err != nil {
+	size, err := io.Copy(staged, io.LimitReader(data, maxStaged+1))
+	if err != nil {
 		return err
-	} else if size > maxStaged {
+	}
+	if size > maxStaged {
 		return errors.New("it is larger than the limit of 8 GiB for Parquet and Excel files: turn on file partitioning in the export")
 	}
 	text, sink := io.Pipe()
@@ -73,8 +79,9 @@ func (r *reader) readTable(ctx context.Context, at place, data io.Reader, asText
 				sink.CloseWithError(fmt.Errorf("it is damaged (%v): fetch it again", cause))
 			}
 		}()
-		sink.CloseWithError(asText(ctx, staged, sink))
+		sink.CloseWithError(asText(staged, size, sink))
 	}()
 	defer func() { _ = text.Close(); <-done }()
-	return r.readText(ctx, at, bufio.NewReaderSize(text, delimited.HeaderWindow))
+	defer context.AfterFunc(ctx, func() { sink.CloseWithError(ctx.Err()) })()
+	return r.readText(ctx, at, bufio.NewReaderSize(text, delimited.HeaderWindow), style)
 }

@@ -15,9 +15,11 @@ const (
 	totalRow
 	forecastRow
 	unreadableTags
+	unknownCharge
 	otherCloud
 	otherCurrency
 	purchaseAmortized
+	coveredForFree
 	remarkCount
 )
 
@@ -26,6 +28,8 @@ var remarkText = [remarkCount]string{
 	totalRow:          "skipped %s with a total and no date",
 	forecastRow:       "skipped %s with a forecast and no cost",
 	unreadableTags:    "%s with unreadable tags, counted as untagged",
+	unknownCharge:     "%s with an unknown charge type, counted but not as usage",
+	coveredForFree:    "%s of usage under a reservation or savings plan that was bought outside this run: an amortized export shows what that usage costs",
 	otherCloud:        "%s from other clouds, counted with Azure's",
 	otherCurrency:     "--currency was not applied to %s naming another currency",
 	purchaseAmortized: "left out of amortized cost %s buying a commitment, because the usage that it covers carries that cost",

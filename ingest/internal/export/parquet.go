@@ -1,169 +1,118 @@
 package export
 
 import (
-	"bytes"
-	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"math/bits"
 	"os"
-	"strconv"
-	"strings"
 
-	"github.com/apache/arrow-go/v18/arrow"
-	"github.com/apache/arrow-go/v18/arrow/array"
-	"github.com/apache/arrow-go/v18/arrow/decimal128"
 	"github.com/apache/arrow-go/v18/arrow/memory"
 	"github.com/apache/arrow-go/v18/parquet"
 	"github.com/apache/arrow-go/v18/parquet/file"
-	"github.com/apache/arrow-go/v18/parquet/pqarrow"
+	"github.com/apache/arrow-go/v18/parquet/schema"
+
+	"spend/ingest/internal/delimited"
+	"spend/ingest/internal/unpack"
 )
 
 const (
-	parquetBatch = 4096
-	// maxRowBytes refuses, from the footer alone, a file whose rows unpack past the limit on a line.
-	maxRowBytes = 1 << 20
+	// maxPage bounds a page once unpacked. Spark writes pages of 1 MiB, and DuckDB of up to 100.
+	maxPage = 128 << 20
+	// freeRows is how many rows a file may claim whatever its size. Past that, each needs a byte.
+	freeRows = 1 << 24
 )
 
+var errParquetTooLarge = errors.New("it unpacks to more than the limit of 1 MiB a row, a row for each byte, or 64 GiB: no export does, so check what the file is")
+
 // parquetAsText writes a Parquet file's wanted columns as CSV.
-func parquetAsText(ctx context.Context, staged *os.File, out io.Writer) error {
+func parquetAsText(staged *os.File, size int64, out io.Writer) error {
 	properties := parquet.NewReaderProperties(memory.DefaultAllocator)
 	properties.BufferedStreamEnabled = true // a page at a time, however large the row groups
-	footer, err := file.NewParquetReader(staged, file.WithReadProps(properties))
+	properties.MaxCompressedPageSize, properties.MaxUncompressedPageSize = maxPage, maxPage
+	table, err := file.NewParquetReader(staged, file.WithReadProps(properties))
 	if err != nil {
-		return fmt.Errorf("it is cut off or damaged (%w): fetch it again or re-run the export", err)
+		return damagedParquet(err)
 	}
-	for i := range footer.NumRowGroups() {
-		if group := footer.MetaData().RowGroup(i); group.TotalByteSize() > (group.NumRows()+1)*maxRowBytes {
-			return errors.New("its rows are longer than the limit of 1 MiB: check what the file is")
+	rows := int64(0)
+	for i := range table.NumRowGroups() {
+		group := table.MetaData().RowGroup(i)
+		if rows += group.NumRows(); group.TotalByteSize()/delimited.MaxRecord > group.NumRows() || rows > max(freeRows, size) {
+			return errParquetTooLarge
 		}
 	}
-	reader, err := pqarrow.NewFileReader(footer, pqarrow.ArrowReadProperties{BatchSize: parquetBatch}, memory.DefaultAllocator)
-	if err != nil {
-		return err
+	if rows != table.NumRows() {
+		return damagedParquet(fmt.Errorf("its row groups hold %d of its %d rows", rows, table.NumRows()))
 	}
-	headings, leaves := wantedColumns(reader.Manifest.Fields)
-	if _, err := out.Write(appendRow(nil, headings)); err != nil || leaves == nil {
-		return err
-	}
-	batches, err := reader.GetRecordReader(ctx, leaves, nil)
-	if err != nil {
-		return err
-	}
-	defer batches.Release()
-	var text []byte
-	rows := int64(0)
-	for batches.Next() {
-		text = appendBatch(text[:0], batches.RecordBatch())
-		if _, err := out.Write(text); err != nil {
+	headings, fields := wantedFields(table.MetaData().Schema.Root())
+	text := rowWriter{out: out, text: appendRow(nil, headings)}
+	for i := 0; i < table.NumRowGroups() && fields != nil; i++ {
+		if err := text.group(table.RowGroup(i), table.MetaData().Schema, fields); err != nil {
 			return err
 		}
-		rows += batches.RecordBatch().NumRows()
 	}
-	if err := batches.Err(); err != nil || rows != footer.NumRows() {
-		return errors.Join(fmt.Errorf("it is damaged after %d of its %d rows: fetch it again", rows, footer.NumRows()), err)
-	}
-	return nil
+	return text.flush()
 }
 
-// wantedColumns picks the columns to decode. For a file that is no cost export it returns all headings and no leaves.
-func wantedColumns(fields []pqarrow.SchemaField) (headings []string, leaves []int) {
-	for _, f := range fields {
-		headings = append(headings, f.Field.Name)
+func damagedParquet(cause error) error {
+	return fmt.Errorf("it is cut off or damaged (%w): fetch it again or re-run the export", cause)
+}
+
+// wantedFields picks the columns to decode. For a file that is no cost export it returns all headings and no fields.
+func wantedFields(root *schema.GroupNode) (headings []string, fields []schema.Node) {
+	for i := range root.NumFields() {
+		headings = append(headings, root.Field(i).Name())
 	}
 	l := bind(headings)
 	if l.check() != nil {
 		return headings, nil
 	}
-	var collect func(f pqarrow.SchemaField)
-	collect = func(f pqarrow.SchemaField) {
-		if f.IsLeaf() {
-			leaves = append(leaves, f.ColIndex)
-		}
-		for _, child := range f.Children {
-			collect(child)
-		}
-	}
 	headings = nil
 	for _, column := range l.used() {
-		headings = append(headings, fields[column].Field.Name)
-		collect(fields[column])
+		headings, fields = append(headings, l.headings[column]), append(fields, root.Field(column))
 	}
-	return headings, leaves
+	return headings, fields
 }
 
-func appendBatch(text []byte, batch arrow.RecordBatch) []byte {
-	for row := range int(batch.NumRows()) {
-		for _, column := range batch.Columns() {
-			if column.IsValid(row) {
-				text = appendValue(text, column, row)
+// rowWriter gathers rows and passes them on in pieces.
+type rowWriter struct {
+	out     io.Writer
+	text    []byte
+	written int64
+}
+
+func (w *rowWriter) group(group *file.RowGroupReader, columns *schema.Schema, fields []schema.Node) (err error) {
+	cells := make([]appender, len(fields))
+	for i, field := range fields {
+		if cells[i], err = openField(group, columns, field); err != nil {
+			return damagedParquet(err)
+		}
+	}
+	for range group.NumRows() {
+		for _, cell := range cells {
+			if w.text, err = cell.appendNext(w.text); err != nil {
+				return damagedParquet(err)
 			}
-			text = append(text, ',')
+			w.text = append(w.text, ',')
 		}
-		text[len(text)-1] = '\n'
+		if w.text[len(w.text)-1] = '\n'; len(w.text) > delimited.BlockSize/4 {
+			if err := w.flush(); err != nil {
+				return err
+			}
+		}
 	}
-	return text
+	for _, cell := range cells {
+		if cell.more() {
+			return damagedParquet(errors.New("a column has more values than the file has rows"))
+		}
+	}
+	return nil
 }
 
-func appendValue(text []byte, column arrow.Array, row int) []byte {
-	switch c := column.(type) {
-	case *array.String:
-		return appendQuoted(text, c.Value(row))
-	case *array.Binary:
-		return appendQuoted(text, c.ValueString(row))
-	case *array.Decimal128:
-		return appendDecimal(text, c.Value(row), c.DataType().(*arrow.Decimal128Type).Scale)
-	case *array.Float64:
-		return strconv.AppendFloat(text, c.Value(row), 'f', -1, 64)
-	case *array.Timestamp:
-		return c.Value(row).ToTime(c.DataType().(*arrow.TimestampType).Unit).AppendFormat(text, "2006-01-02")
-	case *array.Map:
-		members := map[string]string{}
-		for i, end := c.ValueOffsets(row); i < end; i++ {
-			members[c.Keys().ValueStr(int(i))] = unless(c.Items().ValueStr(int(i)), array.NullValueStr)
-		}
-		tags, _ := json.Marshal(members) // a map of strings always encodes
-		return appendQuoted(text, string(tags))
+func (w *rowWriter) flush() error {
+	if w.written += int64(len(w.text)); w.written > unpack.MaxSize {
+		return errParquetTooLarge
 	}
-	return appendQuoted(text, column.ValueStr(row))
-}
-
-// appendDecimal spares the usual scales the big-number arithmetic of Num.ToString.
-func appendDecimal(text []byte, n decimal128.Num, scale int32) []byte {
-	abs, unit := n.Abs(), decimal128.GetScaleMultiplier(int(max(0, min(scale, 19)))).LowBits()
-	if scale < 1 || scale > 18 || uint64(abs.HighBits()) >= unit {
-		return append(text, n.ToString(scale)...)
-	}
-	if n.Sign() < 0 {
-		text = append(text, '-')
-	}
-	whole, fraction := bits.Div64(uint64(abs.HighBits()), abs.LowBits(), unit)
-	text = strconv.AppendUint(text, whole, 10)
-	point := len(text)
-	text = strconv.AppendUint(text, unit+fraction, 10) // the leading 1 keeps the zeros, and makes room for the point
-	text[point] = '.'
-	return bytes.TrimSuffix(bytes.TrimRight(text, "0"), []byte("."))
-}
-
-func appendQuoted(text []byte, value string) []byte {
-	text = append(text, '"')
-	for {
-		before, after, found := strings.Cut(value, `"`)
-		if text, value = append(append(text, before...), '"'), after; !found {
-			return text
-		}
-		text = append(text, '"')
-	}
-}
-
-func appendRow(text []byte, values []string) []byte {
-	for i, value := range values {
-		if i > 0 {
-			text = append(text, ',')
-		}
-		text = appendQuoted(text, value)
-	}
-	return append(text, '\n')
+	_, err := w.out.Write(w.text)
+	w.text = w.text[:0]
+	return err
 }

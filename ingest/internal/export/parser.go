@@ -2,10 +2,12 @@ package export
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"math"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/zeebo/xxh3"
 
@@ -39,7 +41,7 @@ type parser struct {
 	cells   [][]byte
 	key     []byte
 	dates   map[string]parsedDate
-	days    map[bill.Day]bool
+	days    map[bill.Day]cell.Evidence
 	block   *block
 }
 
@@ -49,7 +51,7 @@ type parsedDate struct {
 }
 
 func newParser(l *layout, dialect delimited.Dialect, style convention, byRecord bool) *parser {
-	p := &parser{layout: l, dialect: dialect, style: style, byRecord: byRecord, dates: map[string]parsedDate{}, days: map[bill.Day]bool{}}
+	p := &parser{layout: l, dialect: dialect, style: style, byRecord: byRecord, dates: map[string]parsedDate{}, days: map[bill.Day]cell.Evidence{}}
 	columns := slices.Concat(l.columns[:ignored+1]...)
 	p.perLine, p.cells = make([]bool, slices.Max(columns)+1), make([][]byte, slices.Max(columns)+1)
 	for _, column := range columns {
@@ -74,7 +76,9 @@ func (p *parser) parseBlock(b *block) {
 					b.rows = b.rows[:len(b.rows)-1]
 					return
 				}
-				row.skipped = true
+				if row.skipped = true; row.why == blankRow {
+					b.rows = b.rows[:len(b.rows)-1]
+				}
 			}
 		}
 		b.lines += lines
@@ -168,7 +172,7 @@ func (p *parser) day() (bill.Day, error) {
 		if len(p.dates) > 10_000 {
 			clear(p.dates) // times of day can make every text differ
 		}
-		p.dates[string(text)], p.days[parsed.day] = parsed, true
+		p.dates[string(text)], p.days[parsed.day] = parsed, p.days[parsed.day]|parsed.evidence
 	}
 	p.block.dates.add(parsed.evidence, text, p.block.lines)
 	return parsed.day, nil
@@ -179,10 +183,13 @@ func (p *parser) cellError(f field, err error) error {
 	if blank(p.cell(f)) {
 		return fmt.Errorf("%s is empty: fill it in or remove the line", heading)
 	}
+	if errors.Is(err, cell.ErrOtherOrder) || errors.Is(err, cell.ErrOtherMark) {
+		return fmt.Errorf("%s %.40q %w", heading, p.cell(f), err) // Read knows the remedy
+	}
 	return fmt.Errorf("%s %.40q %w: correct it or export the file again", heading, p.cell(f), err)
 }
 
-var totalLabel = regexp.MustCompile(`(?i)^(grand )?(totals?|sum|summe|gesamt(summe|ergebnis)?|totaal|totale|total général):?$`)
+var totalLabel = regexp.MustCompile(`(?i)^\s*(grand )?(totals?|sum|summe|gesamt(summe|ergebnis)?|totaal|totale|total général)\s*:?\s*$`)
 
 // excuse looks at a record that failed to parse. It returns why it may be skipped, or the plainest cause.
 func (p *parser) excuse(record []byte, cause error) (remark, error) {
@@ -190,13 +197,14 @@ func (p *parser) excuse(record []byte, cause error) (remark, error) {
 	if err != nil {
 		return 0, err
 	}
+	dated := p.columns[date][0]
 	first := slices.IndexFunc(fields, func(text string) bool { return !blank([]byte(text)) })
 	switch {
 	case first < 0:
 		return blankRow, nil
-	case slices.Equal(fields, p.headings):
+	case slices.EqualFunc(fields, p.headings, strings.EqualFold):
 		return repeatedHeader, nil
-	case totalLabel.MatchString(fields[first]) && (p.columns[date][0] <= first || len(fields) <= p.columns[date][0] || fields[p.columns[date][0]] == ""):
+	case totalLabel.MatchString(fields[first]) && (dated <= first || len(fields) <= dated || blank([]byte(fields[dated]))):
 		return totalRow, nil
 	case len(fields) != len(p.headings):
 		return 0, errFieldCount(len(fields), len(p.headings))
@@ -212,5 +220,5 @@ func errFieldCount(got, want int) error {
 
 func blank(text []byte) bool {
 	text = bytes.TrimSpace(text)
-	return len(text) == 0 || string(text) == "NULL" || string(text) == "null"
+	return len(text) == 0 || string(text) == "NULL" || string(text) == "null" || string(text) == "\x1a" // DOS's end of file
 }

@@ -77,18 +77,28 @@ func Read(ctx context.Context, w *store.Writer, files []File, options Options) (
 	if options.DecimalMark != 0 {
 		style.mark = options.DecimalMark
 	}
+	var underAzures [2]error // how the dates and the numbers failed before the other convention was tried
 	for {
-		r := &reader{writer: w, options: options, style: style, loader: w.NewLoader(), days: map[bill.Day]bool{}}
+		r := &reader{writer: w, options: options, style: style, loader: w.NewLoader(), days: map[bill.Day]cell.Evidence{}}
 		content, err := r.readAll(ctx, files)
 		if err == nil {
 			return content, nil
 		}
 		r.loader.Discard()
+		order, mark := errors.Is(err, cell.ErrOtherOrder), errors.Is(err, cell.ErrOtherMark)
 		switch {
-		case errors.Is(err, cell.ErrOtherOrder) && options.DateOrder == "" && !style.dayFirst:
-			style.dayFirst = true
-		case errors.Is(err, cell.ErrOtherMark) && options.DecimalMark == 0 && style.mark == '.':
-			style.mark = ','
+		case order && options.DateOrder != "":
+			return nil, misfit(err, "--date-order "+string(options.DateOrder))
+		case mark && options.DecimalMark != 0:
+			return nil, misfit(err, "--decimal "+map[byte]string{'.': "point", ',': "comma"}[options.DecimalMark])
+		case order && style.dayFirst:
+			return nil, conflict(underAzures[0], err)
+		case mark && style.mark == ',':
+			return nil, conflict(underAzures[1], err)
+		case order:
+			style.dayFirst, underAzures[0] = true, err
+		case mark:
+			style.mark, underAzures[1] = ',', err
 		default:
 			return nil, err
 		}
@@ -109,16 +119,20 @@ type reader struct {
 	loader  *store.Loader
 	content Content
 	costs   int
-	days    map[bill.Day]bool
+	// days holds what the spellings of each day showed.
+	days map[bill.Day]cell.Evidence
 	// foreign is set by punctuation that Azure never writes.
 	foreign        bool
 	dates, numbers findings
 	notes          notes
-	// showsActual and showsAmortized count lines that only one basis has.
-	showsActual, showsAmortized int
+	// showsAmortized counts lines that only amortized cost has, and purchases those that buy a commitment.
+	showsAmortized, purchases int
 }
 
 func (r *reader) readAll(ctx context.Context, files []File) (*Content, error) {
+	if len(files) == 0 {
+		return &Content{Loader: r.loader}, nil
+	}
 	for _, file := range files {
 		before := r.content.Rows
 		err := r.readFile(ctx, file)
@@ -131,20 +145,23 @@ func (r *reader) readAll(ctx context.Context, files []File) (*Content, error) {
 		}
 	}
 	r.content.Days = slices.Sorted(maps.Keys(r.days))
-	if err := r.doubt(); err != nil {
+	if err := r.doubt(files[0].Name); err != nil {
 		return nil, err
 	}
 	if err := r.loader.Flush(ctx, r.costs); err != nil {
 		return nil, err
 	}
 	c := &r.content
-	c.Loader, c.BothBases, c.Warnings = r.loader, r.costs == 2, r.notes.sentences()
 	switch {
 	case r.showsAmortized > 0:
 		c.Basis = bill.Amortized
-	case r.showsActual > 0:
+	case r.purchases > 0, r.notes[coveredForFree].lines > 0:
 		c.Basis = bill.Actual
 	}
+	if r.purchases > 0 || r.showsAmortized > 0 || r.costs == 2 {
+		r.notes[coveredForFree].lines = 0 // the run holds the commitments' cost
+	}
+	c.Loader, c.BothBases, c.Warnings = r.loader, r.costs == 2, r.notes.sentences()
 	return c, nil
 }
 

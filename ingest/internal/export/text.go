@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"maps"
 	"sync"
 
 	"spend/ingest/internal/delimited"
@@ -26,7 +25,7 @@ type block struct {
 
 // readText reads separated text. Parsers work on blocks side by side, and the loader takes them in file order.
 // at numbers the text's first line.
-func (r *reader) readText(ctx context.Context, at place, text *bufio.Reader) error {
+func (r *reader) readText(ctx context.Context, at place, text *bufio.Reader, style convention) error {
 	l, header, err := r.readHeader(text)
 	if err != nil {
 		return err
@@ -45,7 +44,7 @@ func (r *reader) readText(ctx context.Context, at place, text *bufio.Reader) err
 	running.Go(func() { cut(ctx, header.Blocks(text), free, toParse, inOrder) })
 	parsers := make([]*parser, workers)
 	for i := range parsers {
-		parsers[i] = newParser(l, header.Dialect, r.style, at.unit == "row")
+		parsers[i] = newParser(l, header.Dialect, style, at.unit == "row")
 		running.Go(func() {
 			for b := range toParse {
 				parsers[i].parseBlock(b)
@@ -53,7 +52,7 @@ func (r *reader) readText(ctx context.Context, at place, text *bufio.Reader) err
 			}
 		})
 	}
-	series := newDescriber(r, l, header.Dialect)
+	series := newDescriber(r, l, header.Dialect, style)
 	for b := range inOrder {
 		<-b.parsed
 		if err := r.load(ctx, b, series, at); err != nil {
@@ -63,7 +62,9 @@ func (r *reader) readText(ctx context.Context, at place, text *bufio.Reader) err
 		free <- b
 	}
 	for _, p := range parsers {
-		maps.Copy(r.days, p.days)
+		for day, evidence := range p.days {
+			r.days[day] |= evidence
+		}
 	}
 	return ctx.Err()
 }
@@ -72,7 +73,9 @@ func (r *reader) readHeader(text *bufio.Reader) (*layout, delimited.Header, erro
 	header, err := delimited.FindHeader(text, func(names []string) bool { return bind(names).isHeader() })
 	if errors.Is(err, delimited.ErrNoHeader) {
 		what := "no early line is a header with a date and a cost column"
-		if start, _ := text.Peek(64); bytes.Count(start, []byte{0}) > 24 {
+		if start, _ := text.Peek(64); len(start) == 0 {
+			what = "the file is empty"
+		} else if bytes.Count(start, []byte{0}) > 24 {
 			what += " (for UTF-16 without a byte order mark, add --encoding utf-16le)"
 		}
 		if err = (&NotCostsError{What: what}); r.options.Otherwise != nil {
@@ -91,7 +94,7 @@ func (r *reader) readHeader(text *bufio.Reader) (*layout, delimited.Header, erro
 	}
 	c := &r.content
 	c.Summary, c.UsageOnly, c.Download = c.Summary || l.summary(), c.UsageOnly || !l.has(chargeType), l.name == download
-	r.costs, r.foreign = l.costs(), r.foreign || header.Separator == ';'
+	r.costs, r.foreign = l.costs(), r.foreign || header.Separator == ';' || l.translated()
 	return l, header, nil
 }
 
@@ -170,8 +173,10 @@ func (r *reader) observe(known description, line *store.Line, at place) {
 	switch {
 	case known.role == unusedCommitment, known.role == coveredUsage && !free:
 		r.showsAmortized++
-	case known.role == commitmentPurchase, known.role == coveredUsage && line.Quantity != store.Amount{}:
-		r.showsActual++
+	case known.role == commitmentPurchase:
+		r.purchases++
+	case known.role == coveredUsage && line.Quantity != store.Amount{}:
+		r.notes.add(coveredForFree, at)
 	}
 	if known.role == commitmentPurchase && (line.Cost[1] != store.Amount{}) {
 		line.Cost[1] = store.Amount{}

@@ -17,14 +17,24 @@ import (
 	"spend/ingest/internal/delimited"
 )
 
-// Exports shrink some 10 to 50 times. A file that unpacks past both freeSize and maxRatio, or past maxSize, is refused.
+// MaxSize is the most that any file may unpack to.
+const MaxSize = 64 << 30
+
+// Exports shrink some 10 to 50 times. A file that unpacks past both freeSize and maxRatio is refused.
 const (
 	freeSize = 256 << 20
 	maxRatio = 500
-	maxSize  = 64 << 30
 )
 
 var errTooLarge = errors.New("it unpacks to more than the limit of 500 times its size, or 64 GiB: no export does, so check what the file is")
+
+// CheckSize refuses a file that grows more in unpacking than any export does.
+func CheckSize(packed, unpacked int64) error {
+	if unpacked > MaxSize || unpacked > freeSize && unpacked > maxRatio*packed {
+		return errTooLarge
+	}
+	return nil
+}
 
 // Bytes returns r's content, gunzipped if need be.
 func Bytes(r io.Reader) (*bufio.Reader, error) {
@@ -46,6 +56,17 @@ func Bytes(r io.Reader) (*bufio.Reader, error) {
 
 // Text decodes by the byte order mark, else from the named encoding. With neither, bytes pass as they are.
 func Text(r io.Reader, encoding string) (*bufio.Reader, error) {
+	if data, ok := r.(*bufio.Reader); ok && data.Size() >= delimited.HeaderWindow {
+		// Azure's own files need no decoding, and would pay for it with two more copies of every byte.
+		start, _ := data.Peek(3) // a failure here comes again on the next read
+		if string(start) == "\ufeff" {
+			_, err := data.Discard(len(start))
+			return data, err
+		}
+		if encoding == "" && len(start) > 0 && start[0] < 0xfe {
+			return data, nil
+		}
+	}
 	var fallback transform.Transformer = transform.Nop
 	if encoding != "" {
 		charset, err := htmlindex.Get(encoding)
@@ -57,15 +78,19 @@ func Text(r io.Reader, encoding string) (*bufio.Reader, error) {
 	return bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(fallback)), delimited.HeaderWindow), nil
 }
 
+// counter counts bytes, and repeats the first failure: bufio reports one only once, which a Peek would use up.
 type counter struct {
 	r     io.Reader
 	bytes int64
+	err   error
 }
 
-func (c *counter) Read(p []byte) (int, error) {
-	n, err := c.r.Read(p)
-	c.bytes += int64(n)
-	return n, err
+func (c *counter) Read(p []byte) (n int, err error) {
+	if c.err == nil {
+		n, c.err = c.r.Read(p)
+		c.bytes += int64(n)
+	}
+	return n, c.err
 }
 
 type gunzipped struct {
@@ -74,8 +99,8 @@ type gunzipped struct {
 }
 
 func (g *gunzipped) Read(p []byte) (int, error) {
-	if g.bytes > maxSize || g.bytes > freeSize && g.bytes > maxRatio*g.packed.bytes {
-		return 0, errTooLarge
+	if err := CheckSize(g.packed.bytes, g.bytes); err != nil {
+		return 0, err
 	}
 	n, err := g.counter.Read(p)
 	return n, damaged(err)
