@@ -107,3 +107,11 @@ func BasisNames(bases []Basis) string {
 	}
 	return strings.Join(names, " and ")
 }
+
+// And spells a list for a sentence: "a, b and c".
+func And(words []string) string {
+	if n := len(words); n > 1 {
+		return strings.Join(words[:n-1], ", ") + " and " + words[n-1]
+	}
+	return strings.Join(words, "")
+}

@@ -1,0 +1,214 @@
+package analyze
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"maps"
+	"slices"
+
+	"spend/analyze/internal/onset"
+	"spend/internal/bill"
+	"spend/queries"
+)
+
+// mostContributors bounds the resources that a driver names.
+const mostContributors = 3
+
+// Driver is the story behind a flagged row. It is about the one meter that moved the row most.
+type Driver struct {
+	// Meter is the meter's label, and Change its part in the row's change.
+	Meter  string     `json:"meter"`
+	Change bill.Money `json:"change"`
+	// Usage is nil for a purchase, and where quantities cannot be compared.
+	Usage *Usage `json:"usage"`
+	// Since is the day on which the change began, when one stands out. Until is the last day of one that has passed.
+	Since *bill.Day `json:"since"`
+	Until *bill.Day `json:"until"`
+	// Gradual is set when cost crept, with no day that stands out.
+	Gradual bool `json:"gradual"`
+	// Resources lists those that moved most in the same direction.
+	Resources []Contributor `json:"resources"`
+	// Pipelines is filled in by package platform, where they are known.
+	Pipelines []Contributor `json:"pipelines"`
+	// MeterIDs lists the meter's IDs: it has one in each region.
+	MeterIDs []string `json:"meter_ids"`
+	names    Meter
+}
+
+// Usage is a meter's quantity and effective rate in both periods.
+type Usage struct {
+	// Unit says what the quantities count, such as DIU-hours. The rates are for one of it, and zero with no quantity.
+	Unit             string        `json:"unit"`
+	Quantity         bill.Quantity `json:"quantity"`
+	PreviousQuantity bill.Quantity `json:"previous_quantity"`
+	Rate             bill.Money    `json:"rate"`
+	PreviousRate     bill.Money    `json:"previous_rate"`
+}
+
+// Contributor is a resource's or pipeline's part in a driver.
+type Contributor struct {
+	// Resource is the ID of the resource, or of the pipeline's factory.
+	Resource string     `json:"resource"`
+	Name     string     `json:"name"`
+	Change   bill.Money `json:"change"`
+	// Estimate is set when the change is not read off the bill.
+	Estimate bool `json:"estimate,omitempty"`
+}
+
+// explain gives each flagged row its driver.
+func (m *Movers) explain(ctx context.Context, e Engine, g grouping, days calendar) error {
+	rows := map[string]*Row{}
+	for i := range m.Rows {
+		if row := &m.Rows[i]; row.Flagged {
+			row.Driver = leadingMeter(*row, days)
+			rows[row.Key.id()], g.MeterIDs = row, append(g.MeterIDs, row.Driver.MeterIDs...)
+		}
+	}
+	if len(rows) == 0 {
+		return nil
+	}
+	slices.Sort(g.MeterIDs)
+	g.MeterIDs = slices.Compact(g.MeterIDs)
+	resources, err := m.details(ctx, e, "top_resources.sql", g, rows, func(d *detail) any { return &d.resource })
+	if err != nil {
+		return err
+	}
+	daily, err := m.details(ctx, e, "top_days.sql", g, rows, func(d *detail) any { return &d.day })
+	for _, row := range rows {
+		row.Driver.Resources = contributors(resources[row], row.Change.Sub(row.Effects.Calendar).Sign(), days.all)
+		m.date(row, daily[row], days.all)
+	}
+	return err
+}
+
+// leadingMeter finds the meter that did most to move a row the way that it went.
+func leadingMeter(row Row, days calendar) *Driver {
+	byName := map[Meter][]*slice{}
+	for _, s := range row.slices {
+		byName[s.meter.names()] = append(byName[s.meter.names()], s)
+	}
+	direction := whole(row.Change.Sub(row.Effects.Calendar).Sign())
+	var lead *Driver
+	var most bill.Money
+	for names, all := range byName {
+		d, spelling := &Driver{names: names, Resources: []Contributor{}, Pipelines: []Contributor{}}, ""
+		for _, s := range all {
+			d.Change, d.MeterIDs, spelling = d.Change.Add(s.change()), append(d.MeterIDs, s.meter.ID), max(spelling, s.meter.Label())
+		}
+		d.Meter = spelling
+		moved := d.Change.Sub(days.split(all).Calendar).Mul(direction)
+		if lead == nil || cmp.Or(moved.Cmp(most), cmp.Compare(lead.Meter, d.Meter), cmp.Compare(lead.names.Subcategory, names.Subcategory)) > 0 {
+			lead, most = d, moved
+		}
+	}
+	slices.Sort(lead.MeterIDs)
+	lead.MeterIDs = slices.Compact(lead.MeterIDs)
+	if row.Cause() != Purchases {
+		lead.Usage = usageOf(byName[lead.names])
+	}
+	return lead
+}
+
+func usageOf(all []*slice) *Usage {
+	usage := slices.DeleteFunc(slices.Clone(all), func(s *slice) bool { return !s.isUsage() })
+	both := tallies(usage)
+	if !both[before].quantity.IsPositive() && !both[now].quantity.IsPositive() || !oneUnit(usage) || jumpsWithLayout(usage) {
+		return nil
+	}
+	sample := slices.MaxFunc(usage, func(a, b *slice) int { return cmp.Compare(a.unit, b.unit) })
+	name, size := realUnit(sample.unit, sample.family, sample.runtime)
+	measure := func(t tally) (quantity bill.Quantity, rate bill.Money) {
+		if quantity.Decimal = t.quantity.Mul(size); quantity.IsPositive() {
+			rate = t.cost.Div(quantity.Decimal)
+		}
+		return quantity, rate
+	}
+	u := &Usage{Unit: name}
+	u.PreviousQuantity, u.PreviousRate = measure(both[before])
+	u.Quantity, u.Rate = measure(both[now])
+	return u
+}
+
+// detail is a driver's cost on one side, for a resource or a day.
+type detail struct {
+	group
+	side     int
+	resource string
+	day      bill.Day
+	purchase bool
+	cost     bill.Money
+}
+
+// details runs a query for both sides, and keeps what concerns each row's driver.
+func (m *Movers) details(ctx context.Context, e Engine, name string, g grouping, rows map[string]*Row, column func(*detail) any) (map[*Row][]detail, error) {
+	byRow := map[*Row][]detail{}
+	for side, period := range []bill.Period{m.Before, m.Period} {
+		g.Period = period
+		found, err := queries.Collect(ctx, e, name, g, func(r *sql.Rows, d *detail) error {
+			d.side = side
+			return g.scan(r.Scan, &d.group, column(d), &d.purchase, &d.cost)
+		})
+		if err != nil {
+			return nil, err
+		}
+		for _, d := range found {
+			if row := rows[d.key.id()]; row != nil && row.Driver.names == d.meter.names() && d.purchase == (row.Cause() == Purchases) {
+				byRow[row] = append(byRow[row], d)
+			}
+		}
+	}
+	return byRow, nil
+}
+
+// contributors leaves out the resources that moved by no more than a period's length, or little beside the first.
+func contributors(details []detail, direction int, days sides) []Contributor {
+	costs := map[string][2]bill.Money{}
+	for _, d := range details {
+		both := costs[d.resource]
+		both[d.side] = both[d.side].Add(d.cost)
+		costs[d.resource] = both
+	}
+	delete(costs, "")
+	longer := float64(days[now].len()) / float64(days[before].len())
+	moved := map[string]float64{}
+	for id, both := range costs {
+		moved[id] = (both[now].Float() - both[before].Float()*longer) * float64(direction)
+	}
+	ids := slices.SortedFunc(maps.Keys(costs), func(a, b string) int { return cmp.Or(cmp.Compare(moved[b], moved[a]), cmp.Compare(a, b)) })
+	found := []Contributor{}
+	for i, id := range ids[:min(len(ids), mostContributors)] {
+		if i == 0 || moved[id] > 0 && moved[id] >= moved[ids[0]]/10 {
+			found = append(found, Contributor{Resource: id, Name: bill.ResourceName(id), Change: costs[id][now].Sub(costs[id][before])})
+		}
+	}
+	return found
+}
+
+// date finds the day on which a row's change began.
+func (m *Movers) date(row *Row, details []detail, days sides) {
+	costs := map[bill.Day]bill.Money{}
+	for _, d := range details {
+		if coverage, _ := m.Ledger.Coverage(d.day.Month()); coverage.Monthly {
+			return
+		}
+		costs[d.day] = costs[d.day].Add(d.cost)
+	}
+	var series []onset.Point
+	for side, period := range []bill.Period{m.Before, m.Period} {
+		for day := period.First; day <= period.Last; day++ {
+			if days[side].has(day) {
+				series = append(series, onset.Point{Day: day, Cost: costs[day].Float()})
+			}
+		}
+	}
+	if row.MostlyAbsent() || m.Before.First > m.Period.First {
+		return
+	}
+	d := row.Driver
+	if row.Cause() == Purchases {
+		d.Since = onset.Largest(series)
+	} else {
+		d.Since, d.Until, d.Gradual = onset.Find(series)
+	}
+}

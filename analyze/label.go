@@ -1,0 +1,76 @@
+package analyze
+
+import (
+	"slices"
+	"strings"
+
+	"spend/internal/bill"
+)
+
+// labels names rows for people. A label says more only where it would otherwise be another row's too.
+func labels(keys []Key, by []bill.Dimension) []string {
+	brief, uses := make([]string, len(keys)), map[string]int{}
+	for i, key := range keys {
+		brief[i] = key.label(by, false)
+		uses[strings.ToLower(brief[i])]++
+	}
+	for i, key := range keys {
+		if uses[strings.ToLower(brief[i])] > 1 {
+			brief[i] = key.label(by, true)
+		}
+	}
+	return brief
+}
+
+func (k Key) label(by []bill.Dimension, full bool) string {
+	var names []string
+	for _, d := range by {
+		part := k.Part(d)
+		_, isTag := d.TagKey()
+		switch {
+		case d == bill.Meter:
+			meter := Meter{Service: k.Part(bill.Service).Name, Subcategory: k.Part(bill.Subcategory).Name, Name: part.Name}
+			if slices.Contains(by, bill.Service) {
+				meter.Service = ""
+			}
+			names = append(names, meter.label(full))
+		case part.Value == "" && isTag:
+			names = append(names, "(untagged)")
+		case part.Value == "":
+			names = append(names, "(no "+strings.ReplaceAll(string(d), "_", " ")+")")
+		case full && part.Name != part.Value:
+			names = append(names, part.Name+" ("+whereabouts(part.Value)+")")
+		default:
+			names = append(names, part.Name)
+		}
+	}
+	return strings.Join(names, " / ")
+}
+
+// Label names a meter with its service: "Cloud Data Movement (Data Factory v2)".
+func (m Meter) Label() string { return m.label(false) }
+
+func (m Meter) label(full bool) string {
+	name, context := m.Name, []string{strings.TrimPrefix(m.Service, "Azure ")}
+	if name == "" {
+		name = "(no meter)"
+	}
+	// Spark, data flows and databases all call their meter vCore.
+	if full || strings.EqualFold(m.Name, "vCore") {
+		context = append(context, strings.Trim(strings.TrimPrefix(m.Subcategory, m.Service), " -"))
+	}
+	if context = slices.DeleteFunc(context, func(s string) bool { return s == "" }); len(context) > 0 {
+		name += " (" + strings.Join(context, ", ") + ")"
+	}
+	return name
+}
+
+// whereabouts tells like-named resources or subscriptions apart by the rest of their IDs.
+func whereabouts(id string) string {
+	const enough = 8 // of a GUID
+	segments := strings.Split(strings.Trim(id, "/"), "/")
+	if len(segments) < 8 || segments[0] != "subscriptions" {
+		return id
+	}
+	return segments[1][:min(enough, len(segments[1]))] + "/" + segments[3] + "/" + strings.Join(segments[6:len(segments)-1], "/")
+}

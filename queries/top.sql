@@ -1,0 +1,18 @@
+-- One period's cost by row and meter, split by all that its effects depend on.
+select
+    {{include "group_columns.sql" .}}, charge, unit, layout, family, runtime, apart, "month",
+    cast(exchange_rate as varchar), {{bitOr "days"}},
+    cast(sum(cost) as varchar), cast(sum(quantity) as varchar), cast(sum(weekend_quantity) as varchar)
+from (
+    select
+        *,
+        case
+            when charge_type like 'Unused%' then 'unused'
+            when charge_type <> 'Usage' then 'purchase'
+            when pricing_model in ('Reservation', 'SavingsPlan') then 'covered'
+            else 'usage'
+        end as charge,
+        case when subscription in ({{texts .Apart}}) then subscription else '' end as apart
+    from {{totals .Scope}}
+)
+group by {{include "group_columns.sql" .}}, charge, unit, layout, family, runtime, apart, "month", exchange_rate
