@@ -63,8 +63,8 @@ type grouping struct {
 	renames Renames
 }
 
-// keyDimensions keeps like-named meters of different services and subcategories apart.
-func keyDimensions(by []bill.Dimension) []bill.Dimension {
+// KeyDimensions lists the dimensions of a key. It keeps like-named meters of different services and subcategories apart.
+func KeyDimensions(by []bill.Dimension) []bill.Dimension {
 	all := slices.Clone(by)
 	for _, d := range []bill.Dimension{bill.Service, bill.Subcategory} {
 		if slices.Contains(by, bill.Meter) && !slices.Contains(by, d) {

@@ -140,7 +140,9 @@ func tallies(usage []*slice) [2]tally {
 
 func (t tally) used() bool { return !t.cost.IsZero() || !t.quantity.IsZero() }
 
-func (t tally) coveredShare() float64 { return t.covered.InexactFloat64() / t.quantity.InexactFloat64() }
+func (t tally) coveredShare() float64 {
+	return t.covered.InexactFloat64() / t.quantity.InexactFloat64()
+}
 
 // splitMeter explains one meter's change in usage cost.
 func splitMeter(usage []*slice, days sides, uncut bool) Effects {

@@ -91,7 +91,7 @@ func Top(ctx context.Context, e Engine, q Question, r Ranking) (Movers, error) {
 			days.gappy[id] = u.days
 		}
 	}
-	g := grouping{Scope: c.Scope, By: keyDimensions(r.By), Apart: slices.Sorted(maps.Keys(apart))}
+	g := grouping{Scope: c.Scope, By: KeyDimensions(r.By), Apart: slices.Sorted(maps.Keys(apart))}
 	all, err := c.slices(ctx, e, &g)
 	if err != nil {
 		return Movers{}, err

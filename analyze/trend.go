@@ -70,7 +70,7 @@ func Trend(ctx context.Context, e Engine, q Question, s Spread) (Timeline, error
 		s.By = []bill.Dimension{bill.Meter}
 	}
 	t := Timeline{Heading: f.Heading, Period: f.Period, By: s.By, Daily: s.Daily, Columns: f.columns(s.Daily), Rows: []Line{}}
-	g := grouping{Scope: f.Scope, By: keyDimensions(s.By)}
+	g := grouping{Scope: f.Scope, By: KeyDimensions(s.By)}
 	if g.renames, err = FindRenames(ctx, e, f.Scope); err != nil {
 		return t, err
 	}
@@ -146,7 +146,9 @@ func (t *Timeline) fill(cells []detail) {
 }
 
 func (t *Timeline) rank(limit int) {
-	slices.SortFunc(t.Rows, func(a, b Line) int { return cmp.Or(b.Cost.Abs().Cmp(a.Cost.Abs()), cmp.Compare(a.Key.id(), b.Key.id())) })
+	slices.SortFunc(t.Rows, func(a, b Line) int {
+		return cmp.Or(b.Cost.Abs().Cmp(a.Cost.Abs()), cmp.Compare(a.Key.id(), b.Key.id()))
+	})
 	keys := make([]Key, len(t.Rows))
 	for i, row := range t.Rows {
 		keys[i] = row.Key

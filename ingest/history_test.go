@@ -67,13 +67,13 @@ func (h *historyFolder) expect(want string) {
 	s, err := store.Open(h.Context(), h.store, store.Limits{})
 	h.must(err)
 	defer s.Close()
-	rows, err := s.Select(h.Context(), `select coalesce(string_agg(strftime(started, '%m-%d ') || status, ', ' order by started), '') from activity_runs`)
+	answer, err := s.Answer(h.Context(), `select coalesce(string_agg(strftime(started, '%m-%d ') || status, ', ' order by started), '') from activity_runs`)
 	h.must(err)
-	defer rows.Close()
 	var got string
-	rows.Next()
-	h.must(rows.Scan(&got))
-	h.must(rows.Err())
+	for row, err := range answer.Rows {
+		h.must(err)
+		got = *row[0]
+	}
 	if got != want {
 		h.Errorf("got runs %q, want %q", got, want)
 	}

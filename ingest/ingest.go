@@ -33,17 +33,6 @@ type Options struct {
 	Watch func(location string, size int64, r io.ReadCloser) io.ReadCloser
 }
 
-// Hints supply what a file does not say. They stay with its location until others are given.
-type Hints struct {
-	Basis    bill.Basis    `json:"basis,omitempty"`
-	Currency bill.Currency `json:"currency,omitempty"`
-	// DateOrder is "dmy" or "mdy".
-	DateOrder string `json:"date_order,omitempty"`
-	// DecimalMark is '.' or ','.
-	DecimalMark byte   `json:"decimal_mark,omitempty"`
-	Encoding    string `json:"encoding,omitempty"`
-}
-
 // job is one ingest.
 type job struct {
 	*books

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"iter"
 )
 
 // Runner runs a named file with the data that it needs.
@@ -27,4 +28,23 @@ func Collect[Row any](ctx context.Context, r Runner, name string, data any, scan
 		all = append(all, row)
 	}
 	return all, rows.Err()
+}
+
+// TextRows reads rows of so many columns as text, and closes them. A nil cell is null.
+func TextRows(rows *sql.Rows, columns int) iter.Seq2[[]*string, error] {
+	return func(yield func([]*string, error) bool) {
+		defer rows.Close()
+		cells, into := make([]*string, columns), make([]any, columns)
+		for i := range cells {
+			into[i] = &cells[i]
+		}
+		for rows.Next() {
+			if err := rows.Scan(into...); !yield(cells, err) || err != nil {
+				return
+			}
+		}
+		if err := rows.Err(); err != nil {
+			yield(nil, err)
+		}
+	}
 }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -19,22 +18,6 @@ var readingFunction = regexp.MustCompile(`^(range|generate_series|unnest|repeat|
 
 // ErrNotReadOnly refuses a query that is not one select.
 var ErrNotReadOnly = errors.New("only one query that reads is allowed, such as: select meter, sum(cost) from costs group by meter")
-
-// Select runs a user's query against the views.
-func (s *Store) Select(ctx context.Context, query string) (*sql.Rows, error) {
-	if err := s.prepareSelect(ctx, query); err != nil {
-		return nil, err
-	}
-	return s.db.QueryContext(ctx, query)
-}
-
-// SelectToParquet writes the result of a user's query to a new file.
-func (s *Store) SelectToParquet(ctx context.Context, query, path string) error {
-	if err := s.prepareSelect(ctx, query); err != nil {
-		return err
-	}
-	return s.exec(ctx, "store/write_result.sql", struct{ Query, To string }{query, path})
-}
 
 func (s *Store) prepareSelect(ctx context.Context, query string) error {
 	if err := s.checkReadOnly(ctx, query); err != nil {

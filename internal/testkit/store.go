@@ -1,7 +1,6 @@
 package testkit
 
 import (
-	"fmt"
 	"path/filepath"
 	"testing"
 
@@ -74,26 +73,22 @@ func Open(t testing.TB, dir string) *store.Store {
 	return s
 }
 
-// Select runs a query on the views and returns its rows as text. Cast dates and decimals to varchar.
+// Select runs a query on the views and returns its rows as text, with "<nil>" for a null.
 func Select(t testing.TB, s *store.Store, query string) [][]string {
 	t.Helper()
-	rows, err := s.Select(t.Context(), query)
-	check(t, err)
-	defer rows.Close()
-	columns, err := rows.Columns()
+	answer, err := s.Answer(t.Context(), query)
 	check(t, err)
 	var table [][]string
-	for rows.Next() {
-		values, row := make([]any, len(columns)), make([]string, len(columns))
-		for i := range values {
-			values[i] = &values[i]
-		}
-		check(t, rows.Scan(values...))
+	for values, err := range answer.Rows {
+		check(t, err)
+		row := make([]string, len(values))
 		for i, value := range values {
-			row[i] = fmt.Sprint(value)
+			row[i] = "<nil>"
+			if value != nil {
+				row[i] = *value
+			}
 		}
 		table = append(table, row)
 	}
-	check(t, rows.Err())
 	return table
 }

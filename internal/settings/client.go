@@ -1,0 +1,135 @@
+package settings
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"spend/analyze"
+	"spend/ingest"
+	"spend/internal/bill"
+)
+
+// Client is one [clients.ID] table. The zero value serves a store that belongs to no client.
+type Client struct {
+	ID      string   `toml:"-"`
+	Name    string   `toml:"name"`
+	Sources []string `toml:"sources"`
+	Store   string   `toml:"store"`
+	Reports string   `toml:"reports"`
+	Credential
+	// Currency and Basis are the defaults of questions.
+	Currency currency `toml:"currency"`
+	Basis    basis    `toml:"basis"`
+	// Budget is for the whole bill in a month, and Budgets for parts of it.
+	Budget  *Amount  `toml:"budget"`
+	Budgets []Budget `toml:"budgets"`
+	// Floor is the least excess that makes an anomaly.
+	Floor *Amount `toml:"floor"`
+	// Invoices holds invoice totals before tax.
+	Invoices map[bill.Month]Amount `toml:"invoices"`
+	// Tag is the key by which reports show who owns the cost.
+	Tag      string `toml:"tag"`
+	Template string `toml:"template"`
+	// Aliases maps a tag key to the one that it stands for.
+	Aliases map[string]string `toml:"tag_aliases"`
+	// StaleAfter overrides the days without a new export run that its schedule allows.
+	StaleAfter int    `toml:"stale_after_days"`
+	Publish    string `toml:"publish"`
+	Engine     string `toml:"engine"`
+	Files      Files  `toml:"files"`
+}
+
+// Budget is a monthly limit for the lines that its filters keep.
+type Budget struct {
+	Name   string   `toml:"name"`
+	Amount Amount   `toml:"amount"`
+	Where  []Filter `toml:"where"`
+}
+
+// Files supplies what a client's files do not say, as the flags of ingest do.
+type Files struct {
+	Currency  currency    `toml:"currency"`
+	Basis     basis       `toml:"basis"`
+	DateOrder dateOrder   `toml:"date_order"`
+	Decimal   decimalMark `toml:"decimal"`
+	Encoding  string      `toml:"encoding"`
+}
+
+// Hints returns the settings as ingest takes them.
+func (f Files) Hints() ingest.Hints {
+	return ingest.Hints{Basis: f.Basis.value, Currency: f.Currency.value, DateOrder: f.DateOrder.value, DecimalMark: f.Decimal.value, Encoding: f.Encoding}
+}
+
+// Ask fills in what a question leaves to the client's settings.
+func (c Client) Ask(q analyze.Question) analyze.Question {
+	q.Currency, q.Basis, q.TagAliases = cmp.Or(q.Currency, c.Currency.value), cmp.Or(q.Basis, c.Basis.value), map[string][]string{}
+	for _, alias := range slices.Sorted(maps.Keys(c.Aliases)) {
+		key := bill.TagKey(c.Aliases[alias])
+		q.TagAliases[key] = append(q.TagAliases[key], bill.TagKey(alias))
+	}
+	return q
+}
+
+// Invoice returns the total of a month's invoice, or nil when none is set.
+func (c Client) Invoice(month bill.Month) *bill.Money {
+	if amount, set := c.Invoices[month]; set {
+		return &amount.Money
+	}
+	return nil
+}
+
+// Amount is money as TOML writes it, read without a detour through a float.
+type Amount struct{ bill.Money }
+
+// UnmarshalText reads a number, quoted or not.
+func (a *Amount) UnmarshalText(text []byte) (err error) {
+	a.Money, err = bill.ParseMoney(strings.ReplaceAll(string(text), "_", ""))
+	return err
+}
+
+// Value returns nil for an amount that is not set.
+func (a *Amount) Value() *bill.Money {
+	if a == nil {
+		return nil
+	}
+	return &a.Money
+}
+
+// Filter is DIM=VALUE.
+type Filter struct{ bill.Filter }
+
+// UnmarshalText reads DIM=VALUE.
+func (f *Filter) UnmarshalText(text []byte) (err error) {
+	f.Filter, err = bill.ParseFilter(string(text))
+	return err
+}
+
+type dateOrder struct{ value string }
+
+func (d *dateOrder) UnmarshalText(text []byte) (err error) {
+	d.value, err = ingest.ParseDateOrder(string(text))
+	return err
+}
+
+type decimalMark struct{ value byte }
+
+func (d *decimalMark) UnmarshalText(text []byte) (err error) {
+	d.value, err = ingest.ParseDecimalMark(string(text))
+	return err
+}
+
+type currency struct{ value bill.Currency }
+
+func (c *currency) UnmarshalText(text []byte) (err error) {
+	c.value, err = bill.ParseCurrency(string(text))
+	return err
+}
+
+type basis struct{ value bill.Basis }
+
+func (b *basis) UnmarshalText(text []byte) (err error) {
+	b.value, err = bill.ParseBasis(string(text))
+	return err
+}
