@@ -94,23 +94,21 @@ func sameCoverage(a, b []bill.Coverage) bool {
 	return errA == nil && errB == nil && bytes.Equal(first, second)
 }
 
-// Warnings says what would make a total over several clients mislead, in a month or its comparison with others.
-func (e *Engine) Warnings(basis bill.Basis, period bill.Period) []string {
+// Caveats says what would make a total over several clients mislead.
+func (e *Engine) Caveats(basis bill.Basis, period bill.Period) []string {
 	var warnings []string
-	var before []clientMonth
 	for _, group := range byMonth(e.months) {
-		c := group[0].Coverage
-		if c.Basis != basis {
-			continue
+		if c := group[0].Coverage; c.Basis == basis && period.In(c.Month) != 0 {
+			warnings = append(warnings, shared(group)...)
 		}
-		if period.In(c.Month) != 0 {
-			warnings = slices.Concat(warnings, shared(group), absent(before, group))
-		}
-		before = group
+	}
+	has := map[string]bool{}
+	for _, m := range e.months {
+		has[m.client] = has[m.client] || m.Coverage.Basis == basis
 	}
 	for _, client := range e.Clients() {
-		if !slices.ContainsFunc(e.months, func(m clientMonth) bool { return m.client == client && m.Coverage.Basis == basis }) {
-			warnings = append(warnings, fmt.Sprintf("Client %s has published no %s cost, so it is left out.", client, basis))
+		if !has[client] {
+			warnings = append(warnings, fmt.Sprintf("client %s has published no %s cost, so it is left out", client, basis))
 		}
 	}
 	return warnings
@@ -129,23 +127,11 @@ func shared(group []clientMonth) []string {
 			for _, h := range holders[s.Subscription] {
 				if pair := [2]string{h.client, m.client}; s.Subscription != "" && h.client != m.client && h.days&s.Charged != 0 && !told[pair] {
 					told[pair] = true
-					warnings = append(warnings, fmt.Sprintf("Clients %s and %s both hold subscription %s in %s, so a total over both counts it twice.",
+					warnings = append(warnings, fmt.Sprintf("clients %s and %s both hold subscription %s in %s, so a total over both counts it twice",
 						h.client, m.client, cmp.Or(s.Name, s.Subscription), m.Coverage.Month.Name()))
 				}
 			}
 			holders[s.Subscription] = append(holders[s.Subscription], holder{m.client, s.Charged})
-		}
-	}
-	return warnings
-}
-
-// absent names the clients that a month lacks and the one before had.
-func absent(before, group []clientMonth) []string {
-	var warnings []string
-	for _, was := range before {
-		if !slices.ContainsFunc(group, func(m clientMonth) bool { return m.client == was.client }) {
-			warnings = append(warnings, fmt.Sprintf("Client %s has published %s but not %s, so the total falls without any saving.",
-				was.client, was.Coverage.Month.Name(), group[0].Coverage.Month.Name()))
 		}
 	}
 	return warnings
