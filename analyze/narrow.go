@@ -33,6 +33,9 @@ func (f *Frame) narrow(ctx context.Context, e Engine, q Question, periods ...bil
 		f.warnOfOtherCurrencies(q.Currency, currencies)
 		currencies = []bill.Currency{q.Currency}
 	}
+	if err := f.checkClients(e, window); err != nil {
+		return err
+	}
 	all := queries.Scope{Basis: f.Basis, Period: window, TagAliases: q.TagAliases}
 	scopes, err := filtered(ctx, e, all, currencies, q.Where)
 	if err != nil {

@@ -75,6 +75,9 @@ func (r Row) MostlyAbsent() bool {
 
 // Top ranks what moved.
 func Top(ctx context.Context, e Engine, q Question, r Ranking) (Movers, error) {
+	if err := checkDimensions(e, r.By...); err != nil {
+		return Movers{}, err
+	}
 	c, err := Compare(ctx, e, q, r.Against)
 	if err != nil {
 		return Movers{}, err

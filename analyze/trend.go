@@ -62,6 +62,9 @@ type Line struct {
 
 // Trend lays out cost by month or day, largest rows first. It starts no earlier than what is loaded.
 func Trend(ctx context.Context, e Engine, q Question, s Spread) (Timeline, error) {
+	if err := checkDimensions(e, s.By...); err != nil {
+		return Timeline{}, err
+	}
 	f, err := frameTrend(ctx, e, q, s)
 	if err != nil {
 		return Timeline{}, err

@@ -29,6 +29,9 @@ const (
 	CostCenter    Dimension = "cost_center"
 )
 
+// Client is a dimension only on a cluster, so Dimensions leaves it out.
+const Client Dimension = "client"
+
 const tagPrefix = "tag:"
 
 // Dimensions lists the names of the dimensions other than tags.
@@ -57,7 +60,7 @@ func ParseDimension(text string) (Dimension, error) {
 		return Tag(key), nil
 	}
 	name = strings.NewReplacer("-", "_", " ", "_").Replace(name)
-	if slices.Contains(Dimensions(), name) {
+	if slices.Contains(Dimensions(), name) || Dimension(name) == Client {
 		return Dimension(name), nil
 	}
 	all := strings.Join(Dimensions(), ", ") + ", tag:KEY"

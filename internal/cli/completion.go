@@ -30,7 +30,7 @@ func completeWith(cmd *cobra.Command, name string, offer func(ctx context.Contex
 
 // months offers the loaded months, newest first. A shell has no place for an error.
 func (q *question) months(ctx context.Context, _ string) (months []string) {
-	_ = q.open(ctx, func(e engine, _ settings.Client) error {
+	_ = q.open(ctx, nil, func(e engine, _ settings.Client) error {
 		for _, c := range e.Coverage() {
 			months = append(months, c.Month.String())
 		}

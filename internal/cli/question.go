@@ -14,7 +14,7 @@ import (
 )
 
 // dimensionsHelp closes the help of commands that take --by or --where.
-var dimensionsHelp = "\n\nDimensions: " + strings.Join(bill.Dimensions()[:8], ", ") + ",\n" + strings.Join(bill.Dimensions()[8:], ", ") + " and tag:KEY."
+var dimensionsHelp = "\n\nDimensions: " + strings.Join(bill.Dimensions()[:8], ", ") + ",\n" + strings.Join(bill.Dimensions()[8:], ", ") + " and tag:KEY;\nwith --engine, client too."
 
 // question is the flags that every question takes.
 type question struct {
@@ -42,7 +42,7 @@ func (a *app) questionFlags(cmd *cobra.Command) *question {
 
 // ask opens the engine for one action, and gives it the question with the client's defaults filled in.
 func (q *question) ask(ctx context.Context, action func(analyze.Engine, analyze.Question, settings.Client) error) error {
-	return q.open(ctx, func(e engine, c settings.Client) error {
+	return q.open(ctx, q.asked.Where, func(e engine, c settings.Client) error {
 		asked := c.Ask(q.asked)
 		asked.Today = q.app.today
 		err := action(e, asked, c)

@@ -56,7 +56,7 @@ one per run. "describe costs" lists the columns. Group by currency if a store ho
 		if _, isTerminal := terminalWidth(a.Stdout); isTerminal && path == "" && (out.format == parquetFormat || out.format == arrowFormat) {
 			return usage("%s is not for a terminal: add --out FILE", out.format)
 		}
-		return from.open(ctx, func(e engine, c settings.Client) error {
+		return from.open(ctx, nil, func(e engine, c settings.Client) error {
 			if len(e.Coverage()) == 0 {
 				a.warn([]string{a.errEmpty(c).Error()})
 			}

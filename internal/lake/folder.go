@@ -52,7 +52,10 @@ func (f folder) list(_ context.Context, prefix string) (map[string]stamp, error)
 			return nil
 		}
 		if _, ours := parsePath(name); ours && err == nil {
-			stamps[name], err = readStamp(f.local(name))
+			// Another client's publisher may remove a file after it is listed.
+			if stamps[name], err = readStamp(f.local(name)); errors.Is(err, fs.ErrNotExist) {
+				return nil
+			}
 		}
 		return err
 	})

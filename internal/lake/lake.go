@@ -28,7 +28,7 @@ type Job struct {
 	// Target is a folder, a container URL or az://CONTAINER/PREFIX.
 	Target string
 	Access blob.Access
-	// Replace allows taking over a client that another store has published.
+	// Replace allows taking over a client that another store has published, and renaming this store's.
 	Replace bool
 	// Catalog, when not nil, is told of the tables once they are written.
 	Catalog Catalog
@@ -130,6 +130,11 @@ func mirror(ctx context.Context, job Job, s *store.Store, to target, done *bill.
 	if len(files) == 0 && (len(published) == 0 || job.Replace) {
 		return errNothingLoaded(job)
 	}
+	if len(published) == 0 || job.Replace {
+		if err := dropOtherNames(ctx, job, to, publisher, done); err != nil {
+			return err
+		}
+	}
 	staging := to.staging(job)
 	defer os.RemoveAll(staging) // with whatever a killed publisher left
 	for _, f := range files {
@@ -147,7 +152,25 @@ func mirror(ctx context.Context, job Job, s *store.Store, to target, done *bill.
 		}
 		done.Written = append(done.Written, f.Partition)
 	}
-	for _, path := range slices.Sorted(maps.Keys(published)) {
+	return remove(ctx, to, published, done)
+}
+
+// dropOtherNames keeps a store from being in the lake as two clients, which a sum over all would count twice.
+func dropOtherNames(ctx context.Context, job Job, to target, publisher string, done *bill.Publication) error {
+	own, err := listTables(ctx, to, func(table string) string { return table + "/" })
+	if err != nil {
+		return err
+	}
+	maps.DeleteFunc(own, func(path string, s stamp) bool { return s.publisher != publisher || clientOf(path) == job.Client })
+	if len(own) > 0 && !job.Replace {
+		return fmt.Errorf("this store is already there as client %s, and would count twice: publish it under that name, "+
+			"or add --replace once to rename it to %s", clientOf(slices.Min(slices.Collect(maps.Keys(own)))), job.Client)
+	}
+	return remove(ctx, to, own, done)
+}
+
+func remove(ctx context.Context, to target, files map[string]stamp, done *bill.Publication) error {
+	for _, path := range slices.Sorted(maps.Keys(files)) {
 		if err := to.remove(ctx, path); err != nil {
 			return fmt.Errorf("remove %s: %w", path, err)
 		}
@@ -157,15 +180,23 @@ func mirror(ctx context.Context, job Job, s *store.Store, to target, done *bill.
 	return nil
 }
 
-// survey returns what the lake holds for the client, unless that is another store's.
-func survey(ctx context.Context, job Job, to target, publisher string) (map[string]stamp, error) {
-	published := map[string]stamp{}
+func listTables(ctx context.Context, to target, prefix func(table string) string) (map[string]stamp, error) {
+	all := map[string]stamp{}
 	for _, table := range []string{Lines, Runs} {
-		stamps, err := to.list(ctx, clientFolder(table, job.Client))
+		stamps, err := to.list(ctx, prefix(table))
 		if err != nil {
 			return nil, err
 		}
-		maps.Copy(published, stamps)
+		maps.Copy(all, stamps)
+	}
+	return all, nil
+}
+
+// survey returns what the lake holds for the client, unless that is another store's.
+func survey(ctx context.Context, job Job, to target, publisher string) (map[string]stamp, error) {
+	published, err := listTables(ctx, to, func(table string) string { return clientFolder(table, job.Client) })
+	if err != nil {
+		return nil, err
 	}
 	for _, s := range published {
 		// A file with no stamp is damaged, and is written again.

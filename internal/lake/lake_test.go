@@ -122,6 +122,7 @@ func forget(t *testing.T, store, month string) {
 func TestTargets(t *testing.T) {
 	cases := map[string]func(*testing.T, place){
 		"only changes are written": onlyChanges, "several publishers": severalPublishers, "another store's client": anotherStore,
+		"a second name": secondName,
 	}
 	for _, name := range slices.Sorted(maps.Keys(cases)) {
 		t.Run("folder/"+name, func(t *testing.T) { cases[name](t, inFolder(t)) })
@@ -186,6 +187,18 @@ func anotherStore(t *testing.T, p place) {
 	must(lake.Publish(t.Context(), job))
 	equal(t, p.totals(t), "a actual 2022-05 31.00")
 	equal(t, p.publish(t, job.Store, "a"), "")
+}
+
+func secondName(t *testing.T, p place) {
+	t.Helper()
+	store := twoMonths(t)
+	p.publish(t, store, "old")
+	p.publish(t, storeOf(t, testkit.Closed(testkit.Daily("2022-05"))...), "other")
+	job := p.job(store, "new")
+	refused(t, job, "already there as client old")
+	job.Replace = true
+	must(lake.Publish(t.Context(), job))
+	equal(t, p.totals(t), "new actual 2022-03 31.00, new actual 2022-04 30.00, other actual 2022-05 31.00")
 }
 
 type transport func(*http.Request) (*http.Response, error)

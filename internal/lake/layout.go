@@ -42,6 +42,9 @@ func ClientID(name string) (string, error) {
 
 func clientFolder(table, client string) string { return table + "/client=" + client + "/" }
 
+// clientOf takes the path of a published file.
+func clientOf(path string) string { return strings.TrimPrefix(strings.Split(path, "/")[1], "client=") }
+
 func partition(table, client string, basis bill.Basis, month bill.Month) bill.Partition {
 	path := clientFolder(table, client)
 	if basis != "" {

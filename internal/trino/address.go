@@ -29,6 +29,12 @@ type address struct {
 	tls             bool
 }
 
+// CheckAddress says what is wrong with an address, without quoting it.
+func CheckAddress(text string) error {
+	_, err := parseAddress(text, false)
+	return err
+}
+
 // parseAddress never quotes the text, which could hold a password. A secret turns TLS on.
 func parseAddress(text string, hasSecret bool) (address, error) {
 	u, err := url.Parse(strings.TrimSpace(text))

@@ -116,7 +116,7 @@ func (s site) userSQL(t *testing.T) {
 		{one, "select 1\nfrom costs where nope", "on Trino, line 2 of the query: Column 'nope' cannot be resolved"},
 		{one, "show tables", "activity_runs amortized_costs costs lines"},
 	} {
-		equal(t, column(c.engine.Select(t.Context(), c.query)), c.want)
+		equal(t, column(c.engine.Answer(t.Context(), c.query)), c.want)
 	}
 	// The view is there for tools other than spend.
 	equal(t, column(s.admin.QueryContext(t.Context(), "select cast(sum(cost) as int) from lake."+s.schema+".costs")), "183")
@@ -128,11 +128,11 @@ func (s site) onlyReads(t *testing.T) {
 		"drop table lines", "select 1; drop table lines", "with a as (select 1) delete from lines",
 		"explain analyze delete from lines", "/* select */ delete from lines", "show tables; drop table lines",
 	} {
-		if rows, err := e.Select(t.Context(), query); err == nil {
+		if rows, err := e.Answer(t.Context(), query); err == nil {
 			t.Errorf("%q gave %q", query, column(rows, nil))
 		}
 	}
-	equal(t, column(e.Select(t.Context(), "select count(*) from costs")), "122")
+	equal(t, column(e.Answer(t.Context(), "select count(*) from costs")), "122")
 }
 
 // total sums a month with a file that every question's relations go through.
@@ -140,7 +140,7 @@ func total(t *testing.T, e *trino.Engine, month string) string {
 	t.Helper()
 	scope := queries.Scope{Basis: bill.Actual, Currency: "USD", Period: testkit.Month(month).Period()}
 	lines := must(e.Totals(scope.Basis, scope.Period))
-	return column(e.Select(t.Context(), "select cast(sum(cost) as int) from ("+lines+"\n)"))
+	return column(e.Answer(t.Context(), "select cast(sum(cost) as int) from ("+lines+"\n)"))
 }
 
 // prunes cuts short the files that a question about b's April has no reason to open.
@@ -187,7 +187,7 @@ func (s site) cancels(t *testing.T) {
 	defer cancel()
 	ended := make(chan string)
 	go func() {
-		ended <- column(e.Select(ctx, "select sum(a.cost + b.cost + c.cost + d.cost + e.cost) from costs a, costs b, costs c, costs d, costs e -- "+mark))
+		ended <- column(e.Answer(ctx, "select sum(a.cost + b.cost + c.cost + d.cost + e.cost) from costs a, costs b, costs c, costs d, costs e -- "+mark))
 	}()
 	s.await(t, "select count_if(state = 'RUNNING') = 1 "+states)
 	cancel()

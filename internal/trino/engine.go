@@ -36,7 +36,7 @@ type clientMonth struct {
 	lake.About
 }
 
-// Open reads what is published for the given clients, or for all. Closing the engine closes the cluster.
+// Open reads what is published for the given clients, or for all.
 func (c *Cluster) Open(ctx context.Context, clients ...string) (*Engine, error) {
 	e := &Engine{cluster: c}
 	for _, client := range clients {
@@ -53,7 +53,7 @@ func (c *Cluster) Open(ctx context.Context, clients ...string) (*Engine, error) 
 		return nil, err
 	}
 	for _, client := range e.chosen {
-		if !slices.Contains(e.Clients(), client) {
+		if !slices.Contains(e.clients(), client) {
 			return nil, c.errNoClient(ctx, client)
 		}
 	}
@@ -110,11 +110,8 @@ func (c *Cluster) errNoClient(ctx context.Context, client string) error {
 	return fmt.Errorf("no client %s is published in %s: publish it with this engine, or list the clients with spend top --by client", client, c)
 }
 
-// Close frees the connections.
-func (e *Engine) Close() error { return e.cluster.Close() }
-
-// Clients lists the clients that the engine answers for, in order.
-func (e *Engine) Clients() []string {
+// clients lists the clients that the engine answers for, in order.
+func (e *Engine) clients() []string {
 	var clients []string
 	for _, m := range e.months {
 		clients = append(clients, m.client)
@@ -124,6 +121,9 @@ func (e *Engine) Clients() []string {
 
 // Coverage lists what each month covers over all the engine's clients, by basis and then oldest first.
 func (e *Engine) Coverage() []bill.Coverage { return slices.Clone(e.coverage) }
+
+// Shows reports whether what is published is what a store with this coverage would publish.
+func (e *Engine) Shows(coverage []bill.Coverage) bool { return sameCoverage(e.coverage, coverage) }
 
 // Restatements lists the changes to closed months, oldest first. Each is one client's.
 func (e *Engine) Restatements(context.Context) ([]bill.Restatement, error) {

@@ -106,7 +106,7 @@ func (e *Engine) Caveats(basis bill.Basis, period bill.Period) []string {
 	for _, m := range e.months {
 		has[m.client] = has[m.client] || m.Coverage.Basis == basis
 	}
-	for _, client := range e.Clients() {
+	for _, client := range e.clients() {
 		if !has[client] {
 			warnings = append(warnings, fmt.Sprintf("client %s has published no %s cost, so it is left out", client, basis))
 		}

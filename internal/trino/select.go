@@ -11,8 +11,8 @@ import (
 	"spend/queries"
 )
 
-// ErrNotReadOnly refuses a statement that is not a query.
-var ErrNotReadOnly = errors.New("only one query that reads is allowed, such as: select meter, sum(cost) from costs group by meter")
+// errNotReadOnly refuses a statement that is not a query.
+var errNotReadOnly = errors.New("only one query that reads is allowed, such as: select meter, sum(cost) from costs group by meter")
 
 // gap matches what may stand between two words.
 const gap = `(?:\s|--[^\r\n]*[\r\n]|/\*(?:[^*]|\*+[^*/])*\*+/)`
@@ -24,8 +24,7 @@ var (
 	position      = regexp.MustCompile(`^line \d+:\d+: `)
 )
 
-// Select runs a user's query, in Trino's dialect, against the views.
-func (e *Engine) Select(ctx context.Context, query string) (*sql.Rows, error) {
+func (e *Engine) selectRows(ctx context.Context, query string) (*sql.Rows, error) {
 	views, err := queries.Render("trino/views.sql", struct {
 		Schema  string
 		Clients []string
@@ -56,5 +55,5 @@ func withViews(query, views string) (string, error) {
 	case startsListing.MatchString(query):
 		return query, nil
 	}
-	return "", ErrNotReadOnly
+	return "", errNotReadOnly
 }
