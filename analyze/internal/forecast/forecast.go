@@ -1,0 +1,104 @@
+// Package forecast predicts the days of a month that a series of daily costs does not know yet.
+//
+// It fits the week, tries explanations on top of it (growth, steps, odd days) and averages their predictions by how
+// well each accounts for the past. docs/anomalies-and-forecast.md describes the method.
+package forecast
+
+import (
+	"math"
+	"slices"
+
+	"spend/analyze/internal/daily"
+	"spend/internal/bill"
+)
+
+const week = daily.Week
+
+// Coverage is the share of outcomes that a range is meant to hold.
+const Coverage = 0.8
+
+// Outlook is the prediction for a month's unknown days.
+type Outlook struct {
+	// Days holds the expected cost of each day that was unknown.
+	Days map[bill.Day]float64
+	// Below and Above are how far the range reaches either side of their sum.
+	Below, Above float64
+}
+
+// Month predicts the unknown days of a month from a series that ends with it. It is false if no day is known.
+func Month(series daily.Series, month bill.Month) (Outlook, bool) {
+	var wanted []int
+	for t := series.Index(month.First()); t <= series.Index(month.Last()); t++ {
+		if !daily.Known(series.At(t)) {
+			wanted = append(wanted, t)
+		}
+	}
+	outlook := Outlook{Days: map[bill.Day]float64{}}
+	if !slices.ContainsFunc(series.Cost, daily.Known) {
+		return outlook, false
+	}
+	if len(wanted) == 0 || !slices.ContainsFunc(series.Cost, func(cost float64) bool { return cost > 0 }) {
+		return outlook, true
+	}
+	l := newLayout(series, wanted)
+	s := search{len(l.known), l.terms()}
+	models := s.run(l.column(func(t int) float64 { return when(daily.Known(l.At(t)), l.At(t)) }), l.base())
+	best := models[0]
+
+	days, sum := make([]float64, len(wanted)), 0.0
+	for i, negated := range best.residual[s.known:] {
+		days[i] = max(0, -negated)
+		sum += days[i]
+	}
+	low, middle, high := s.blend(models, days).quantiles()
+	for i, t := range wanted {
+		if outlook.Days[l.Day(t)] = middle / float64(len(wanted)); sum > 0 {
+			outlook.Days[l.Day(t)] = days[i] * middle / sum
+		}
+	}
+	outlook.Below, outlook.Above = middle-low, high-middle
+	outlook.addBatches(month, s.blips(l, best))
+	return outlook, true
+}
+
+// blips returns by how much each odd day of a model stood above the rest.
+func (s search) blips(l layout, best *model) map[bill.Day]float64 {
+	var odd []int
+	for m := best; m.parent != nil; m = m.parent {
+		if t := s.terms[m.term].blip; t >= 0 {
+			odd = append(odd, t)
+		}
+	}
+	blips := map[bill.Day]float64{}
+	for _, t := range odd {
+		var around []float64
+		for _, u := range []int{t - 2*week, t - week, t + week, t + 2*week} {
+			if daily.Known(l.At(u)) && !slices.Contains(odd, u) {
+				around = append(around, l.Cost[u])
+			}
+		}
+		if excess := l.Cost[t] - daily.Median(around); excess > 0 {
+			blips[l.Day(t)] = excess
+		}
+	}
+	return blips
+}
+
+// addBatches expects again each job that ran on the same schedule in both months before.
+func (o *Outlook) addBatches(month bill.Month, blips map[bill.Day]float64) {
+	for schedule := range daily.Schedules {
+		for day := month.Last(); day >= month.First(); day-- {
+			last, ok := schedule.In(month-1, day)
+			earlier, _ := schedule.In(month-2, day)
+			a, b := blips[last], blips[earlier]
+			if !ok || a == 0 || b == 0 {
+				continue
+			}
+			delete(blips, last) // it may fit several schedules, and runs once
+			if _, wanted := o.Days[day]; wanted {
+				o.Days[day] += (a + b) / 2
+				o.Below, o.Above = math.Hypot(o.Below, a-b), math.Hypot(o.Above, a-b)
+			}
+		}
+	}
+}
