@@ -40,6 +40,7 @@ func functions(d Dialect) template.FuncMap {
 		"literalPath": func(path string) string { return text(unglob(path)) },
 		"catalogue":   catalogue,
 		"folded":      folded,
+		"joined":      d.spelt("string_agg(%v, ' ')", "array_join(array_agg(%v), ' ')"),
 		"bitOr":       d.spelt("bit_or(%v)", "bitwise_or_agg(%v)"),
 	}
 }

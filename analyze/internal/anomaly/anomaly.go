@@ -2,7 +2,7 @@
 //
 // It walks through the days in order and judges each from the days before it alone. So later days can lengthen a
 // finding or turn a spike into a step, but never move its date: that is what lets a nightly run report it once.
-// docs/anomalies-and-forecast.md describes the method.
+// docs/anomalies.md describes the method.
 package anomaly
 
 import (
@@ -31,7 +31,7 @@ type Finding struct {
 	// Day is the first that was at least the floor above what was expected; Cost and Expected are that day's.
 	Day            bill.Day
 	Cost, Expected float64
-	// Last is the last raised day, and Excess what all raised days cost beyond what was expected.
+	// Last is the month's last raised day, and Excess what its raised days cost beyond what was expected.
 	Last   bill.Day
 	Excess float64
 	// Ongoing is set when no later day shows that it has ended.
@@ -41,6 +41,7 @@ type Finding struct {
 // Detector judges series that all cover one period. It is not for concurrent use.
 type Detector struct {
 	floor  float64
+	month  bill.Month
 	class  [week]int
 	echoes [][]echo
 	room   []float64
@@ -53,9 +54,10 @@ const (
 	weekend
 )
 
-// NewDetector returns a detector that reports what is at least floor above the expected cost of a day.
-func NewDetector(period bill.Period, floor float64) *Detector {
-	d := &Detector{floor: floor, echoes: echoesIn(period), room: make([]float64, 2*period.Len()), levels: make([]int, period.Len())}
+// NewDetector returns a detector that reports what began in a month, and is at least floor above the expected cost of a day.
+// The period's days after the month only help to tell what a rise at its end was.
+func NewDetector(period bill.Period, month bill.Month, floor float64) *Detector {
+	d := &Detector{floor: floor, month: month, echoes: echoesIn(period), room: make([]float64, 2*period.Len()), levels: make([]int, period.Len())}
 	for i := range d.class {
 		if (period.First + bill.Day(i)).Weekend() {
 			d.class[i] = weekend
@@ -85,7 +87,7 @@ func (d *Detector) Find(series daily.Series) []Finding {
 			findings = append(findings, f)
 		}
 	}
-	return findings
+	return slices.DeleteFunc(findings, func(f Finding) bool { return f.Day.Month() != d.month })
 }
 
 // finding describes a rise, unless it is explained or stays under the floor.
@@ -95,14 +97,19 @@ func (w *walk) finding(e *episode) (Finding, bool) {
 		return Finding{}, false
 	}
 	day := e.days[first]
-	f := Finding{Kind: Spike, Day: w.Day(day.t), Cost: day.cost, Expected: day.expected, Last: w.Day(e.last()), Ongoing: !e.ended}
+	f := Finding{Kind: Spike, Day: w.Day(day.t), Cost: day.cost, Expected: day.expected, Ongoing: !e.ended}
+	end := w.month.Last()
 	for _, d := range e.days {
-		f.Excess += d.excess()
+		if w.Day(d.t) > end {
+			f.Ongoing = true
+			break
+		}
+		f.Last, f.Excess = w.Day(d.t), f.Excess+d.excess()
 	}
 	switch {
 	case w.isNew(e):
 		f.Kind = New
-	case len(e.days) >= stepDays && (f.Ongoing || e.last()-e.first() >= week):
+	case len(e.days) >= stepDays && (!e.ended || e.last()-e.first() >= week):
 		f.Kind = Step
 	}
 	return f, true

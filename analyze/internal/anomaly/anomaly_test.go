@@ -17,7 +17,8 @@ import (
 const floor = 5
 
 func find(s daily.Series) []anomaly.Finding {
-	return anomaly.NewDetector(bill.Period{First: s.First, Last: s.Day(len(s.Cost) - 1)}, floor).Find(s)
+	last := s.Day(len(s.Cost) - 1)
+	return anomaly.NewDetector(bill.Period{First: s.First, Last: last}, last.Month(), floor).Find(s)
 }
 
 type costs func(bill.Day) float64

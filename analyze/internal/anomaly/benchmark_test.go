@@ -160,7 +160,7 @@ func BenchmarkFind(b *testing.B) {
 			all = append(all, s.Series)
 		}
 	}
-	detector := anomaly.NewDetector(bill.Period{First: first.First, Last: first.month.Last()}, floor)
+	detector := anomaly.NewDetector(bill.Period{First: first.First, Last: first.month.Last()}, first.month, floor)
 	for i := 0; b.Loop(); i++ {
 		detector.Find(all[i%len(all)])
 	}

@@ -50,3 +50,13 @@ func Median(values []float64) float64 {
 	slices.Sort(values)
 	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
 }
+
+// KnownBefore counts the known days before a day.
+func (s Series) KnownBefore(day bill.Day) (known int) {
+	for t := range s.Index(day) {
+		if Known(s.At(t)) {
+			known++
+		}
+	}
+	return known
+}

@@ -82,11 +82,8 @@ func backtest(t *testing.T, kind course, earlierMonths bill.Month) (ours, runRat
 				spent = outcome
 			}
 		}
-		outlook, _ := forecast.Month(s, month)
+		outlook := forecast.Month(s, month)
 		total := spent + sum(outlook)
-		if e := total/outcome - 1; math.Abs(e) > 0.1 {
- t.Logf("DBG known %d %s noise %.2f we %.2f err %.2f rr %.2f %.0f", known, month.First().Weekday(), noise, weekends, e, spent/float64(known)*float64(month.Period().Len())/outcome - 1, s.Cost[max(0,s.Index(month.First())+known-8):s.Index(month.First())+known])
-}
 		ours += math.Abs(total/outcome - 1)
 		runRate += math.Abs(spent/float64(known)*float64(month.Period().Len())/outcome - 1)
 		if total-outlook.Below <= outcome && outcome <= total+outlook.Above {

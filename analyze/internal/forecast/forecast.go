@@ -1,7 +1,7 @@
 // Package forecast predicts the days of a month that a series of daily costs does not know yet.
 //
 // It fits the week, tries explanations on top of it (growth, steps, odd days) and averages their predictions by how
-// well each accounts for the past. docs/anomalies-and-forecast.md describes the method.
+// well each accounts for the past. docs/anomalies.md describes the method.
 package forecast
 
 import (
@@ -25,20 +25,18 @@ type Outlook struct {
 	Below, Above float64
 }
 
-// Month predicts the unknown days of a month from a series that ends with it. It is false if no day is known.
-func Month(series daily.Series, month bill.Month) (Outlook, bool) {
+// Month predicts the unknown days of a month from a series that ends with it.
+// Days before the first known one are left alone: there may have been nothing yet to pay for.
+func Month(series daily.Series, month bill.Month) Outlook {
 	var wanted []int
-	for t := series.Index(month.First()); t <= series.Index(month.Last()); t++ {
+	for t := max(series.Index(month.First()), slices.IndexFunc(series.Cost, daily.Known)); t <= series.Index(month.Last()); t++ {
 		if !daily.Known(series.At(t)) {
 			wanted = append(wanted, t)
 		}
 	}
 	outlook := Outlook{Days: map[bill.Day]float64{}}
-	if !slices.ContainsFunc(series.Cost, daily.Known) {
-		return outlook, false
-	}
 	if len(wanted) == 0 || !slices.ContainsFunc(series.Cost, func(cost float64) bool { return cost > 0 }) {
-		return outlook, true
+		return outlook
 	}
 	l := newLayout(series, wanted)
 	s := search{len(l.known), l.terms()}
@@ -58,7 +56,7 @@ func Month(series daily.Series, month bill.Month) (Outlook, bool) {
 	}
 	outlook.Below, outlook.Above = middle-low, high-middle
 	outlook.addBatches(month, s.blips(l, best))
-	return outlook, true
+	return outlook
 }
 
 // blips returns by how much each odd day of a model stood above the rest.

@@ -1,0 +1,70 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"spend/analyze"
+	"spend/internal/bill"
+)
+
+// Anomalies shows a month's spikes, steps and new spend.
+func Anomalies(f analyze.Findings) Result {
+	r := Result{Value: f, Records: anomalyRecords(f), Warnings: f.Warnings}
+	period := f.Period
+	if period.Len() == 0 {
+		period = f.Month.Period()
+	}
+	r.Page = []Block{heading("Anomalies, "+period.String(), f.Heading)}
+	floor := f.Currency.Format(f.Floor)
+	switch {
+	case !f.Judged:
+		r.Page = append(r.Page, Paragraph("No day could be judged."))
+	case len(f.Anomalies) == 0:
+		r.Page = append(r.Page, Paragraph(fmt.Sprintf("No spike, step or new spend of %s a day or more.", floor)))
+	default:
+		r.Page = append(r.Page, anomalyTable(f), Note(fmt.Sprintf(
+			"Cost and expected are the first day's; excess covers all its days in the month. Expected and excess are estimates. Rises under %s a day are left out.", floor)))
+	}
+	return r
+}
+
+func anomalyTable(f analyze.Findings) Table {
+	table := Table{Columns: slices.Concat(texts("When", "Kind", "Resource", "Meter"), figures("Cost", "Expected", "Excess"))}
+	places, figure := f.Currency.Places(), f.Currency.Figure
+	total := f.Excess.Round(places)
+	rest, excesses := f.Excess, make([]*bill.Money, len(f.Anomalies))
+	for i, a := range f.Anomalies {
+		rest, excesses[i] = rest.Sub(a.Excess), &a.Excess
+	}
+	bill.Apportion(total, places, append(excesses, &rest)...)
+	for i, a := range f.Anomalies {
+		table.Add(anomalyDays(a), string(a.Kind), a.ResourceLabel, a.MeterLabel, figure(a.Cost), figure(a.Expected), figure(*excesses[i]))
+	}
+	if f.Others > 0 {
+		table.Rows = append(table.Rows, Row{Cells: []string{fmt.Sprintf("%s more", bill.Grouped(strconv.Itoa(f.Others))), "", "", "", "", "", figure(rest)}, Tone: Faint})
+	}
+	if len(table.Rows) > 1 {
+		table.Total = []string{"Total", "", "", "", "", "", figure(total)}
+	}
+	return table
+}
+
+func anomalyDays(a analyze.Anomaly) string {
+	if a.Ongoing {
+		return "from " + a.Date.Short()
+	}
+	return columnName(bill.Period{First: a.Date, Last: a.Last})
+}
+
+func anomalyRecords(f analyze.Findings) [][]string {
+	records := [][]string{{"date", "last", "kind", "ongoing", "currency", "basis", "subscription", "resource", "service", "subcategory", "meter", "cost", "expected", "excess"}}
+	for _, a := range f.Anomalies {
+		records = append(records, []string{
+			a.Date.String(), a.Last.String(), string(a.Kind), strconv.FormatBool(a.Ongoing), string(f.Currency), string(f.Basis),
+			a.Subscription, a.Resource, a.Service, a.Subcategory, a.Meter, datum(a.Cost), datum(a.Expected), datum(a.Excess),
+		})
+	}
+	return records
+}
