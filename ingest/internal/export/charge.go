@@ -33,6 +33,8 @@ func classifyCharge(v *[fieldCount]string) (charge, model string, r role) {
 	}
 	committed = model == "Reservation" || model == "SavingsPlan"
 	switch {
+	case strings.EqualFold(v[service], "RoundingAdjustment"): // FOCUS calls it an adjustment like any other
+		charge = "RoundingAdjustment"
 	case v[chargeDetail] == "refund", charge == "Purchase" && v[chargeDetail] == "correction":
 		charge = "Refund"
 	case committed && (v[commitmentStatus] == "unused" || v[chargeDetail] == "unusedcommitment"):

@@ -126,7 +126,7 @@ func bind(headings []string) *layout {
 	l := &layout{name: download, headings: headings}
 	byName := map[string][]int{}
 	for column, heading := range headings {
-		for _, name := range cell.Names(heading) {
+		for _, name := range slices.Compact(cell.Names(heading)) {
 			byName[name] = append(byName[name], column)
 			if dataset, ok := otherDatasets[name]; ok {
 				l.other = dataset
