@@ -150,7 +150,7 @@ func effectsTable(m analyze.Movers) Table {
 		t.Columns = append(t.Columns, figures(name)...)
 		for i, row := range rows {
 			cell := ""
-			if !amount(row).IsZero() {
+			if !amount(row).IsZero() || name == "Change" {
 				cell = Signed(m.Currency.Figure(amount(row)))
 			}
 			t.Rows[i].Cells = append(t.Rows[i].Cells, cell)

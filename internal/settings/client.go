@@ -28,7 +28,7 @@ type Client struct {
 	// Floor is the least excess that makes an anomaly.
 	Floor *Amount `toml:"floor"`
 	// Invoices holds invoice totals before tax.
-	Invoices map[bill.Month]Amount `toml:"invoices"`
+	Invoices map[month]Amount `toml:"invoices"`
 	// Tag is the key by which reports show who owns the cost.
 	Tag      string `toml:"tag"`
 	Template string `toml:"template"`
@@ -73,8 +73,8 @@ func (c Client) Ask(q analyze.Question) analyze.Question {
 }
 
 // Invoice returns the total of a month's invoice, or nil when none is set.
-func (c Client) Invoice(month bill.Month) *bill.Money {
-	if amount, set := c.Invoices[month]; set {
+func (c Client) Invoice(of bill.Month) *bill.Money {
+	if amount, set := c.Invoices[month{of}]; set {
 		return &amount.Money
 	}
 	return nil
@@ -105,6 +105,9 @@ func (f *Filter) UnmarshalText(text []byte) (err error) {
 	f.Filter, err = bill.ParseFilter(string(text))
 	return err
 }
+
+// month is a struct because the decoder would read the key of a bare bill.Month as a number.
+type month struct{ bill.Month }
 
 type dateOrder struct{ value string }
 

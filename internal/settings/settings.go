@@ -118,6 +118,12 @@ func (c Client) check(others []Client) (key string, err error) {
 		return "publish", errSecret
 	case blob.IsAddress(c.Store), blob.IsAddress(c.Reports):
 		return "", errors.New("its store and reports must be local folders")
+	case c.Budget != nil && c.Budget.Sign() <= 0:
+		return "budget", errors.New("budget must be above zero")
+	case c.Floor != nil && c.Floor.Sign() < 0:
+		return "floor", errors.New("floor cannot be below zero")
+	case c.StaleAfter < 0:
+		return "stale_after_days", errors.New("stale_after_days cannot be below zero")
 	}
 	for _, b := range c.Budgets {
 		if b.Amount.Sign() <= 0 {
