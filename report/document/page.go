@@ -13,6 +13,7 @@ import (
 	tables "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/renderer"
+	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 )
 
@@ -39,6 +40,12 @@ func dialect(figures []figure) goldmark.Markdown {
 		goldmark.WithExtensions(extension.Strikethrough,
 			extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))),
 		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(pageRenderer(figures), 0))))
+}
+
+// leavesCodeOpen reports whether whatever follows a text would be taken for code.
+func leavesCodeOpen(markdown string) bool {
+	last := dialect(nil).Parser().Parse(text.NewReader([]byte(markdown + "\n\n# next"))).LastChild()
+	return last.Kind() != ast.KindHeading
 }
 
 // page turns the report's Markdown into one HTML file that needs no other.
@@ -88,8 +95,8 @@ func (r pageRenderer) image(w util.BufWriter, source []byte, node ast.Node, ente
 
 func words(node ast.Node, source []byte) (all []byte) {
 	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
-		if text, ok := child.(*ast.Text); ok {
-			all = append(all, text.Value(source)...)
+		if part, ok := child.(*ast.Text); ok {
+			all = append(all, part.Value(source)...)
 		}
 	}
 	return all

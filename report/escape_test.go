@@ -1,4 +1,4 @@
-package document
+package report
 
 import (
 	"bytes"
@@ -32,16 +32,16 @@ func TestEscapedTextStaysTextWhereverItStands(t *testing.T) {
 		for range 1 + random.IntN(6) {
 			text += pieces[random.IntN(len(pieces))]
 		}
-		if oneLine(text) == "" {
+		if Plain(text) == "" {
 			continue
 		}
 		for _, place := range places {
 			var out bytes.Buffer
-			if err := reader.Convert(fmt.Appendf(nil, place.markdown, escape(text)), &out); err != nil {
+			if err := reader.Convert(fmt.Appendf(nil, place.markdown, Escape(text)), &out); err != nil {
 				t.Fatal(err)
 			}
-			if want := fmt.Sprintf(place.html, util.EscapeHTML([]byte(oneLine(text)))); !strings.Contains(out.String(), want) {
-				t.Fatalf("%q, escaped as %q, in %q gave\n%s", text, escape(text), place.markdown, &out)
+			if want := fmt.Sprintf(place.html, util.EscapeHTML([]byte(Plain(text)))); !strings.Contains(out.String(), want) {
+				t.Fatalf("%q, escaped as %q, in %q gave\n%s", text, Escape(text), place.markdown, &out)
 			}
 		}
 	}
@@ -49,21 +49,8 @@ func TestEscapedTextStaysTextWhereverItStands(t *testing.T) {
 
 func TestOrdinaryNamesAndFiguresNeedNoEscapes(t *testing.T) {
 	for _, text := range []string{"pl_copy_orders", "R&D", "-$1,234.50 (+3.2%)", "adf-main", "1.5 TB", "C#", "日本_東"} {
-		if got := escape(text); string(got) != text {
+		if got := Escape(text); got != text {
 			t.Errorf("%q became %q", text, got)
 		}
-	}
-}
-
-func TestATableLinesUpAndDropsItsEmptyColumns(t *testing.T) {
-	table := newTable("llr", "Team", "Note", "Cost")
-	table.add("営業", "", "5")
-	table.total("Total", "", "1,005")
-	want := `| Team      |      Cost |
-| --------- | --------: |
-| 営業      |         5 |
-| **Total** | **1,005** |`
-	if got := table.String(); got != want {
-		t.Errorf("got\n%s", got)
 	}
 }

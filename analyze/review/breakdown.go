@@ -1,0 +1,187 @@
+package review
+
+import (
+	"context"
+	"database/sql"
+	"slices"
+	"strings"
+
+	"github.com/shopspring/decimal"
+
+	"spend/analyze"
+	"spend/internal/bill"
+	"spend/queries"
+)
+
+// mostLines bounds a table, before its row for everything else.
+const mostLines = 8
+
+// Breakdown is a total and the lines that add up to it, largest first.
+type Breakdown struct {
+	Lines []Line
+	Total Line
+}
+
+// Ownership is cost by the values of a tag.
+type Ownership struct {
+	Tag string
+	Breakdown
+	Untagged bill.Money
+	// Unowned lists the resources with most untagged cost.
+	Unowned []Line
+}
+
+// Commitments lists the reservations and savings plans that were not fully used. It is always amortized cost.
+type Commitments struct {
+	Period bill.Period  `json:"period"`
+	Rows   []Commitment `json:"rows"`
+	Cost   bill.Money   `json:"cost"`
+	Unused bill.Money   `json:"unused"`
+}
+
+// Commitment is one reservation or savings plan.
+type Commitment struct {
+	// Model is Reservation or SavingsPlan. Meter is what it covered most; empty if it covered nothing.
+	Model  string     `json:"pricing_model"`
+	Meter  string     `json:"meter"`
+	Cost   bill.Money `json:"cost"`
+	Unused bill.Money `json:"unused"`
+}
+
+// by ranks a dimension by cost. Its bounds are out of reach, which spares the queries that explain drivers.
+func (g gatherer) by(ctx context.Context, q analyze.Question, dimension bill.Dimension) (analyze.Movers, error) {
+	never := decimal.New(1, 30)
+	return analyze.Top(ctx, g.engine, q, analyze.Ranking{By: []bill.Dimension{dimension}, ByCost: true, Bounds: &analyze.Bounds{OfPrevious: never, OfTotal: never}})
+}
+
+// breakdown keeps the largest rows of either period, and the one for lines with no value.
+func (g gatherer) breakdown(m analyze.Movers, limit int) Breakdown {
+	m.Rows = slices.DeleteFunc(slices.Clone(m.Rows), func(r analyze.Row) bool { return r.Cost.IsZero() && r.Previous.IsZero() })
+	if len(m.Rows) > limit+1 {
+		var sizes []float64
+		size := func(r analyze.Row) float64 { return max(r.Cost.Abs().Float(), r.Previous.Abs().Float()) }
+		for _, row := range m.Rows {
+			sizes = append(sizes, size(row))
+		}
+		slices.Sort(sizes)
+		least, kept := sizes[len(sizes)-limit], 0
+		m.Keep(func(_ int, row analyze.Row) bool {
+			if size(row) > least || size(row) == least && kept < limit {
+				kept++
+				return true
+			}
+			return row.Key[0].Value == ""
+		})
+	}
+	m = m.Rounded(g.Currency.Places())
+	b := Breakdown{Total: Line{"Total", m.Total.Cost, m.Total.Previous}}
+	if m.Rest != nil {
+		m.Rows = append(m.Rows, *m.Rest)
+	}
+	for _, row := range m.Rows {
+		b.Lines = append(b.Lines, Line{row.Label, row.Cost, row.Previous})
+	}
+	return b
+}
+
+// oneOff reports whether a charge type is a purchase, refund or adjustment, as the purchases effect has it.
+func oneOff(key analyze.Key) bool {
+	charge := key.Part(bill.ChargeType).Value
+	return charge != "Usage" && !strings.HasPrefix(charge, "Unused")
+}
+
+func (g gatherer) breakdowns(ctx context.Context) error {
+	services, err := g.by(ctx, g.question, bill.Service)
+	if err != nil {
+		return err
+	}
+	g.Services = g.breakdown(services, mostLines)
+	charges, err := g.by(ctx, g.question, bill.ChargeType)
+	var cost, previous bill.Money
+	for _, row := range charges.Rows {
+		if oneOff(row.Key) {
+			cost, previous = cost.Add(row.Cost), previous.Add(row.Previous)
+		}
+	}
+	g.OneOffs = Line{Cost: g.round(cost), Previous: g.round(previous)}
+	return err
+}
+
+func (g gatherer) ownership(ctx context.Context) error {
+	const mostUnowned = 3
+	key, err := g.ownerTag(ctx)
+	if key == "" || err != nil {
+		return err
+	}
+	tag := bill.Tag(key)
+	owners, err := g.by(ctx, g.question, tag)
+	if err != nil {
+		return err
+	}
+	o := &Ownership{Tag: key, Breakdown: g.breakdown(owners, mostLines)}
+	g.Ownership = o
+	at := slices.IndexFunc(owners.Rows, func(row analyze.Row) bool { return row.Key.Part(tag).Value == "" && !row.Cost.IsZero() })
+	if at < 0 {
+		return nil
+	}
+	if len(owners.Rows) == 1 {
+		g.Warn("no line of %s has the tag %q: check its spelling", g.Period, key)
+	}
+	o.Untagged = o.Lines[slices.IndexFunc(o.Lines, func(l Line) bool { return l.Name == owners.Rows[at].Label })].Cost
+	resources, err := g.by(ctx, g.narrowed(bill.Filter{Dimension: tag}), bill.Resource)
+	for _, row := range resources.Rows {
+		if cost := g.round(row.Cost); len(o.Unowned) < mostUnowned && cost.Sign() > 0 && row.Key.Part(bill.Resource).Value != "" {
+			o.Unowned = append(o.Unowned, Line{Name: row.Label, Cost: cost})
+		}
+	}
+	return err
+}
+
+func (g gatherer) ownerTag(ctx context.Context) (string, error) {
+	if g.options.Tag != "" {
+		return g.options.Tag, nil
+	}
+	for _, key := range []string{"team", "cost-center", "costcenter", "costcentre", "cost center", "department", "owner", "project"} {
+		values, err := analyze.Values(ctx, g.engine, g.whole.Scope, bill.Tag(key))
+		if err != nil || slices.ContainsFunc(values, func(value string) bool { return value != "" }) {
+			return key, err
+		}
+	}
+	return "", nil
+}
+
+// commitments reads amortized cost whatever the report's basis, because only that shows what went unused.
+func (g gatherer) commitments(ctx context.Context) error {
+	coverage, loaded := g.coverage(bill.Amortized, g.Month)
+	days := coverage.Covered &^ coverage.Unsettled & g.Period.In(g.Month)
+	if !loaded || days == 0 {
+		return nil
+	}
+	scope := g.whole.Scope.During(days.Span(g.Month))
+	scope.Basis = bill.Amortized
+	rows, err := queries.Collect(ctx, g.engine, "review_commitments.sql", scope, func(rows *sql.Rows, c *Commitment) error {
+		return rows.Scan(&c.Model, &c.Meter, &c.Cost, &c.Unused)
+	})
+	all := Commitments{Period: scope.Period, Rows: rows}
+	var costs, unused []*bill.Money
+	for i := range rows {
+		all.Cost, all.Unused = all.Cost.Add(rows[i].Cost), all.Unused.Add(rows[i].Unused)
+		costs, unused = append(costs, &rows[i].Cost), append(unused, &rows[i].Unused)
+	}
+	all.Cost, all.Unused = g.round(all.Cost), g.round(all.Unused)
+	bill.Apportion(all.Cost, g.Currency.Places(), costs...)
+	bill.Apportion(all.Unused, g.Currency.Places(), unused...)
+	if !all.Unused.IsZero() {
+		g.Commitments = &all
+	}
+	return err
+}
+
+func (g gatherer) coverage(basis bill.Basis, month bill.Month) (bill.Coverage, bool) {
+	for _, c := range g.engine.Coverage() {
+		if c.Basis == basis && c.Month == month && slices.Contains(c.Currencies(), g.Currency) {
+			return c, true
+		}
+	}
+	return bill.Coverage{}, false
+}

@@ -1,0 +1,131 @@
+// Package review gathers one month's answers into the plain value that a client report is written from.
+// Its amounts are rounded to the currency's minor unit, and add up as they stand.
+package review
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"spend/analyze"
+	"spend/internal/bill"
+)
+
+// Options is what only the report's author knows. All of it may be left out.
+type Options struct {
+	Budgets []Budget
+	// Invoice is the month's invoice total before tax. Invoices holds such totals for any month, and is used where it can be.
+	Invoice  *bill.Money
+	Invoices map[bill.Month]bill.Money
+	// Floor is the least excess that makes an anomaly.
+	Floor *bill.Money
+	// Tag is the key that says who owns a resource. It defaults to the first of the usual keys that the bill has.
+	Tag string
+	// Finals lists the reports that were sent.
+	Finals []Final
+}
+
+// Review is a month in review. A part that the data cannot fill is nil or empty.
+type Review struct {
+	// Heading's warnings are for the report's author. What its reader must know is in Gaps.
+	analyze.Heading
+	Month bill.Month
+	// Period is the month's settled days, which may be none. Before is what they are compared with, if Compared.
+	Period, Before bill.Period
+	Compared       bool
+	State          bill.State
+	AsOf           bill.Day
+	Total          Line
+	// OneOffs is the part of Total that is purchases, refunds and adjustments.
+	OneOffs Line
+
+	// Movers explains the change by meter. It leaves out Apart: the subscriptions that only one period has.
+	Movers analyze.Movers
+	Apart  *Line
+	Gaps   []Gap
+
+	Months, Days  []Point
+	Services      Breakdown
+	Subscriptions Breakdown
+	Ownership     *Ownership
+	Commitments   *Commitments
+	Budgets       []Position
+
+	Corrections []Correction
+	Provenance
+	// Figures is what a final report keeps.
+	Figures Final
+}
+
+// Line is something's cost in both periods.
+type Line struct {
+	Name           string
+	Cost, Previous bill.Money
+}
+
+// Change returns cost less previous cost.
+func (l Line) Change() bill.Money { return l.Cost.Sub(l.Previous) }
+
+// gatherer asks every question about the same month, basis and currency.
+type gatherer struct {
+	*Review
+	engine   analyze.Engine
+	question analyze.Question
+	options  Options
+	whole    analyze.Movers
+}
+
+// Gather reviews the question's month.
+func Gather(ctx context.Context, e analyze.Engine, q analyze.Question, o Options) (*Review, error) {
+	whole, err := analyze.Top(ctx, e, q, analyze.Ranking{})
+	if err != nil {
+		return nil, err
+	}
+	q.Month, q.Basis, q.Currency = whole.Month, whole.Basis, whole.Currency
+	coverage, _ := whole.Ledger.Coverage(whole.Month)
+	if !slices.Contains(coverage.Currencies(), whole.Currency) && len(coverage.Currencies()) > 0 {
+		return nil, fmt.Errorf("%s has no cost in %s: choose its own currency, as in --currency %s", whole.Month.Name(), whole.Currency, coverage.Currencies()[0])
+	}
+	earlier, _ := whole.Ledger.Coverage(whole.Month - 1)
+	r := &Review{
+		Heading: whole.Heading, Month: whole.Month, Period: whole.Period, Before: whole.Before,
+		// A month billed in another currency is no month of zero cost.
+		Compared: whole.Compared && slices.Contains(earlier.Currencies(), whole.Currency),
+		State:    coverage.State(q.Today), AsOf: coverage.AsOf,
+	}
+	g := gatherer{r, e, q, o, whole}
+	if !whole.Complete {
+		r.State = bill.Open
+	}
+	r.Total = Line{"Total", g.round(whole.Total.Cost), g.round(whole.Total.Previous)}
+	steps := []func(context.Context) error{g.scopes, g.corrections, g.provenance}
+	if r.Period.Len() > 0 {
+		steps = append(steps, g.movers, g.breakdowns, g.ownership, g.commitments, g.timelines, g.budgets, g.figures)
+	}
+	for _, step := range steps {
+		if err := step(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+// Partial reports whether the figures are those of only some of the month's days.
+func (r *Review) Partial() bool { return r.Period != r.Month.Period() }
+
+func (r *Review) round(m bill.Money) bill.Money { return m.Round(r.Currency.Places()) }
+
+// narrowed returns the question with those filters in place of its own on the same dimensions.
+func (g gatherer) narrowed(filters ...bill.Filter) analyze.Question {
+	q := g.question
+	q.Where = slices.DeleteFunc(slices.Clone(q.Where), func(own bill.Filter) bool {
+		return slices.ContainsFunc(filters, func(f bill.Filter) bool { return f.Dimension == own.Dimension })
+	})
+	q.Where = append(q.Where, filters...)
+	return q
+}
+
+// idle reports whether the month has no cost at all, as when its filters keep only lines of the month before.
+func (g gatherer) idle() bool {
+	return !slices.ContainsFunc(g.whole.Rows, func(row analyze.Row) bool { return !row.Cost.IsZero() })
+}

@@ -1,0 +1,128 @@
+package document
+
+import (
+	"strconv"
+
+	"spend/analyze"
+	"spend/analyze/review"
+	"spend/internal/bill"
+	"spend/report"
+)
+
+// lineJSON's earlier figures are null when there is nothing to compare with.
+type lineJSON struct {
+	Name     string      `json:"name,omitempty"`
+	Cost     bill.Money  `json:"cost"`
+	Previous *bill.Money `json:"previous"`
+	Change   *bill.Money `json:"change"`
+}
+
+type stepJSON struct {
+	Name   string     `json:"name"`
+	Amount bill.Money `json:"amount"`
+}
+
+type correctionJSON struct {
+	Month    bill.Month `json:"month"`
+	Basis    bill.Basis `json:"basis"`
+	Reported bill.Money `json:"reported"`
+	Cost     bill.Money `json:"cost"`
+	Change   bill.Money `json:"change"`
+}
+
+// reportJSON holds the figures as the report prints them, in the currency's own decimals.
+type reportJSON struct {
+	Client string      `json:"client"`
+	Month  bill.Month  `json:"month"`
+	Vs     *bill.Month `json:"vs"`
+	analyze.Heading
+	Period         *bill.Period `json:"period"`
+	PreviousPeriod *bill.Period `json:"previous_period"`
+	Complete       bool         `json:"complete"`
+	State          bill.State   `json:"state"`
+	AsOf           bill.Day     `json:"as_of"`
+	lineJSON
+	Summary       string              `json:"summary"`
+	Corrections   []correctionJSON    `json:"corrections"`
+	Gaps          []string            `json:"gaps"`
+	Bridge        []stepJSON          `json:"bridge"`
+	Drivers       []lineJSON          `json:"drivers"`
+	Services      []lineJSON          `json:"services"`
+	Subscriptions []lineJSON          `json:"subscriptions"`
+	Tag           string              `json:"tag"`
+	Owners        []lineJSON          `json:"owners"`
+	Untagged      *bill.Money         `json:"untagged"`
+	Months        []review.Point      `json:"months"`
+	Days          []review.Point      `json:"days"`
+	Commitments   *review.Commitments `json:"commitments"`
+	Invoice       *review.Invoice     `json:"invoice"`
+	Sources       []review.Source     `json:"sources"`
+}
+
+func value(r *review.Review, design Design) reportJSON {
+	w := writer{r}
+	v := reportJSON{
+		Client: design.Client, Month: r.Month, Heading: r.Heading, Complete: r.State != bill.Open, State: r.State, AsOf: r.AsOf,
+		lineJSON: w.line(review.Line{Cost: r.Total.Cost, Previous: r.Total.Previous}), Summary: w.summary().lead,
+		Gaps: listOf(r.Gaps, w.gap), Drivers: listOf(w.meters().Lines, w.line),
+		Services: listOf(r.Services.Lines, w.line), Subscriptions: listOf(r.Subscriptions.Lines, w.line), Owners: []lineJSON{},
+		Months: neverNull(r.Months), Days: neverNull(r.Days), Commitments: r.Commitments, Invoice: r.Invoice, Sources: neverNull(r.Sources),
+		Bridge: listOf(w.steps(), func(s step) stepJSON { return stepJSON{s.name, s.amount} }),
+		Corrections: listOf(r.Corrections, func(c review.Correction) correctionJSON {
+			return correctionJSON{c.Now.Month, c.Now.Basis, c.Stated.Cost, c.Now.Cost, c.Change()}
+		}),
+	}
+	if r.Period.Len() > 0 {
+		v.Period = &r.Period
+	}
+	if r.Compared {
+		v.Vs, v.PreviousPeriod = new(r.Month-1), &r.Before
+	}
+	if o := r.Ownership; o != nil {
+		v.Tag, v.Owners, v.Untagged = o.Tag, listOf(o.Lines, w.line), &o.Untagged
+	}
+	return v
+}
+
+func (w writer) line(l review.Line) lineJSON {
+	if !w.Compared {
+		return lineJSON{Name: l.Name, Cost: l.Cost}
+	}
+	return lineJSON{l.Name, l.Cost, &l.Previous, new(l.Change())}
+}
+
+func listOf[From, To any](all []From, convert func(From) To) []To {
+	list := make([]To, len(all))
+	for i, one := range all {
+		list[i] = convert(one)
+	}
+	return list
+}
+
+func neverNull[T any](all []T) []T { return append([]T{}, all...) }
+
+// records holds the report's breakdowns, each of which adds up to the total.
+func records(r *review.Review) [][]string {
+	v := value(r, Design{})
+	all := [][]string{{"month", "from", "to", "complete", "currency", "basis", "table", "name", "cost", "previous", "change"}}
+	if v.Period == nil {
+		return all
+	}
+	datum := func(m *bill.Money) string {
+		if m == nil {
+			return ""
+		}
+		return m.String()
+	}
+	add := func(table string, lines []lineJSON) {
+		for _, l := range lines {
+			all = append(all, []string{v.Month.String(), v.Period.First.String(), v.Period.Last.String(), strconv.FormatBool(v.Complete),
+				string(v.Currency), string(v.Basis), table, report.Plain(l.Name), l.Cost.String(), datum(l.Previous), datum(l.Change)})
+		}
+	}
+	add("drivers", v.Drivers)
+	add("services", v.Services)
+	add("subscriptions", v.Subscriptions)
+	add("owners", v.Owners)
+	return all
+}
