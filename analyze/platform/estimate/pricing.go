@@ -1,0 +1,245 @@
+package estimate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/shopspring/decimal"
+
+	"spend/analyze/platform/internal/ledger"
+	"spend/internal/bill"
+	"spend/internal/design"
+	"spend/internal/tariff"
+)
+
+// pricing is the estimate of one design, under way.
+type pricing struct {
+	notes
+	design   *design.Design
+	rates    rates
+	logbook  logbook
+	prices   map[tariff.Meter]Usage // those looked up so far
+	rough    map[tariff.Meter]float64
+	steps    map[*design.Activity]*step
+	work     float64
+	warnings []string
+	result   Priced
+}
+
+func newPricing(d *design.Design, r rates, book logbook) *pricing {
+	p := &pricing{
+		design: d, rates: r, logbook: book, warnings: slices.Clone(d.Warnings),
+		prices: map[tariff.Meter]Usage{}, rough: map[tariff.Meter]float64{}, steps: map[*design.Activity]*step{},
+	}
+	for meter, price := range tariff.ListPrices() {
+		p.rough[meter] = price.Float()
+	}
+	return p
+}
+
+func (p *pricing) warn(format string, args ...any) {
+	p.warnings = append(p.warnings, fmt.Sprintf(format, args...))
+}
+
+func (p *pricing) price() error {
+	p.assume("", "%s has %d days", p.rates.month.Name(), p.rates.month.Period().Len())
+	for _, text := range p.design.Assumed {
+		p.assume(text, "As asked")
+	}
+	var month trace
+	for _, t := range p.design.Triggers {
+		firings := p.firings(t)
+		for _, call := range t.Starts {
+			p.fire(&month, call, firings)
+		}
+	}
+	lines, err := p.lines(month)
+	if err != nil {
+		return err
+	}
+	for _, c := range p.design.Charges {
+		usage, err := p.charge(c)
+		if err != nil {
+			return err
+		}
+		lines = append(lines, Line{"", c.Name, usage})
+	}
+	if len(lines) == 0 {
+		p.warn("nothing runs in %s, so it costs nothing: say when it would, as in --assume every=1h", p.rates.month.Name())
+	}
+	p.result = summarize(p.design.Name, lines, month)
+	if err := p.noteUnstarted(); err != nil {
+		return err
+	}
+	if len(month.uses) > 0 {
+		p.assume("", "Each activity and each start by a trigger is one activity run, and time rounds up to whole minutes except on clusters")
+		p.assume("", "Retries, debug runs, monitoring and read/write operations, storage and bandwidth are left out")
+	}
+	return nil
+}
+
+// firings says when a trigger fires, and why if it does not.
+func (p *pricing) firings(t *design.Trigger) []float64 {
+	firings := t.Firings(p.rates.month)
+	switch {
+	case len(t.Starts) == 0:
+		return nil
+	case t.Stopped:
+		p.assume(t.Name, "Stopped triggers do not fire, though production may differ from the files (--assume NAME.state=started)")
+	case t.Schedule == nil && t.Runs == nil:
+		p.assume(t.Name, "Files cannot say how often events fire a trigger, so these are left out")
+		p.warn("the trigger %q has no schedule, so the estimate lacks its runs: give them, as in --assume \"%s.runs=100\"", t.Name, t.Name)
+	default:
+		p.assume(t.Name, "These fire %s", times(float64(len(firings))))
+		if s := t.Schedule; s != nil && s.Zone != "" && !strings.EqualFold(s.Zone, "UTC") {
+			p.assume(t.Name, "The month is counted on the trigger's own clock, with no change for summer time")
+		}
+	}
+	return firings
+}
+
+// fire adds a pipeline's runs, each with the activity run that its trigger bills.
+func (p *pricing) fire(month *trace, call design.Call, firings []float64) {
+	if len(firings) == 0 {
+		return
+	}
+	run := p.call(call, nil)
+	firing := &step{pipeline: call.Pipeline, name: ledger.Firing, orchestration: tariff.Meter{Family: tariff.Orchestration, Runtime: tariff.Azure}}
+	run.uses = append(run.uses, use{firing, 1})
+	p.count(month, run, float64(len(firings)))
+	for i := 0; i < len(firings) && len(run.spans) > 0 && p.spend(0); i++ {
+		p.place(month, run, firings[i], 1)
+	}
+}
+
+// noteUnstarted prices one run of each pipeline that never runs, so that the reader can judge what is missing.
+func (p *pricing) noteUnstarted() error {
+	for _, pipeline := range p.design.Pipelines {
+		if slices.ContainsFunc(p.result.Pipelines, func(row Pipeline) bool { return row.Name == pipeline.Name }) {
+			continue
+		}
+		var once trace
+		p.fire(&once, design.Call{Pipeline: pipeline}, []float64{0})
+		lines, err := p.lines(once)
+		if err != nil {
+			return err
+		}
+		p.assume(fmt.Sprintf("%s (%s a run)", pipeline.Name, p.rates.currency.Rate(summarize("", lines, once).Cost)),
+			"Nothing starts these pipelines in the month, so they are left out (--assume NAME.every=1h)")
+	}
+	return nil
+}
+
+// lines prices a trace. Activities that share machines share their uptime, by the time that each keeps them busy.
+func (p *pricing) lines(t trace) (lines []Line, err error) {
+	if !p.spend(0) {
+		return nil, errTooLarge
+	}
+	spans, busy := map[compute][]span{}, map[compute]float64{}
+	for _, s := range t.spans {
+		spans[s.compute] = append(spans[s.compute], s)
+	}
+	for _, u := range t.uses {
+		for _, d := range u.draws {
+			busy[d.compute] += u.times * d.seconds
+		}
+	}
+	stretch := map[compute]float64{}
+	for on, all := range spans {
+		stretch[on] = uptime(all, p.seconds()) / max(busy[on], 1e-9)
+	}
+
+	type key struct {
+		pipeline, activity string
+		meter              tariff.Meter
+	}
+	var order []key
+	quantities := map[key]float64{}
+	add := func(u use, meter tariff.Meter, quantity float64) {
+		k := key{u.pipeline.Name, u.name, meter}
+		if _, seen := quantities[k]; !seen {
+			order = append(order, k)
+		}
+		quantities[k] += quantity
+	}
+	for _, u := range t.uses {
+		for _, d := range u.draws {
+			add(u, d.meter, u.times*d.seconds*d.size*cmp.Or(stretch[d.compute], 1)/secondsPerHour)
+		}
+		if u.name != "" {
+			add(u, u.orchestration, u.times)
+		}
+	}
+	for _, k := range order {
+		usage, err := p.usage(k.meter, decimal.NewFromFloat(quantities[k]))
+		if err != nil {
+			return nil, err
+		}
+		lines = append(lines, Line{k.pipeline, k.activity, usage})
+	}
+	return lines, nil
+}
+
+func (p *pricing) seconds() float64 {
+	return float64(p.rates.month.Period().Len() * 24 * secondsPerHour)
+}
+
+func (p *pricing) usage(meter tariff.Meter, quantity decimal.Decimal) (u Usage, err error) {
+	u, known := p.prices[meter]
+	if !known {
+		u.Meter, u.Unit = meter.String(), meter.Unit()
+		u.Rate, u.Source, err = p.rates.of(meter, p.design, &p.notes)
+		p.prices[meter] = u
+	}
+	u.Quantity.Decimal, u.Cost = quantity, u.Rate.Mul(quantity)
+	return u, err
+}
+
+func (p *pricing) charge(c design.Charge) (Usage, error) {
+	if c.Per > 0 {
+		c.Quantity = c.Quantity.Mul(decimal.NewFromFloat(p.seconds() / c.Per.Seconds()))
+	}
+	if c.Price == nil {
+		return p.usage(c.Meter, c.Quantity)
+	}
+	p.assume(c.Name, "The plan sets these prices")
+	return Usage{c.Name, bill.Quantity{Decimal: c.Quantity}, c.Unit, *c.Price, FromPlan, c.Price.Mul(c.Quantity)}, nil
+}
+
+func summarize(name string, lines []Line, t trace) Priced {
+	p, runs := Priced{Name: name, Lines: lines}, map[string]float64{}
+	for _, u := range t.uses {
+		if u.name == "" {
+			runs[u.pipeline.Name] += u.times
+		}
+	}
+	places := map[string]int{}
+	for _, l := range lines {
+		m := slices.IndexFunc(p.Meters, func(u Usage) bool { return u.Meter == l.Meter && u.Unit == l.Unit && u.Rate.Cmp(l.Rate) == 0 })
+		if m < 0 {
+			p.Meters = append(p.Meters, l.Usage)
+		} else {
+			p.Meters[m].Quantity.Decimal, p.Meters[m].Cost = p.Meters[m].Quantity.Add(l.Quantity.Decimal), p.Meters[m].Cost.Add(l.Cost)
+		}
+		at, known := places[l.Pipeline]
+		if !known {
+			at = len(p.Pipelines)
+			places[l.Pipeline] = at
+			p.Pipelines = append(p.Pipelines, Pipeline{Name: l.Pipeline, Runs: bill.Quantity{Decimal: decimal.NewFromFloat(runs[l.Pipeline])}})
+		}
+		p.Pipelines[at].Cost, p.Cost = p.Pipelines[at].Cost.Add(l.Cost), p.Cost.Add(l.Cost)
+	}
+	slices.SortStableFunc(p.Meters, func(a, b Usage) int { return b.Cost.Cmp(a.Cost) })
+	slices.SortStableFunc(p.Pipelines, func(a, b Pipeline) int { return b.Cost.Cmp(a.Cost) })
+	return p
+}
+
+// times spells a count that may be a mean: "once", "4,320 times", "2.5 times".
+func times(n float64) string {
+	if n == 1 {
+		return "once"
+	}
+	return bill.Grouped(decimal.NewFromFloat(n).Round(2).String()) + " times"
+}
