@@ -56,7 +56,7 @@ func For(c settings.Client, q analyze.Question) Options {
 	}
 	o.Budget, o.Invoices = c.Budget.Value(), map[bill.Month]bill.Money{}
 	for month, total := range c.Invoices {
-		o.Invoices[month] = total.Money
+		o.Invoices[month.Month] = total.Money
 	}
 	for _, b := range c.Budgets {
 		budget := review.Budget{Name: b.Name, Amount: b.Amount.Money}
