@@ -54,8 +54,13 @@ func Forecast(ctx context.Context, e Engine, q Question) (Projection, error) {
 	if err != nil {
 		return Projection{}, err
 	}
+	return f.project(ctx, e, f.Month.Last())
+}
+
+// project forecasts the frame's month from the cost up to a day.
+func (f Frame) project(ctx context.Context, e Engine, upTo bill.Day) (Projection, error) {
 	window := bill.Period{First: (f.Month - learningMonths).First(), Last: f.Month.Last()}
-	costs, err := queries.Collect(ctx, e, "forecast.sql", f.Scope.During(window), func(rows *sql.Rows, c *dayCost) error {
+	costs, err := queries.Collect(ctx, e, "forecast.sql", f.Scope.During(bill.Period{First: window.First, Last: upTo}), func(rows *sql.Rows, c *dayCost) error {
 		return rows.Scan(&c.subscription, &c.day, &c.usage, &c.purchases)
 	})
 	if err != nil {
@@ -66,7 +71,7 @@ func Forecast(ctx context.Context, e Engine, q Question) (Projection, error) {
 	if c, _ := f.Ledger.Coverage(f.Month); !c.Monthly {
 		p.addExpected(f.outlooks(window, costs))
 		f.warnOfRepeatedPurchases(costs)
-	} else if !c.Closed() || f.Month.Period().Has(q.Today) {
+	} else if !c.Closed() || f.Month.Period().Has(f.Ledger.today) {
 		f.Warn("%s holds monthly totals and no days, so this is its cost so far and no forecast: export daily cost", f.Month.Name())
 	}
 	p.Heading = f.Heading

@@ -3,23 +3,74 @@ package review
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"spend/analyze"
 	"spend/internal/bill"
 )
 
+// Outlook is what stood out in the month's days, and where the cost is heading.
+type Outlook struct {
+	// Anomalies is nil when no day could be judged.
+	Anomalies *analyze.Findings
+	// Forecast is for the month itself while it is open, and then for the usage of the next.
+	Forecast *analyze.Projection
+	Budgets  []Position
+}
+
 // Budget is a monthly limit for the lines that its filters keep.
 type Budget struct {
-	Name   string        `json:"name"`
-	Amount bill.Money    `json:"amount"`
-	Where  []bill.Filter `json:"-"`
+	Name   string
+	Amount bill.Money
+	Where  []bill.Filter
 }
 
 // Position is how a budget stands.
 type Position struct {
-	Budget
-	Spent bill.Money `json:"spent"`
+	Name string `json:"name"`
+	// Whole is set when the budget is for all that the report covers.
+	Whole  bool       `json:"whole"`
+	Amount bill.Money `json:"amount"`
+	Spent  bill.Money `json:"spent"`
+	// Forecast is nil once the month is whole. Verdict is then about what was spent.
+	Forecast *bill.Money     `json:"forecast"`
+	Verdict  analyze.Verdict `json:"verdict"`
+}
+
+func (g gatherer) anomalies(ctx context.Context) error {
+	const most = 5
+	if g.Monthly || g.idle() {
+		return nil
+	}
+	found, err := analyze.Anomalies(ctx, g.engine, g.question, analyze.Watch{Floor: g.options.Floor, Limit: most})
+	for i := range found.Anomalies {
+		a := &found.Anomalies[i]
+		a.Cost, a.Expected, a.Excess = g.round(a.Cost), g.round(a.Expected), g.round(a.Excess)
+	}
+	if found.Judged {
+		g.Anomalies = &found
+	}
+	return err
+}
+
+func (g gatherer) forecast(ctx context.Context) error {
+	const fewestDays = 14 // of usage, to say anything of a month that has not begun
+	predict := analyze.Forecast
+	if !g.Partial() {
+		used := slices.DeleteFunc(slices.Clone(g.Days), func(p Point) bool { return p.Cost.Cmp(p.OneOffs) <= 0 })
+		if predict = analyze.ForecastNext; len(used) < fewestDays || g.Short() {
+			return nil
+		}
+	}
+	if g.idle() {
+		return nil
+	}
+	p, err := predict(ctx, g.engine, g.question)
+	if p.Estimated {
+		g.Forecast = new(p.Rounded(g.Currency.Places()))
+	}
+	return err
 }
 
 func (g gatherer) budgets(ctx context.Context) error {
@@ -28,16 +79,23 @@ func (g gatherer) budgets(ctx context.Context) error {
 		for _, f := range b.Where {
 			filters = append(filters, f.String())
 		}
-		b.Name, b.Amount = cmp.Or(b.Name, strings.Join(filters, ", "), "Everything"), g.round(b.Amount)
-		p := Position{Budget: b, Spent: g.Total.Cost}
-		if len(b.Where) > 0 {
-			part, err := analyze.Trend(ctx, g.engine, g.narrowed(b.Where...), analyze.Spread{Months: 1})
-			if err != nil {
-				return err
-			}
-			p.Spent = g.round(part.Cost)
+		name := cmp.Or(b.Name, strings.Join(filters, ", "), "Everything")
+		p, err := analyze.Forecast(ctx, g.engine, g.narrowed(b.Where...))
+		if err != nil && ctx.Err() == nil {
+			// Most often its filters keep no line this month, which must not cost the client its report.
+			g.Warn("the budget for %s is left out: %v", name, err)
+			continue
+		} else if err != nil {
+			return err
 		}
-		g.Budgets = append(g.Budgets, p)
+		p = p.Rounded(g.Currency.Places())
+		at := Position{Name: name, Whole: len(b.Where) == 0, Amount: g.round(b.Amount), Spent: p.Spent, Verdict: analyze.WithinBudget}
+		if g.Partial() {
+			at.Forecast, at.Verdict = &p.Forecast, p.Against(at.Amount).Verdict
+		} else if at.Spent.Cmp(at.Amount) > 0 {
+			at.Verdict = analyze.OverBudget
+		}
+		g.Budgets = append(g.Budgets, at)
 	}
 	return nil
 }

@@ -49,7 +49,7 @@ type Review struct {
 	Subscriptions Breakdown
 	Ownership     *Ownership
 	Commitments   *Commitments
-	Budgets       []Position
+	Outlook
 
 	Corrections []Correction
 	Provenance
@@ -100,7 +100,7 @@ func Gather(ctx context.Context, e analyze.Engine, q analyze.Question, o Options
 	r.Total = Line{"Total", g.round(whole.Total.Cost), g.round(whole.Total.Previous)}
 	steps := []func(context.Context) error{g.scopes, g.corrections, g.provenance}
 	if r.Period.Len() > 0 {
-		steps = append(steps, g.movers, g.breakdowns, g.ownership, g.commitments, g.timelines, g.budgets, g.figures)
+		steps = append(steps, g.movers, g.breakdowns, g.ownership, g.commitments, g.timelines, g.anomalies, g.forecast, g.budgets, g.figures)
 	}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {

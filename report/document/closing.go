@@ -49,7 +49,7 @@ func (w writer) invoice() string {
 	if difference.IsZero() {
 		return fmt.Sprintf("The invoice total of %s before tax matches the month's actual cost exactly.", w.money(i.Total))
 	}
-	return fmt.Sprintf("The invoice total of %s before tax is %s%s %s than the month's actual cost of %s. Rounding and what exports leave out are the usual reasons; the exports cannot say which.",
+	return fmt.Sprintf("The invoice total of %s before tax is %s%s %s than the month's actual cost of %s. The exports cannot explain the difference: look on the invoice for credits, support plans and rounding.",
 		w.money(i.Total), w.money(difference.Abs()), aside(report.Percent(difference.Abs(), i.Actual)), bySign(difference, "less", "more"), w.money(i.Actual))
 }
 
@@ -74,7 +74,7 @@ func (w writer) restatements() (sentences []string) {
 }
 
 func (w writer) leftOut() []string {
-	sentences := []string{"Azure's cost exports hold no tax, and can lack support plans, prepaid credit and the invoice's rounding."}
+	sentences := []string{"Azure's cost exports hold no tax and no credits applied to the invoice, so their total need not equal it."}
 	var codes []string
 	for _, c := range w.OtherCurrencies {
 		codes = append(codes, string(c))

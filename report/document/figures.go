@@ -30,6 +30,13 @@ type correctionJSON struct {
 	Change   bill.Money `json:"change"`
 }
 
+type forecastJSON struct {
+	Month    bill.Month `json:"month"`
+	Forecast bill.Money `json:"forecast"`
+	Low      bill.Money `json:"low"`
+	High     bill.Money `json:"high"`
+}
+
 // reportJSON holds the figures as the report prints them, in the currency's own decimals.
 type reportJSON struct {
 	Client string      `json:"client"`
@@ -55,6 +62,9 @@ type reportJSON struct {
 	Months        []review.Point      `json:"months"`
 	Days          []review.Point      `json:"days"`
 	Commitments   *review.Commitments `json:"commitments"`
+	Anomalies     []analyze.Anomaly   `json:"anomalies"`
+	Forecast      *forecastJSON       `json:"forecast"`
+	Budgets       []review.Position   `json:"budgets"`
 	Invoice       *review.Invoice     `json:"invoice"`
 	Sources       []review.Source     `json:"sources"`
 }
@@ -67,6 +77,7 @@ func value(r *review.Review, design Design) reportJSON {
 		Gaps: listOf(r.Gaps, w.gap), Drivers: listOf(w.meters().Lines, w.line),
 		Services: listOf(r.Services.Lines, w.line), Subscriptions: listOf(r.Subscriptions.Lines, w.line), Owners: []lineJSON{},
 		Months: neverNull(r.Months), Days: neverNull(r.Days), Commitments: r.Commitments, Invoice: r.Invoice, Sources: neverNull(r.Sources),
+		Anomalies: []analyze.Anomaly{}, Budgets: neverNull(r.Budgets),
 		Bridge: listOf(w.steps(), func(s step) stepJSON { return stepJSON{s.name, s.amount} }),
 		Corrections: listOf(r.Corrections, func(c review.Correction) correctionJSON {
 			return correctionJSON{c.Now.Month, c.Now.Basis, c.Stated.Cost, c.Now.Cost, c.Change()}
@@ -77,6 +88,12 @@ func value(r *review.Review, design Design) reportJSON {
 	}
 	if r.Compared {
 		v.Vs, v.PreviousPeriod = new(r.Month-1), &r.Before
+	}
+	if r.Anomalies != nil {
+		v.Anomalies = r.Anomalies.Anomalies
+	}
+	if p := r.Forecast; p != nil {
+		v.Forecast = &forecastJSON{p.Month, p.Forecast, p.Low, p.High}
 	}
 	if o := r.Ownership; o != nil {
 		v.Tag, v.Owners, v.Untagged = o.Tag, listOf(o.Lines, w.line), &o.Untagged

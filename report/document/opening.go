@@ -25,7 +25,7 @@ func title(r *review.Review, design Design) string {
 func about(r *review.Review) string {
 	days := r.Month.Name()
 	if r.Period.Len() > 0 {
-		days = strings.TrimPrefix(fmt.Sprintf("1-%s", longDate(r.Period.Last)), map[bool]string{true: "1-"}[r.Period.Len() == 1])
+		days = when(r.Period.Len() > 1, "1-") + longDate(r.Period.Last)
 	}
 	var filters []string
 	for _, f := range r.Where {
@@ -33,10 +33,7 @@ func about(r *review.Review) string {
 			filters = append(filters, f.String())
 		}
 	}
-	only := ""
-	if len(filters) > 0 {
-		only = "Only " + strings.Join(filters, ", ")
-	}
+	only := when(len(filters) > 0, "Only "+strings.Join(filters, ", "))
 	state := map[bill.State]string{bill.Open: "Provisional: the month is still open", bill.Provisional: "Provisional", bill.Settled: "Settled"}[r.State]
 	basis := fmt.Sprintf("%s cost in %s", report.Capital(string(r.Basis)), r.Currency)
 	return brief(strings.Join(nonEmpty(days, scopes(r.Scopes), only, basis, "Data as of "+longDate(r.AsOf), state), " · "))
@@ -131,10 +128,7 @@ func (w writer) changeSentence() string {
 	case change.IsZero():
 		return fmt.Sprintf("That is the same as %s.", in(w.Before))
 	}
-	doubt := ""
-	if w.Doubtful() {
-		doubt = ", but the two figures are not like for like"
-	}
+	doubt := when(w.Doubtful(), ", but the two figures are not like for like")
 	return fmt.Sprintf("That is %s%s %s than the %s of %s%s.", w.money(change.Abs()), aside(report.Percent(change.Abs(), w.Total.Previous)),
 		bySign(change, "less", "more"), w.money(w.Total.Previous), w.Before, doubt)
 }

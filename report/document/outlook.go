@@ -2,25 +2,140 @@ package document
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
+	"spend/analyze"
+	"spend/analyze/review"
 	"spend/internal/bill"
 	"spend/report"
 )
 
-func (w writer) budget() *section {
-	if len(w.Budgets) == 0 {
-		return nil
-	}
-	t := table("Budget for", "Budget", "Spent", "Left", "Used")
-	for _, b := range w.Budgets {
-		t.Add(b.Name, w.money(b.Amount), w.money(b.Spent), w.money(b.Amount.Sub(b.Spent)), report.Percent(b.Spent, b.Amount))
-	}
-	return &section{title: "Budget", lead: fmt.Sprintf("Spent is the cost %s.", in(w.Period)), body: []report.Block{t}}
+var verdicts = map[analyze.Verdict]string{
+	analyze.WithinBudget: "Within budget", analyze.AtRisk: "At risk", analyze.HeadingOver: "Heading over", analyze.OverBudget: "Over budget",
 }
 
-func (w writer) thirdFigure() (name, figure string) { return "", "" }
-func (w writer) unusual(bill.Day) bool              { return false }
-func (w writer) anomalies(*section)                 {}
-func (w writer) platform() *section                 { return nil }
-func (w writer) actions() *section                  { return nil }
-func (w writer) followUp() *section                 { return nil }
+// roughly spells an estimate without the cents that it cannot know.
+func (w writer) roughly(m bill.Money) string {
+	if m.Abs().Float() < 100 {
+		return w.money(m)
+	}
+	return w.bare(m.Round(0).Float())
+}
+
+func (w writer) budget() *section {
+	s := &section{title: report.Capital(strings.Join(nonEmpty(when(len(w.Budgets) > 0, "budget"), when(w.Forecast != nil, "forecast")), " and "))}
+	if s.title == "" {
+		return nil
+	}
+	if b, found := w.wholeBudget(); found {
+		s.lead = w.position(b)
+	}
+	if len(w.Budgets) > 1 || len(w.Budgets) == 1 && s.lead == "" {
+		s.add(w.budgetTable())
+	}
+	if p := w.Forecast; p != nil {
+		opening := "If nothing new happens, %s will end at about %s, and probably between %s and %s."
+		if p.Month != w.Month {
+			opening = "If nothing new happens, usage in %s will cost about %s, and probably between %s and %s."
+		}
+		if w.roughly(p.Low) == w.roughly(p.High) {
+			opening, _, _ = strings.Cut(opening, ", and probably")
+			opening = fmt.Sprintf(opening+".", p.Month.Name(), w.roughly(p.Forecast))
+		} else {
+			opening = fmt.Sprintf(opening, p.Month.Name(), w.roughly(p.Forecast), w.roughly(p.Low), w.roughly(p.High))
+		}
+		s.say("%s This estimate carries on the weekly pattern and growth of usage up to %s, and foresees no purchases.", opening, longDate(w.Period.Last))
+	}
+	return s
+}
+
+func (w writer) wholeBudget() (review.Position, bool) {
+	if at := slices.IndexFunc(w.Budgets, func(b review.Position) bool { return b.Whole }); at >= 0 {
+		return w.Budgets[at], true
+	}
+	return review.Position{}, false
+}
+
+func (w writer) position(b review.Position) string {
+	budget, left := w.money(b.Amount), b.Amount.Sub(b.Spent)
+	switch {
+	case b.Forecast == nil && w.Short() && left.Sign() >= 0:
+		return fmt.Sprintf("The data shows %s of the %s budget as spent, but it is incomplete, so the month may have gone over.", w.money(b.Spent), budget)
+	case b.Forecast == nil && left.IsZero():
+		return fmt.Sprintf("%s came in exactly on its budget of %s.", w.Month.Name(), budget)
+	case b.Forecast == nil:
+		return fmt.Sprintf("%s came in %s%s %s its budget of %s.", w.Month.Name(), w.money(left.Abs()), aside(report.Percent(left.Abs(), b.Amount)), bySign(left, "over", "under"), budget)
+	}
+	left = b.Amount.Sub(*b.Forecast)
+	return fmt.Sprintf("%s%s of the %s budget was spent by %s, and the month should end about %s %s it%s.", w.money(b.Spent), aside(report.Percent(b.Spent, b.Amount)),
+		budget, longDate(w.Period.Last), w.roughly(left.Abs()), bySign(left, "over", "under"), when(b.Verdict == analyze.AtRisk, ", though it could go over"))
+}
+
+func (w writer) budgetTable() report.Table {
+	t := table("Budget for", "Budget", "Spent", "Left")
+	if w.Partial() {
+		t = table("Budget for", "Budget", "Spent so far", "Forecast")
+	}
+	t.Columns = append(t.Columns, report.Column{Name: "Status"})
+	for _, b := range w.Budgets {
+		last, status := w.money(b.Amount.Sub(b.Spent)), verdicts[b.Verdict]
+		if b.Forecast != nil {
+			last = w.roughly(*b.Forecast)
+		} else if w.Short() && b.Verdict == analyze.WithinBudget {
+			status = "Data incomplete"
+		}
+		t.Add(brief(b.Name), w.money(b.Amount), w.money(b.Spent), last, status)
+	}
+	return t
+}
+
+// thirdFigure completes the headline with what matters most after the total and the change.
+func (w writer) thirdFigure() (name, figure string) {
+	b, budgeted := w.wholeBudget()
+	switch left := b.Amount.Sub(b.Spent); {
+	case w.Partial() && w.Forecast != nil:
+		return "Forecast for the month", w.roughly(w.Forecast.Forecast)
+	case w.Partial() || w.Short():
+		return "", ""
+	case budgeted:
+		return bySign(left, "Over budget", "Under budget"), w.money(left.Abs())
+	case w.Forecast != nil:
+		return "Forecast, " + w.Forecast.Month.Name(), w.roughly(w.Forecast.Forecast)
+	}
+	return "", ""
+}
+
+// unusual reports whether a day is one of a spike, or the first of a rise that lasted.
+func (w writer) unusual(day bill.Day) bool {
+	return w.Anomalies != nil && slices.ContainsFunc(w.Anomalies.Anomalies, func(a analyze.Anomaly) bool {
+		return day == a.Date || a.Kind == analyze.Spike && a.Date < day && day <= a.Last
+	})
+}
+
+func (w writer) anomalies(s *section) {
+	found := w.Anomalies
+	if found == nil {
+		return
+	}
+	if len(found.Anomalies) == 0 {
+		s.lead += " No day was unusually high."
+		return
+	}
+	var items report.Items
+	byDate := slices.SortedStableFunc(slices.Values(found.Anomalies), func(a, b analyze.Anomaly) int { return int(a.Date - b.Date) })
+	for _, a := range byDate {
+		kind := map[analyze.AnomalyKind]string{analyze.Spike: "a spike", analyze.Step: "a step up", analyze.NewSpend: "new spend"}[a.Kind]
+		text := a.MeterLabel + when(a.Resource != "", " in "+a.ResourceLabel) + " cost " + w.money(a.Cost) + " that day"
+		if a.Expected.Sign() > 0 {
+			text += ", against an expected " + w.money(a.Expected)
+		}
+		if text += "."; a.Last > a.Date {
+			text += fmt.Sprintf(" By %s it had added an estimated %s.", a.Last.Short(), w.roughly(a.Excess))
+		}
+		items = append(items, report.Item{Lead: a.Date.Short() + ": " + kind, Details: []string{brief(text)}})
+	}
+	if s.add(items); found.Others > 0 {
+		s.say("These are the largest %d of %s.", len(items), bill.Grouped(fmt.Sprint(len(items)+found.Others)))
+	}
+}

@@ -102,12 +102,17 @@ func bySign(m bill.Money, negative, otherwise string) string {
 	return otherwise
 }
 
+// when gives the words only if a condition holds.
+func when(holds bool, words string) string {
+	if holds {
+		return words
+	}
+	return ""
+}
+
 // aside puts a remark in brackets, if there is one.
 func aside(remark string) string {
-	if remark == "" {
-		return ""
-	}
-	return " (" + remark + ")"
+	return when(remark != "", " ("+remark+")")
 }
 
 // share is a part's percentage, where that means something: credits can make a whole smaller than its parts.
