@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/width"
+
 	"spend/internal/bill"
 )
 
@@ -19,7 +21,7 @@ var errNotDate = errors.New("is not a date from 2010 to 2099, spelt like 2022-04
 // Azure first billed in 2010. The bound keeps 22/04/05 from passing as a day in 2005.
 const firstYear, lastYear = 2010, 2099
 
-// clock is a time of day after a date. It is dropped, zone and all: a billing day is the date as written.
+// clock is a time of day after a date. It is dropped: a billing day is the date as written, but see unshifted.
 const clock = `(?:(?:T|,? +)\d{1,2}[:.]\d\d[\d:.,]*\s*(?:[AaPp]\.?[Mm]\.?)?)?\s*(?:Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)?$`
 
 var (
@@ -33,11 +35,12 @@ var (
 
 // Date reads a day from a fixed list of spellings. dayFirst says how to take 04/05/2022; 04.05.2022 is always day first.
 func Date(text string, dayFirst bool) (bill.Day, Evidence, error) {
-	text = strings.Trim(strings.Join(strings.Fields(text), " "), "'\ufeff")
+	text = strings.Trim(strings.Join(strings.Fields(width.Fold.String(text)), " "), "'\ufeff")
 	var day bill.Day
 	var ok bool
 	if m := yearFirst.FindStringSubmatch(text); m != nil {
 		day, ok = date(m[1], number(m[2]), m[3])
+		day = unshifted(day, text)
 	} else if m := compact.FindStringSubmatch(text); m != nil {
 		day, ok = date(m[1], number(m[2]), m[3])
 	} else if m := yearLast.FindStringSubmatch(text); m != nil && m[2][0] == '.' {
@@ -56,6 +59,17 @@ func Date(text string, dayFirst bool) (bill.Day, Evidence, error) {
 		return 0, 0, errNotDate
 	}
 	return day, 0, nil
+}
+
+// unshifted undoes a tool's turning of Azure's UTC midnight into local time, as in 2022-03-31T20:00:00-04:00.
+func unshifted(day bill.Day, text string) bill.Day {
+	text = strings.Replace(strings.Replace(text, " ", "T", 1), " ", "", 1)
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05Z07"} {
+		if moment, err := time.Parse(layout, text); err == nil && moment.Equal((day + 1).Time()) {
+			return day + 1
+		}
+	}
+	return day
 }
 
 func eitherOrder(first, second, year string, dashed, dayFirst bool) (bill.Day, Evidence, error) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow/decimal128"
 	"github.com/shopspring/decimal"
+	"golang.org/x/text/width"
 
 	"spend/internal/bill"
 )
@@ -105,6 +106,7 @@ func styledNumber(text []byte, mark byte) (decimal128.Num, Evidence, error) {
 	if len(text) > longest {
 		return decimal128.Num{}, 0, errNotNumber
 	}
+	text = width.Fold.Bytes(text)
 	parts := decorated.FindStringSubmatch(string(bytes.Map(bareRune, text)))
 	if parts == nil || misgrouped.Match(text) {
 		return decimal128.Num{}, 0, errNotNumber

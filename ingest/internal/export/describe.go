@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -122,12 +123,13 @@ func (d *describer) tidy(f field, raw []byte) (string, error) {
 	case resourceID, resourceGroup, meterID, commitment:
 		return strings.ToLower(text), nil
 	case subscription, account, profile:
-		id := strings.ToLower(text[strings.LastIndexByte(text, '/')+1:])
+		// A data frame turns enrollment 1234567 into 1234567.0, which would pass for another account and count twice.
+		id := strings.TrimSuffix(strings.ToLower(text[strings.LastIndexByte(text, '/')+1:]), ".0")
 		return unless(id, "0", "00000000-0000-0000-0000-000000000000"), nil
 	case region, chargeDetail, commitmentType, commitmentStatus:
 		return cell.Fold(text), nil
 	case currency:
-		return strings.ToUpper(text), nil
+		return currencyCode(text)
 	case tags:
 		return d.tags.read(text), nil
 	case periodBound:
@@ -178,6 +180,17 @@ func (d *describer) describe() (description, error) {
 	}
 	known.series = d.loader.Series(series)
 	return known, nil
+}
+
+var threeLetters = regexp.MustCompile(`^[A-Z]{3}$`)
+
+// currencyCode refuses what is no code, since a misspelt one would take its lines out of every total.
+func currencyCode(text string) (string, error) {
+	code := strings.ToUpper(cell.Fold(norm.NFKC.String(text)))
+	if !threeLetters.MatchString(code) {
+		return "", fmt.Errorf("%.40q is not a currency: replace it with a three-letter code, such as USD or EUR", text)
+	}
+	return code, nil
 }
 
 func segmentAfter(id, marker string) string {

@@ -209,9 +209,9 @@ func TestNamesThatDriftStayOneResource(t *testing.T) {
 	id := testkit.Factory("Café")
 	content := d.load(t, export.Options{}, file("a.csv", testkit.CSV(testkit.EA, testkit.On("2022-04-05",
 		testkit.Line{Resource: id, Region: "EastUS2"},
-		testkit.Line{Resource: strings.ToUpper(id), Region: "east us 2", Meter: "Cloud\u00a0Data Movement ", Currency: "usd"},
+		testkit.Line{Resource: strings.ToUpper(id), Region: "east us 2", Meter: "Cloud\u00a0Data Movement ", Currency: "usd.", Profile: testkit.Account + ".0"},
 		testkit.Line{Resource: testkit.Factory("Cafe\u0301"), Region: "eastus2"}))))
-	d.expect(t, content, "select count(*), count(distinct (resource_id, resource_group, subscription, region, meter, currency)) from lines", "3 1")
+	d.expect(t, content, "select count(*), count(distinct (resource_id, resource_group, subscription, region, meter, currency, billing_profile)) from lines", "3 1")
 }
 
 func TestTags(t *testing.T) {

@@ -178,6 +178,7 @@ func TestABadLineRefusesTheFileAndIsLocated(t *testing.T) {
 		",,1,USD":                 "Date is empty",
 		"2022-02-30,,1,USD":       "not a date",
 		"2022-04-02,,1,5,USD":     "5 fields where the header has 4",
+		"2022-04-02,,1,$":         `Currency "$" is not a currency`,
 		"2022-04-02,,1":           "3 fields where the header has 4",
 		"2022-04-02":              "1 field where the header has 4",
 		`2022-04-02,"cut,1,USD`:   "never closed",
