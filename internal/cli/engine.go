@@ -60,7 +60,7 @@ func (e *engineChoice) open(ctx context.Context, where []bill.Filter, action fun
 	if err != nil {
 		return err
 	}
-	defer cluster.Close()
+	defer cluster.Close(ctx)
 	published, err := cluster.Open(ctx, chosenClients(c, where)...)
 	if err != nil {
 		return err

@@ -75,7 +75,7 @@ func (a *app) publish(ctx context.Context, c settings.Client, job lake.Job) (don
 		if err != nil {
 			return done, err
 		}
-		defer cluster.Close()
+		defer cluster.Close(ctx)
 		job.Catalog = cluster
 	}
 	return lake.Publish(ctx, job)

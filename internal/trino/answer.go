@@ -5,7 +5,9 @@ import (
 	"database/sql"
 	"encoding/json"
 	"fmt"
+	"math"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
@@ -67,6 +69,8 @@ func scanText(rows *sql.Rows, columns []*sql.ColumnType) ([]*string, error) {
 		case nil:
 		case time.Time:
 			cells[i] = new(value.Format(timeLayout(columns[i].DatabaseTypeName())))
+		case float64:
+			cells[i] = new(floatText(value))
 		case []byte:
 			cells[i] = new(fmt.Sprintf("%x", value))
 		case map[string]any, []any, driver.Row:
@@ -82,6 +86,14 @@ func scanText(rows *sql.Rows, columns []*sql.ColumnType) ([]*string, error) {
 		}
 	}
 	return cells, nil
+}
+
+// floatText uses an exponent where DuckDB does.
+func floatText(value float64) string {
+	if size := math.Abs(value); size == 0 || size >= 1e-4 && size < 1e16 {
+		return strconv.FormatFloat(value, 'f', -1, 64)
+	}
+	return strings.ToLower(strings.TrimPrefix(strconv.FormatFloat(value, 'e', -1, 64), "+"))
 }
 
 func timeLayout(kind string) string {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"net/http"
 	"net/url"
 	"strings"
 	"time"
@@ -18,8 +19,9 @@ import (
 
 // Cluster is a schema on a Trino cluster.
 type Cluster struct {
-	address address
-	db      *sql.DB
+	address   address
+	db        *sql.DB
+	transport *transport
 }
 
 // Connect reads an address, and the secrets that go with it from the environment. It sends no request.
@@ -27,6 +29,9 @@ func Connect(text string, getenv func(string) string) (*Cluster, error) {
 	password, token := getenv(passwordVariable), strings.TrimSpace(getenv(tokenVariable))
 	if password != "" && token != "" {
 		return nil, fmt.Errorf("%s and %s are both set: unset the one that the cluster does not use", passwordVariable, tokenVariable)
+	}
+	if strings.ContainsAny(token, " \r\n") {
+		return nil, fmt.Errorf("%s holds a space or a line break: set it to the token alone, without Bearer", tokenVariable)
 	}
 	a, err := parseAddress(text, password != "" || token != "")
 	if err != nil {
@@ -43,24 +48,32 @@ func Connect(text string, getenv func(string) string) (*Cluster, error) {
 		},
 	}
 	if a.tls {
-		server.Scheme, config.SSLCertPath = "https", getenv(caVariable)
+		server.Scheme = "https"
 	}
 	if password != "" {
 		server.User = url.UserPassword(a.user, password)
 	}
-	config.ServerURI = server.String()
-	if _, err := config.TLSConfig(); err != nil {
+	trusted, err := (&driver.Config{ServerURI: "https://" + a.host, SSLCertPath: getenv(caVariable)}).TLSConfig()
+	if err != nil {
 		return nil, fmt.Errorf("%s must name a file of PEM certificates: %w", caVariable, err)
 	}
+	through := newTransport(trusted)
+	config.ServerURI, config.HTTPClient = server.String(), &http.Client{Transport: through}
 	connector, err := driver.NewConnector(&config)
 	if err != nil {
 		return nil, fmt.Errorf("connect to %s: %w", a, err)
 	}
-	return &Cluster{a, sql.OpenDB(connector)}, nil
+	return &Cluster{a, sql.OpenDB(connector), through}, nil
 }
 
-// Close frees the connections.
-func (c *Cluster) Close() error { return c.db.Close() }
+// Close frees the connections. If ctx has ended, it first stops what the cluster may still be running.
+func (c *Cluster) Close(ctx context.Context) error {
+	if ctx.Err() != nil {
+		c.transport.cancelLast(ctx)
+	}
+	defer c.transport.CloseIdleConnections()
+	return c.db.Close()
+}
 
 // String returns the address, which holds no secret.
 func (c *Cluster) String() string { return c.address.String() }
@@ -74,7 +87,6 @@ func (c *Cluster) Query(ctx context.Context, name string, data any) (*sql.Rows, 
 	return c.run(ctx, query)
 }
 
-// run sends a statement. When ctx ends, the driver tells the cluster to stop it.
 func (c *Cluster) run(ctx context.Context, query string) (*sql.Rows, error) {
 	rows, err := c.db.QueryContext(ctx, query)
 	return rows, c.explain(ctx, err)

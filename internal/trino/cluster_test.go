@@ -5,7 +5,6 @@ package trino_test
 import (
 	"context"
 	"crypto/rand"
-	"database/sql"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -21,10 +20,11 @@ import (
 	"spend/queries"
 )
 
-func TestOnARealCluster(t *testing.T) { testAll(t, startServer(t)) }
-
-func testAll(t *testing.T, s *server) {
-	t.Helper()
+func TestOnARealCluster(t *testing.T) {
+	s := startServer(t)
+	t.Run("the same answers", s.sameAnswers)
+	t.Run("several clients", s.severalClients)
+	t.Run("settings", s.settings)
 	two := s.twoClients(t)
 	t.Run("user SQL", two.userSQL)
 	t.Run("user SQL only reads", two.onlyReads)
@@ -49,7 +49,7 @@ func (s *server) newSite(t *testing.T) site {
 func connect(t *testing.T, address string, env map[string]string) *trino.Cluster {
 	t.Helper()
 	c := must(trino.Connect(address, func(name string) string { return env[name] }))
-	t.Cleanup(func() { check(t, c.Close()) })
+	t.Cleanup(func() { check(t, c.Close(context.WithoutCancel(t.Context()))) })
 	return c
 }
 
@@ -84,20 +84,24 @@ func (s *server) twoClients(t *testing.T) site {
 	return two
 }
 
-// column joins the first column of a result, or gives the error.
-func column(rows *sql.Rows, err error) string {
+// adminText gives the one value of a query that does not go through spend.
+func (s *server) adminText(t *testing.T, query string) (text string) {
+	t.Helper()
+	check(t, s.admin.QueryRowContext(t.Context(), query).Scan(&text))
+	return text
+}
+
+// column joins the first column of an answer, or gives the error.
+func column(answer bill.Answer, err error) string {
 	if err != nil {
 		return err.Error()
 	}
-	defer rows.Close()
 	var values []string
-	for rows.Next() {
-		var value string
-		must(0, rows.Scan(&value))
-		values = append(values, value)
-	}
-	if rows.Err() != nil {
-		return rows.Err().Error()
+	for row, err := range answer.Rows {
+		if err != nil {
+			return err.Error()
+		}
+		values = append(values, *row[0])
 	}
 	return strings.Join(values, " ")
 }
@@ -119,7 +123,7 @@ func (s site) userSQL(t *testing.T) {
 		equal(t, column(c.engine.Answer(t.Context(), c.query)), c.want)
 	}
 	// The view is there for tools other than spend.
-	equal(t, column(s.admin.QueryContext(t.Context(), "select cast(sum(cost) as int) from lake."+s.schema+".costs")), "183")
+	equal(t, s.adminText(t, "select cast(sum(cost) as int) from lake."+s.schema+".costs"), "183")
 }
 
 func (s site) onlyReads(t *testing.T) {
@@ -182,19 +186,19 @@ func (s site) signIn(t *testing.T) {
 
 func (s site) cancels(t *testing.T) {
 	mark := rand.Text()
-	e, states := s.open(t), "from system.runtime.queries where \"user\" = 'ann' and query like '%"+mark+"%'"
+	states := "from system.runtime.queries where \"user\" = 'ann' and query like '%" + mark + "%'"
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	ended := make(chan string)
+	ended := make(chan outcome, 1)
 	go func() {
-		ended <- column(e.Answer(ctx, "select sum(a.cost + b.cost + c.cost + d.cost + e.cost) from costs a, costs b, costs c, costs d, costs e -- "+mark))
+		ended <- run(ctx, nil, "sql", "--engine", s.address(s.schema), "select sum(a.cost + b.cost + c.cost + d.cost + e.cost) from costs a, costs b, costs c, costs d, costs e -- "+mark)
 	}()
 	s.await(t, "select count_if(state = 'RUNNING') = 1 "+states)
 	cancel()
-	equal(t, <-ended, context.Canceled.Error())
+	(<-ended).fails(t, 130, "interrupted")
 	s.await(t, "select count_if(state = 'FAILED') = 1 "+states)
 	// Left alone, it would fail only when the cluster gave up on its client.
-	equal(t, column(s.admin.QueryContext(t.Context(), "select error_code "+states)), "USER_CANCELED")
+	equal(t, s.adminText(t, "select error_code "+states), "USER_CANCELED")
 }
 
 func (s site) wrongNames(t *testing.T) {
@@ -234,18 +238,4 @@ func (s *server) changing(t *testing.T) {
 	testkit.WriteFile(t, april+" - Copy.parquet", must(os.ReadFile(april+".parquet")))
 	_, err := connect(t, s.address(one.schema), nil).Open(t.Context())
 	contains(t, fmt.Sprint(err), "count twice")
-}
-
-func equal(t *testing.T, got, want string) {
-	t.Helper()
-	if got != want {
-		t.Errorf("got  %s\nwant %s", got, want)
-	}
-}
-
-func contains(t *testing.T, got, want string) {
-	t.Helper()
-	if !strings.Contains(got, want) {
-		t.Errorf("got %s\nwant it to hold %q", got, want)
-	}
 }

@@ -53,7 +53,7 @@ func (c *Cluster) Open(ctx context.Context, clients ...string) (*Engine, error) 
 		return nil, err
 	}
 	for _, client := range e.chosen {
-		if !slices.Contains(e.clients(), client) {
+		if !slices.Contains(clientsOf(e.months), client) {
 			return nil, c.errNoClient(ctx, client)
 		}
 	}
@@ -108,15 +108,6 @@ func (c *Cluster) errNoClient(ctx context.Context, client string) error {
 		return fmt.Errorf("no client %s is published in %s: did you mean %s?", client, c, near)
 	}
 	return fmt.Errorf("no client %s is published in %s: publish it with this engine, or list the clients with spend top --by client", client, c)
-}
-
-// clients lists the clients that the engine answers for, in order.
-func (e *Engine) clients() []string {
-	var clients []string
-	for _, m := range e.months {
-		clients = append(clients, m.client)
-	}
-	return slices.Compact(clients)
 }
 
 // Coverage lists what each month covers over all the engine's clients, by basis and then oldest first.

@@ -51,7 +51,7 @@ func (c *Cluster) explain(ctx context.Context, err error) error {
 
 func (c *Cluster) explainRefusal(e *driver.ErrTrino) string {
 	switch {
-	case e.ErrorName == "CATALOG_NOT_FOUND":
+	case e.ErrorName == "CATALOG_NOT_FOUND", strings.Contains(e.Message, "catalog does not exist"):
 		return fmt.Sprintf("Trino at %s has no catalog %s: name one that uses the Hive connector", c.address.host, c.address.catalog)
 	case e.ErrorName == "INVALID_SESSION_PROPERTY":
 		return fmt.Sprintf("the catalog %s does not use the Hive connector, which spend needs (%s)", c.address.catalog, e.Message)
@@ -84,6 +84,9 @@ func (c *Cluster) explainConnection(err error) error {
 	host := c.address.host
 	if unverified, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		return fmt.Errorf("the certificate of %s is not trusted (%w): check the host name, or set %s to its authority's PEM file", host, unverified.Err, caVariable)
+	}
+	if errors.Is(err, errDowngrade) {
+		return fmt.Errorf("cannot go on with %s: %w", host, errDowngrade)
 	}
 	if errors.Is(err, http.ErrSchemeMismatch) {
 		return fmt.Errorf("%s does not speak TLS, which a password, a token or ?tls=true asks for: use the cluster's HTTPS port", host)

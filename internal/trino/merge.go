@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"slices"
 
 	"spend/internal/bill"
@@ -92,47 +91,4 @@ func sameCoverage(a, b []bill.Coverage) bool {
 	first, errA := json.Marshal(append([]bill.Coverage{}, a...))
 	second, errB := json.Marshal(append([]bill.Coverage{}, b...))
 	return errA == nil && errB == nil && bytes.Equal(first, second)
-}
-
-// Caveats says what would make a total over several clients mislead.
-func (e *Engine) Caveats(basis bill.Basis, period bill.Period) []string {
-	var warnings []string
-	for _, group := range byMonth(e.months) {
-		if c := group[0].Coverage; c.Basis == basis && period.In(c.Month) != 0 {
-			warnings = append(warnings, shared(group)...)
-		}
-	}
-	has := map[string]bool{}
-	for _, m := range e.months {
-		has[m.client] = has[m.client] || m.Coverage.Basis == basis
-	}
-	for _, client := range e.clients() {
-		if !has[client] {
-			warnings = append(warnings, fmt.Sprintf("client %s has published no %s cost, so it is left out", client, basis))
-		}
-	}
-	return warnings
-}
-
-// shared names the pairs of clients that hold charges of one subscription for the same days.
-func shared(group []clientMonth) []string {
-	type holder struct {
-		client string
-		days   bill.Days
-	}
-	var warnings []string
-	holders, told := map[string][]holder{}, map[[2]string]bool{}
-	for _, m := range group {
-		for _, s := range m.Coverage.Subtotals {
-			for _, h := range holders[s.Subscription] {
-				if pair := [2]string{h.client, m.client}; s.Subscription != "" && h.client != m.client && h.days&s.Charged != 0 && !told[pair] {
-					told[pair] = true
-					warnings = append(warnings, fmt.Sprintf("clients %s and %s both hold subscription %s in %s, so a total over both counts it twice",
-						h.client, m.client, cmp.Or(s.Name, s.Subscription), m.Coverage.Month.Name()))
-				}
-			}
-			holders[s.Subscription] = append(holders[s.Subscription], holder{m.client, s.Charged})
-		}
-	}
-	return warnings
 }

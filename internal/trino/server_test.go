@@ -51,8 +51,8 @@ node.bind-ip=127.0.0.1
 discovery.uri=http://127.0.0.1:%d
 internal-communication.shared-secret=%s
 http-server.log.enabled=false
-query.max-memory-per-node=600MB
-memory.heap-headroom-per-node=200MB
+query.max-memory-per-node=450MB
+memory.heap-headroom-per-node=150MB
 `, s.port, rand.Text())
 	s.startNode(t, "coordinator", both+fmt.Sprintf(`coordinator=true
 node-scheduler.include-coordinator=false
@@ -91,7 +91,7 @@ func (s *server) startNode(t *testing.T, name, config string) {
 	}
 	log := must(os.Create(filepath.Join(dir, "server.log")))
 	cmd := exec.CommandContext(t.Context(), filepath.Join(s.install, "bin", "java"),
-		"-Xmx1G", "-XX:+UseG1GC", "-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=256M", "-XX:+ExitOnOutOfMemoryError",
+		"-Xmx768M", "-XX:+UseG1GC", "-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=256M", "-XX:+ExitOnOutOfMemoryError",
 		"-Djdk.attach.allowAttachSelf=true", "-Dcom.sun.management.jmxremote.host=127.0.0.1", "-Dconfig=etc/config.properties",
 		"-cp", filepath.Join(home, "lib", "*"), "io.trino.server.TrinoServer")
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, log, log
@@ -156,18 +156,4 @@ func freePorts(t *testing.T, n int) []int {
 		ports = append(ports, listener.Addr().(*net.TCPAddr).Port)
 	}
 	return ports
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
