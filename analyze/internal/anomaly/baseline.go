@@ -15,7 +15,7 @@ const (
 	// Until a series has shown its noise, it is taken to have assumedNoise, which counts as assumedPairs observations.
 	assumedNoise = 0.15
 	assumedPairs = 2
-	// believable is the number of standard errors at which growth, or a weekday's own level, is believed.
+	// believable is the number of standard errors at which a weekday's own level is believed.
 	believable = 2.5
 )
 
@@ -115,9 +115,7 @@ func (w *walk) movement(t int) (growth float64, noise [2]float64) {
 	}
 	n, middle := float64(len(all)), daily.Median(all)
 	spread := spreadOf(all, middle)
-	if n >= 4 && math.Abs(middle) > believable*spread*math.Sqrt(2/n) && math.Abs(middle) < 1 {
-		growth = middle / float64(lag)
-	}
+	growth = growthOf(all, middle, spread, lag)
 	common := math.Sqrt((n*spread*spread + assumedPairs*assumedNoise*assumedNoise) / (n + assumedPairs))
 	noise = [2]float64{common, common}
 	if len(weekends) >= 4 {
@@ -128,6 +126,21 @@ func (w *walk) movement(t int) (growth float64, noise [2]float64) {
 		}
 	}
 	return growth, noise
+}
+
+// growthOf returns the growth a day that changes over lag days show. Growth that goes unseen ends in a false step,
+// so it is believed sooner than a decline.
+func growthOf(changes []float64, middle, spread float64, lag int) float64 {
+	n, mean, reach := float64(len(changes)), 0.0, 3*math.Sqrt2*spread
+	for _, change := range changes {
+		mean += min(max(change, middle-reach), middle+reach) / n
+	}
+	// In a sum of changes, the noise of all but the first and last days cancels.
+	doubt := spread * math.Sqrt(2*min(n, week)) / n
+	if n >= 4 && mean > doubt && mean < 1 || n >= 2*week && mean < -2*believable*doubt && mean > -1 {
+		return mean / float64(lag)
+	}
+	return 0
 }
 
 // changes lists the relative changes between ordinary days that are lag apart with no step between them.

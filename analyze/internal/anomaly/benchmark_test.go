@@ -145,7 +145,8 @@ func TestBenchmarkAgainstSimpleRules(t *testing.T) {
 		if found < c.leastFound || falseAlarms > 1 {
 			t.Errorf("%s: want at least %.0f%% found and at most 1 false alarm per 50 series", c.name, c.leastFound)
 		}
-		if found < max(dayFound, weekFound) || falseAlarms > min(dayFalse, weekFalse) {
+		// Given slack, a rule that fires every few days finds everything by chance.
+		if c.slack == 0 && found < max(dayFound, weekFound) || falseAlarms > min(dayFalse, weekFalse) {
 			t.Errorf("%s: a simple rule does better", c.name)
 		}
 	}

@@ -1,6 +1,7 @@
 package anomaly
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -81,19 +82,36 @@ func (w *walk) around(u, t int) float64 {
 
 // recognise explains a rise that repeats earlier ones.
 func (w *walk) recognise(e *episode) {
-	if w.weekly(e) || w.habitual(e) {
+	if last := w.weekly(e); last != nil {
+		w.repeat(last, e)
+	} else if w.habitual(e) {
 		e.explained = true
 	}
 	// Something new that runs now and then is news once.
 	if first := w.rises[0]; first != e && w.isNew(first) && e.days[0].expected == 0 && e.first()-first.first() <= levelDays &&
 		first.peak() >= w.floor && first.repeatedBy(e) {
-		e.explained = true
+		w.repeat(first, e)
 	}
 }
 
-// weekly reports whether a rise has become part of the week: it came at this point of the last two weeks, or
+// repeat counts a rise as more of an earlier one, which so turns out to last.
+func (w *walk) repeat(earlier, e *episode) {
+	earlier = cmp.Or(earlier.repeats, earlier)
+	e.explained, e.repeats = true, earlier
+	if !slices.Contains(w.lasting, earlier) {
+		for _, d := range e.days {
+			if d.t > earlier.last() {
+				earlier.days = append(earlier.days, d)
+			}
+		}
+		earlier.ended, earlier.recurs = false, true
+		w.lasting = append(w.lasting, earlier)
+	}
+}
+
+// weekly returns last week's rise if a rise has become part of the week: it came at this point of the last two weeks, or
 // of the last one for more than a day, as when weekends are no longer switched off.
-func (w *walk) weekly(e *episode) bool {
+func (w *walk) weekly(e *episode) *episode {
 	weeksAgo := func(n int) *episode {
 		for _, earlier := range w.rises {
 			if t := e.first() - n*week; earlier.first() <= t && t <= earlier.last() && earlier.last() < t+stepDays && earlier.repeatedBy(e) {
@@ -102,8 +120,10 @@ func (w *walk) weekly(e *episode) bool {
 		}
 		return nil
 	}
-	last := weeksAgo(1)
-	return last != nil && (len(last.days) > 1 || weeksAgo(2) != nil)
+	if last := weeksAgo(1); last != nil && (len(last.days) > 1 || weeksAgo(2) != nil) {
+		return last
+	}
+	return nil
 }
 
 // habitual reports whether the series often rises this high, as a job does that runs on demand.

@@ -1,7 +1,9 @@
 package anomaly
 
 import (
+	"cmp"
 	"math"
+	"math/bits"
 	"slices"
 
 	"spend/analyze/internal/daily"
@@ -49,6 +51,8 @@ type episode struct {
 	ended     bool
 	explained bool
 	recovery  bool
+	repeats   *episode // the earlier rise of which it is more
+	recurs    bool     // later rises repeat it
 }
 
 type raised struct {
@@ -198,7 +202,7 @@ func (w *walk) close(e *episode) {
 	if e.recovery && e.first()-w.turn.first() > week && !w.habitual(e) {
 		e.explained = false // it did not last, so it was a spike on the lower level
 	}
-	if !w.weekly(e) {
+	if e.repeats == nil {
 		for _, d := range e.days {
 			w.ordinary[d.t] = daily.Unknown()
 		}
@@ -239,7 +243,7 @@ func (w *walk) undoes(e *episode) bool {
 	return e.sign*sum.change() < max(leastRise, alarm*w.turn.base.noise[working])
 }
 
-// holds adds day t to a step up, and reports whether it still holds: stepDays in a row at the old level end it.
+// holds adds day t to a step up, and reports whether it still holds: a few days at the old level end it.
 // What was expected stays that of the old level, and days count for no more than the new one, so that a later
 // rise is not counted twice.
 func (w *walk) holds(e *episode, t int) bool {
@@ -252,18 +256,30 @@ func (w *walk) holds(e *episode, t int) bool {
 		e.days = append(e.days, day)
 		return true
 	}
-	back := 0
+	weekdays, back := w.telling(e), 0
 	for u := e.last() + 1; u <= t; u++ {
-		if daily.Known(w.Cost[u]) && w.class[u%week] == working {
+		if daily.Known(w.Cost[u]) && weekdays&(1<<(u%week)) != 0 {
 			back++
 		}
 	}
-	e.ended = back >= stepDays
+	e.ended = back >= min(stepDays, bits.OnesCount(weekdays))
 	return !e.ended
+}
+
+// telling returns the set of weekdays that show whether a rise goes on: the working days that it has raised, or else the others.
+func (w *walk) telling(e *episode) uint {
+	var seen [2]uint
+	for _, d := range e.days {
+		seen[w.class[d.t%week]] |= 1 << (d.t % week)
+	}
+	return cmp.Or(seen[working], seen[weekend])
 }
 
 // ceiling is the most that day t can cost and still be put down to a step alone.
 func (w *walk) ceiling(e *episode, t int) float64 {
+	if e.recurs && w.Cost[t] <= aboutAsHigh*e.peak() {
+		return w.Cost[t]
+	}
 	usual := w.base.expect(t)
 	if at := slices.Index(w.lasting, e); at+1 < len(w.lasting) {
 		usual = w.lasting[at+1].base.expect(t)

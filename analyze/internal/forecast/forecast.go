@@ -5,6 +5,7 @@
 package forecast
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -39,31 +40,65 @@ func Month(series daily.Series, month bill.Month) Outlook {
 		return outlook
 	}
 	l := newLayout(series, wanted)
-	s := search{len(l.known), l.terms()}
-	models := s.run(l.column(func(t int) float64 { return when(daily.Known(l.At(t)), l.At(t)) }), l.base())
-	best := models[0]
-
-	days, sum := make([]float64, len(wanted)), 0.0
-	for i, negated := range best.residual[s.known:] {
-		days[i] = max(0, -negated)
-		sum += days[i]
+	costs, base, events := l.column(func(t int) float64 { return when(daily.Known(l.At(t)), l.At(t)) }), l.base(), l.events()
+	var fits []fit
+	for _, w := range wanderings {
+		switch {
+		case w.share == 0:
+			fits = append(fits, newFit(newFilter(l, 0), w.odds, costs, base, append(l.growths(), events...)))
+		case len(l.known) >= 4*week: // with less, wandering cannot be told from noise
+			fits = append(fits, newFit(newFilter(l, w.share), w.odds, costs, base, events))
+		}
 	}
-	low, middle, high := s.blend(models, days).quantiles()
+	best := slices.MaxFunc(fits, func(a, b fit) int { return cmp.Compare(a.models[0].score, b.models[0].score) })
+	days, sum := best.days(), 0.0
+	for _, cost := range days {
+		sum += cost
+	}
+	low, middle, high := blend(fits, best).quantiles()
 	for i, t := range wanted {
 		if outlook.Days[l.Day(t)] = middle / float64(len(wanted)); sum > 0 {
 			outlook.Days[l.Day(t)] = days[i] * middle / sum
 		}
 	}
 	outlook.Below, outlook.Above = middle-low, high-middle
-	outlook.addBatches(month, s.blips(l, best))
+	outlook.addBatches(month, best.blips())
 	return outlook
 }
 
-// blips returns by how much each odd day of a model stood above the rest.
-func (s search) blips(l layout, best *model) map[bill.Day]float64 {
+// fit is the models of a series under one degree of wandering, the likeliest first.
+type fit struct {
+	search
+	filter filter
+	models []*model
+}
+
+func newFit(f filter, odds float64, costs column, base []column, terms []term) fit {
+	s := search{known: len(f.known), odds: math.Log(odds) - f.penalty()}
+	for _, t := range terms {
+		s.terms = append(s.terms, term{f.apply(t.values), t.odds, t.blip})
+	}
+	var filtered []column
+	for _, c := range base {
+		filtered = append(filtered, f.apply(c))
+	}
+	return fit{s, f, s.run(f.apply(costs), filtered)}
+}
+
+// days returns the likeliest model's prediction for each wanted day.
+func (f fit) days() (days []float64) {
+	for _, negated := range f.models[0].residual[f.known:] {
+		days = append(days, max(0, -negated))
+	}
+	return days
+}
+
+// blips returns by how much each odd day of the likeliest model stood above the rest.
+func (f fit) blips() map[bill.Day]float64 {
 	var odd []int
-	for m := best; m.parent != nil; m = m.parent {
-		if t := s.terms[m.term].blip; t >= 0 {
+	l := f.filter.layout
+	for m := f.models[0]; m.parent != nil; m = m.parent {
+		if t := f.terms[m.term].blip; t >= 0 {
 			odd = append(odd, t)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 
 const (
 	// expansions bounds the search. Each tries every term on top of one model.
-	expansions = 40
+	expansions = 25
 	// negligible is the log of a weight too small to matter, beside the likeliest model's.
 	negligible = -9.0
 	// leastNoise keeps a perfect fit from being infinitely likely.
@@ -46,6 +46,7 @@ type model struct {
 type search struct {
 	known int // how many values of a column belong to known days
 	terms []term
+	odds  float64 // the log of a weight that all its models share
 }
 
 func (s search) dot(a, b column) (sum float64) {
@@ -93,19 +94,22 @@ func (s search) expand(m *model, c column) {
 	}
 }
 
-// run fits the base columns, which must not overlap, then keeps adding terms to the likeliest model not yet tried.
+// run fits the base columns, then keeps adding terms to the likeliest model not yet tried.
 // It returns every model that it met, the likeliest first; that one is expanded.
 func (s search) run(costs column, base []column) []*model {
-	root := &model{residual: costs, squares: s.dot(costs, costs)}
+	root := &model{residual: costs, squares: s.dot(costs, costs), total: -s.ahead(costs)}
 	for _, t := range s.terms {
 		root.terms = append(root.terms, t.values)
 	}
-	for _, c := range base {
+	root.terms = append(root.terms, base...)
+	for i := range base {
+		c := root.terms[len(s.terms)+i]
 		if next := s.with(root, c); next != nil {
 			s.expand(next, c)
 			root = next
 		}
 	}
+	root.terms = root.terms[:len(s.terms)]
 	root.parent, root.score = nil, s.score(root)
 	models, seen := []*model{root}, map[uint64]bool{}
 	best := root
@@ -145,10 +149,10 @@ func likeliestUntried(models []*model) (best *model) {
 	return best
 }
 
-// score is the Bayesian information criterion, with each term's prior odds.
+// score is the Bayesian information criterion, with each term's prior odds and a correction for short series.
 func (s search) score(m *model) float64 {
-	n := float64(s.known)
-	return m.odds - n/2*math.Log(m.squares+n*leastNoise*leastNoise) - float64(m.size)/2*math.Log(n)
+	n, size := float64(s.known), float64(m.size)
+	return s.odds + m.odds - n/2*math.Log(m.squares+n*leastNoise*leastNoise) - size/2*math.Log(n) - size*(size+1)/max(1, n-size-1)
 }
 
 // mix spreads term numbers over 64 bits, so that sums of different sets differ.

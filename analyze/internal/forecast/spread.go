@@ -8,28 +8,25 @@ type outcome struct{ weight, mean, deviation float64 }
 // mixture is all models' views together. Its weights add up to 1.
 type mixture []outcome
 
-// blend weighs the models. days is the likeliest one's prediction, to which future noise is proportional.
-func (s search) blend(models []*model, days []float64) mixture {
+// blend weighs all models. Future noise is in proportion to the days that the best fit predicts.
+func blend(fits []fit, best fit) mixture {
 	const (
 		leastDoubt = 0.002 // of the total: no bill is perfectly steady
 		earlyDoubt = 0.25  // of the total, with one day known; it fades over the first week
 	)
-	best, noise := models[0], 0.0
-	for _, cost := range days {
-		noise += cost * cost
-	}
-	persistence := s.persistence(best.residual)
-	doubt := max(leastDoubt, earlyDoubt*float64(week+1-s.known)/week)
+	doubt := max(leastDoubt, earlyDoubt*float64(week+1-best.known)/week)
 	var views mixture
 	sum := 0.0
-	for _, m := range models {
-		if m.score-best.score < negligible {
-			continue
+	for _, f := range fits {
+		noise, persistence := f.filter.variance(best.days()), f.persistence(f.models[0].residual)
+		for _, m := range f.models {
+			if weight := m.score - best.models[0].score; weight >= negligible {
+				// Two fewer degrees of freedom stand in for the wider tails of Student's t.
+				variance := m.squares / float64(max(1, f.known-m.size-2)) * (noise + m.leverage) * persistence
+				views = append(views, outcome{math.Exp(weight), m.total, math.Hypot(math.Sqrt(variance), doubt*m.total)})
+				sum += math.Exp(weight)
+			}
 		}
-		// Two fewer degrees of freedom stand in for the wider tails of Student's t.
-		variance := m.squares / float64(max(1, s.known-m.size-2)) * (noise + m.leverage) * persistence
-		views = append(views, outcome{math.Exp(m.score - best.score), m.total, math.Hypot(math.Sqrt(variance), doubt*m.total)})
-		sum += views[len(views)-1].weight
 	}
 	for i := range views {
 		views[i].weight /= sum
@@ -62,7 +59,7 @@ func (m mixture) quantile(share float64) float64 {
 	for _, o := range m {
 		high = max(high, o.mean+3*o.deviation)
 	}
-	for range 45 {
+	for range 30 {
 		middle, below := (low+high)/2, 0.0
 		for _, o := range m {
 			below += o.weight * math.Erfc((o.mean-middle)/(max(o.deviation, 1e-12)*math.Sqrt2)) / 2

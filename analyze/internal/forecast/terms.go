@@ -21,6 +21,7 @@ type layout struct {
 	known, wanted []int
 	shape         [week]float64 // each weekday's share of a mean day, by index modulo a week
 	scale         []float64     // the rough size of each known day, to which its noise is proportional
+	unit          float64       // the size of a typical day: columns are built in it, so that they are near 1 in any currency
 }
 
 func newLayout(series daily.Series, wanted []int) layout {
@@ -32,6 +33,7 @@ func newLayout(series daily.Series, wanted []int) layout {
 	}
 	l.measureShape()
 	l.measureScale()
+	l.unit = daily.Median(slices.Clone(l.scale))
 	return l
 }
 
@@ -76,9 +78,12 @@ func (l *layout) measureShape() {
 	}
 }
 
+// leastShare keeps an idle day from counting as infinitely exact.
+const leastShare = 0.1
+
+func (l layout) size(t int) float64 { return max(l.shape[t%week], leastShare) }
+
 func (l *layout) measureScale() {
-	const leastShare = 0.1 // so that an idle day does not count as infinitely exact
-	size := func(t int) float64 { return max(l.shape[t%week], leastShare) }
 	mean := 0.0
 	for _, t := range l.known {
 		mean += math.Abs(l.Cost[t]) / float64(len(l.known))
@@ -87,14 +92,14 @@ func (l *layout) measureScale() {
 		var levels []float64
 		for _, u := range l.known[max(0, i-week):min(len(l.known), i+week+1)] {
 			if l.shape[u%week] >= leastShare {
-				levels = append(levels, l.Cost[u]/size(u))
+				levels = append(levels, l.Cost[u]/l.size(u))
 			}
 		}
 		level := daily.Median(levels)
 		if !(level > 0) {
 			level = mean
 		}
-		l.scale = append(l.scale, size(t)*max(level, leastShare*mean))
+		l.scale = append(l.scale, l.size(t)*max(level, leastShare*mean))
 	}
 }
 
@@ -109,49 +114,51 @@ func (l layout) column(value func(t int) float64) column {
 	return c
 }
 
-// unit is the size of a typical day. Columns are built in it, so that they are near 1 in any currency.
-func (l layout) unit() float64 { return daily.Median(slices.Clone(l.scale)) }
-
 // base returns a column for each group of days.
 func (l layout) base() []column {
 	var groups [week]int
 	for d := range groups {
 		groups[d] = l.group(d)
 	}
-	columns, unit := make([]column, week), l.unit()
+	columns := make([]column, week)
 	for g := range columns {
-		columns[g] = l.column(func(t int) float64 { return when(groups[t%week] == g, unit) })
+		columns[g] = l.column(func(t int) float64 { return when(groups[t%week] == g, l.unit) })
 	}
 	return columns
 }
 
-// terms lists what may have happened: growth, a bend in it, a step, or one odd day.
-func (l layout) terms() []term {
-	var terms []term
-	unit, last := l.unit(), l.known[len(l.known)-1]
-	add := func(odds float64, blip int, value func(t int) float64) {
-		terms = append(terms, term{l.column(func(t int) float64 { return unit * value(t) }), math.Log(odds), blip})
-	}
+func (l layout) term(odds float64, blip int, value func(t int) float64) term {
+	return term{l.column(func(t int) float64 { return l.unit * value(t) }), math.Log(odds), blip}
+}
+
+// growths lists the ways a series may grow or shrink: in a line, compounded, or from some day on.
+func (l layout) growths() (terms []term) {
+	last := l.known[len(l.known)-1]
 	ramp := func(from int) func(int) float64 {
 		return func(t int) float64 { return l.shape[t%week] * float64(max(0, t-from)) / week }
 	}
 	if len(l.known) > week {
-		add(trendOdds, -1, ramp(0))
-		add(trendOdds/4, -1, func(t int) float64 { return float64(t) / week })
+		// The slope of a few days is mostly noise, and would be carried a long way.
+		odds := trendOdds * min(1, math.Pow(float64(len(l.known))/(4*week), 4))
+		terms = append(terms, l.term(odds, -1, ramp(0)), l.term(odds/4, -1, func(t int) float64 { return float64(t) / week }))
 		for _, rate := range []float64{0.005, 0.01, 0.02, 0.03} {
-			add(trendOdds/4, -1, func(t int) float64 { return l.shape[t%week] * math.Exp(rate*float64(t-last)) })
+			terms = append(terms, l.term(odds/4, -1, func(t int) float64 { return l.shape[t%week] * math.Exp(rate*float64(t-last)) }))
 		}
 	}
+	for i := 2; i < len(l.known) && last-l.known[i] >= 10; i += 2 {
+		terms = append(terms, l.term(bendOdds, -1, ramp(l.known[i])))
+	}
+	return terms
+}
+
+// events lists what may have happened on each day: it was odd, or began a step that multiplies the week or adds to every day.
+func (l layout) events() (terms []term) {
 	for i, from := range l.known {
-		add(blipOdds, from, func(t int) float64 { return when(t == from, 1) })
-		if i == 0 {
-			continue
-		}
-		// A step multiplies the week or adds to every day.
-		add(stepOdds/2, -1, func(t int) float64 { return when(t >= from, l.shape[t%week]) })
-		add(stepOdds/2, -1, func(t int) float64 { return when(t >= from, 1) })
-		if i%2 == 0 && last-from >= 10 {
-			add(bendOdds, -1, ramp(from))
+		terms = append(terms, l.term(blipOdds, from, func(t int) float64 { return when(t == from, 1) }))
+		if i > 0 {
+			terms = append(terms,
+				l.term(stepOdds/2, -1, func(t int) float64 { return when(t >= from, l.shape[t%week]) }),
+				l.term(stepOdds/2, -1, func(t int) float64 { return when(t >= from, 1) }))
 		}
 	}
 	return terms
