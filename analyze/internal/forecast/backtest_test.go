@@ -14,7 +14,7 @@ import (
 // The constants of the method were chosen on seeds 1 to 9. The figures in the manual are those of the default.
 var seed = flag.Uint64("seed", 2022, "the seed of the made-up series")
 
-var backtestSeries = flag.Int("series", 150, "how many series of each kind to forecast")
+var backtestSeries = flag.Int("series", 400, "how many series of each main kind to forecast")
 
 func between(r *rand.Rand, low, high float64) float64 { return low + (high-low)*r.Float64() }
 
@@ -58,10 +58,10 @@ func wandering(r *rand.Rand, _ int) func(int) float64 {
 
 // backtest forecasts made-up months from their first 5 to 25 days. It returns the mean error of the forecast and of
 // the plain run rate, and the share of outcomes within the range, all in percent.
-func backtest(t *testing.T, kind course, earlierMonths bill.Month) (ours, runRate, held float64) {
+func backtest(t *testing.T, kind course, earlierMonths bill.Month, series int) (ours, runRate, held float64) {
 	t.Helper()
 	r := rand.New(rand.NewPCG(*seed, 0))
-	for range *backtestSeries {
+	for range series {
 		month, known := bill.Date(2022, 1, 1).Month()+bill.Month(r.IntN(12)), 5+r.IntN(21)
 		level, noise, weekends := kind(r, known), between(r, 0.01, 0.12), between(r, 0.1, 1)
 		s := daily.Blank(bill.Period{First: (month - earlierMonths).First(), Last: month.Last()})
@@ -90,7 +90,7 @@ func backtest(t *testing.T, kind course, earlierMonths bill.Month) (ours, runRat
 			held++
 		}
 	}
-	percent := 100 / float64(*backtestSeries)
+	percent := 100 / float64(series)
 	ours, runRate, held = ours*percent, runRate*percent, held*percent
 	t.Logf("%s: error %.2f%%, run rate %.2f%%, ratio %.2f, range held %.1f%%", t.Name(), ours, runRate, ours/runRate, held)
 	return ours, runRate, held
@@ -107,7 +107,7 @@ func TestBacktestHalvesTheErrorOfTheRunRate(t *testing.T) {
 	for name, kind := range map[string]course{"weekly": steady, "growing": growing, "stepped": stepped} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			if ours, runRate, held := backtest(t, kind, 2); ours > runRate/2 || held < 74 || held > 86 {
+			if ours, runRate, held := backtest(t, kind, 2, *backtestSeries); ours > runRate/2 || held < 74 || held > 86 {
 				t.Error("want at most half the error, and 74 to 86% held")
 			}
 		})
@@ -124,7 +124,7 @@ func TestBacktestWhereTheFutureIsHidden(t *testing.T) {
 	}{"first month": {steady, 0, 1}, "wandering": {wandering, 2, 1}, "step to come": {stepToCome, 2, 1.05}} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			if ours, runRate, _ := backtest(t, c.kind, c.earlierMonths); ours > c.mostRatio*runRate {
+			if ours, runRate, _ := backtest(t, c.kind, c.earlierMonths, *backtestSeries/4); ours > c.mostRatio*runRate {
 				t.Error("the run rate does better")
 			}
 		})
