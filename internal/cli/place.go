@@ -41,7 +41,11 @@ func configFlag(cmd *cobra.Command, into *string) {
 }
 
 func (a *app) settings(path string) (settings.Settings, error) {
-	return settings.Read(cmp.Or(path, a.Getenv("SPEND_CONFIG"), settings.FileName))
+	return settings.Read(a.settingsPath(path))
+}
+
+func (a *app) settingsPath(given string) string {
+	return cmp.Or(given, a.Getenv("SPEND_CONFIG"), settings.FileName)
 }
 
 func limitsFlags(cmd *cobra.Command, limits *store.Limits) {

@@ -36,16 +36,25 @@ type Settings struct {
 
 // Read checks a file whole. Paths in the result start from its folder.
 func Read(path string) (Settings, error) {
-	text, err := os.ReadFile(path)
+	text, err := readText(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return Settings{}, fmt.Errorf("there is no %s: write one with spend init, or name it with --config", path)
-	}
-	if err == nil {
-		text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
 	}
 	if err != nil {
 		return Settings{}, err
 	}
+	return parse(path, text)
+}
+
+func readText(path string) ([]byte, error) {
+	text, err := os.ReadFile(path)
+	if err == nil {
+		text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	}
+	return text, err
+}
+
+func parse(path string, text []byte) (Settings, error) {
 	var file struct {
 		Clients map[string]Client `toml:"clients"`
 	}
@@ -109,7 +118,7 @@ func (c *Client) settle(dir string) {
 func (c Client) check(others []Client) (key string, err error) {
 	switch {
 	case !validID.MatchString(c.ID):
-		return "", errors.New("an ID names folders, so use only letters, digits, - and _")
+		return "", errBadID
 	case len(c.Sources) == 0 || slices.Contains(c.Sources, ""):
 		return "sources", errors.New(`it needs sources, such as sources = ["exports"]`)
 	case slices.ContainsFunc(c.Sources, holdsSecret):
@@ -139,6 +148,8 @@ func (c Client) check(others []Client) (key string, err error) {
 	}
 	return c.Credential.check()
 }
+
+var errBadID = errors.New("an ID names folders, so use only letters, digits, - and _")
 
 var errSecret = errors.New("settings never hold secrets: take the SAS out of the URL, put it in an environment variable, and name that with sas_env")
 

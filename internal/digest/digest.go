@@ -1,0 +1,125 @@
+// Package digest holds what a nightly run has to say. Package nightly fills it in, and report shows it.
+package digest
+
+import (
+	"spend/analyze"
+	"spend/internal/bill"
+)
+
+// Digest is one night, for all clients.
+type Digest struct {
+	Date    bill.Day `json:"date"`
+	Status  Status   `json:"status"`
+	Clients []Entry  `json:"clients"`
+}
+
+// Status says how much attention is needed.
+type Status string
+
+// The statuses. Partial means that some work failed, and Failed that no source could be read.
+const (
+	Quiet   Status = "quiet"
+	Look    Status = "look"
+	Partial Status = "partial"
+	Failed  Status = "failed"
+)
+
+// Entry is one client's night.
+type Entry struct {
+	ID     string `json:"id"`
+	Name   string `json:"name"`
+	Status Status `json:"status"`
+	// Loaded counts the export runs that were read.
+	Loaded int `json:"loaded"`
+	// Months holds the latest month with a settled day, once for each currency.
+	Months       []Month       `json:"months"`
+	Failures     []string      `json:"failures"`
+	Stale        []Stale       `json:"stale"`
+	Restatements []Restatement `json:"restatements"`
+	Anomalies    []Anomaly     `json:"anomalies"`
+	Budgets      []Budget      `json:"budgets"`
+	// Reports lists the Markdown files that were written.
+	Reports []string `json:"reports"`
+	// Warnings are about files that were loaded all the same. They need no look.
+	Warnings []string `json:"warnings"`
+}
+
+// NewEntry returns an entry whose lists are empty, and not null in JSON.
+func NewEntry(id, name string) Entry {
+	return Entry{
+		ID: id, Name: name, Months: []Month{}, Failures: []string{}, Stale: []Stale{}, Restatements: []Restatement{},
+		Anomalies: []Anomaly{}, Budgets: []Budget{}, Reports: []string{}, Warnings: []string{},
+	}
+}
+
+// Findings counts the things to look at.
+func (e Entry) Findings() int {
+	return len(e.Stale) + len(e.Restatements) + len(e.Anomalies) + len(e.Budgets)
+}
+
+// Month is where a month stands.
+type Month struct {
+	Month    bill.Month    `json:"month"`
+	Currency bill.Currency `json:"currency"`
+	Basis    bill.Basis    `json:"basis"`
+	// Settled is the days that Spent is for.
+	Settled  bill.Period `json:"settled"`
+	Complete bool        `json:"complete"`
+	Spent    bill.Money  `json:"spent"`
+	Forecast bill.Money  `json:"forecast"`
+}
+
+// Stale is an export whose next run is overdue. LastRun and Due are nil when no export has ever arrived.
+type Stale struct {
+	// Scope is empty for files without a manifest.
+	Scope   string       `json:"scope"`
+	Bases   []bill.Basis `json:"bases"`
+	LastRun *bill.Day    `json:"last_run"`
+	Due     *bill.Day    `json:"due"`
+}
+
+// Restatement is a change to a month that had closed.
+type Restatement struct {
+	Month    bill.Month    `json:"month"`
+	Currency bill.Currency `json:"currency"`
+	Basis    bill.Basis    `json:"basis"`
+	Previous bill.Money    `json:"previous"`
+	Cost     bill.Money    `json:"cost"`
+	Change   bill.Money    `json:"change"`
+	// Meter is the one that moved most.
+	Meter string `json:"meter"`
+	// Final is set when the month's report was already frozen.
+	Final bool `json:"final"`
+}
+
+// Anomaly is one that no earlier digest named.
+type Anomaly struct {
+	analyze.Anomaly
+	Currency bill.Currency `json:"currency"`
+	Basis    bill.Basis    `json:"basis"`
+}
+
+// Budget is one that a month is over, or heading over. Name is empty for the whole bill's.
+type Budget struct {
+	Name string `json:"name"`
+	Month
+	analyze.Standing
+}
+
+// Of sums up a night. It has failed only if every client has.
+func Of(date bill.Day, entries []Entry) Digest {
+	count := map[Status]int{}
+	for _, e := range entries {
+		count[e.Status]++
+	}
+	d := Digest{Date: date, Status: Quiet, Clients: entries}
+	switch {
+	case count[Failed] == len(entries):
+		d.Status = Failed
+	case count[Failed]+count[Partial] > 0:
+		d.Status = Partial
+	case count[Look] > 0:
+		d.Status = Look
+	}
+	return d
+}

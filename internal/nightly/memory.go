@@ -1,0 +1,89 @@
+package nightly
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/natefinch/atomic"
+
+	"spend/internal/bill"
+)
+
+// patience bounds the wait for another nightly run, so that runs do not pile up behind one that hangs.
+const patience = 2 * time.Hour
+
+// memory is what earlier digests have said about a client. It lives in the store, and is locked for a whole run,
+// so that of two runs that overlap only one reports a finding.
+type memory struct {
+	// Told holds the month of each finding that was reported, by the finding's identity.
+	Told map[string]bill.Month `json:"told"`
+	// Due holds the restated months whose reports are still to be rewritten.
+	Due []bill.Month `json:"reports_due"`
+
+	path string
+	lock *flock.Flock
+}
+
+func openMemory(ctx context.Context, dir string, waiting func(holder string)) (*memory, error) {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, fmt.Errorf("make the store's folder: %w", err)
+	}
+	m := &memory{Told: map[string]bill.Month{}, path: filepath.Join(dir, "nightly.json"), lock: flock.New(filepath.Join(dir, "nightly.lock"))}
+	locked, err := m.lock.TryLock()
+	if err == nil && !locked {
+		waiting("another nightly run")
+		limited, cancel := context.WithTimeout(ctx, patience)
+		defer cancel()
+		if _, err = m.lock.TryLockContext(limited, 100*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
+			err = fmt.Errorf("another nightly run still holds it after %s: let that finish or stop it", patience)
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("lock the store in %s: %w", dir, err)
+	}
+	text, err := os.ReadFile(m.path)
+	if err == nil {
+		err = json.Unmarshal(text, m)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		m.unlock()
+		return nil, fmt.Errorf("read %s: %w: delete it, and the next digest repeats what was reported before", m.path, err)
+	}
+	return m, nil
+}
+
+// isNews reports whether a finding has yet to be told, and notes that now it is.
+func (m *memory) isNews(month bill.Month, kind, identity string) bool {
+	key := kind + " " + identity
+	_, told := m.Told[key]
+	m.Told[key] = month
+	return !told
+}
+
+// forgetBefore drops the findings of one kind that no later night can find again.
+func (m *memory) forgetBefore(month bill.Month, kind string) {
+	maps.DeleteFunc(m.Told, func(key string, of bill.Month) bool { return of < month && strings.HasPrefix(key, kind+" ") })
+}
+
+func (m *memory) save() error {
+	text, err := json.MarshalIndent(m, "", " ")
+	if err == nil {
+		err = atomic.WriteFile(m.path, bytes.NewReader(text))
+	}
+	if err != nil {
+		return fmt.Errorf("save %s, without which the next digest repeats this one: %w", m.path, err)
+	}
+	return nil
+}
+
+func (m *memory) unlock() { _ = m.lock.Close() } // the system frees it in any case
