@@ -74,13 +74,13 @@ func Resolve(ctx context.Context, e Engine, q Question) (Frame, error) {
 
 // frameMonth settles the basis, the month and its days.
 func frameMonth(e Engine, q Question) (Frame, error) {
-	ledger, err := openLedger(e.Coverage(), q)
+	ledger, err := OpenLedger(e.Coverage(), q)
 	if err != nil {
 		return Frame{}, err
 	}
 	f := Frame{Ledger: ledger, Month: q.Month, Heading: Heading{Basis: ledger.basis, Where: append([]bill.Filter{}, q.Where...), Warnings: []string{}}}
 	if f.Month == 0 {
-		f.Month = ledger.latest()
+		f.Month = ledger.Latest()
 	}
 	f.Period = ledger.Settled(f.Month)
 	f.Complete = f.Period == f.Month.Period()

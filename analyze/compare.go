@@ -90,7 +90,7 @@ func shortened(p bill.Period, days int) bill.Period {
 }
 
 func (c *Comparison) during(asked bill.Period) error {
-	settled := c.Ledger.Settled(c.Ledger.latest()).Last
+	settled := c.Ledger.Settled(c.Ledger.Latest()).Last
 	if asked.Last == 0 {
 		asked.Last = settled
 	}
@@ -112,7 +112,7 @@ func (c *Comparison) during(asked bill.Period) error {
 // around takes whole weeks, so that both sides have the same weekdays.
 func (c *Comparison) around(day bill.Day, weeks int) error {
 	const week = 7
-	settled := c.Ledger.Settled(c.Ledger.latest()).Last
+	settled := c.Ledger.Settled(c.Ledger.Latest()).Last
 	sides := func(weeks int) bill.Period {
 		return bill.Period{First: day - bill.Day(weeks*week), Last: day + bill.Day(weeks*week) - 1}
 	}

@@ -19,7 +19,8 @@ type Ledger struct {
 	months []bill.Coverage // oldest first, never empty
 }
 
-func openLedger(coverage []bill.Coverage, q Question) (Ledger, error) {
+// OpenLedger settles the basis of a question.
+func OpenLedger(coverage []bill.Coverage, q Question) (Ledger, error) {
 	if len(coverage) == 0 {
 		return Ledger{}, ErrEmpty
 	}
@@ -70,8 +71,8 @@ func (l Ledger) require(month bill.Month) error {
 	return fmt.Errorf("no %s cost is loaded for %s: choose from %s, or ingest that month's export", l.basis, month, strings.Join(spans, ", "))
 }
 
-// latest returns the last month with a settled day, or else the last.
-func (l Ledger) latest() bill.Month {
+// Latest returns the last month with a settled day, or else the last.
+func (l Ledger) Latest() bill.Month {
 	for _, c := range slices.Backward(l.months) {
 		if l.Settled(c.Month).Len() > 0 {
 			return c.Month

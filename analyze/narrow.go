@@ -3,6 +3,7 @@ package analyze
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +11,9 @@ import (
 	"spend/internal/bill"
 	"spend/queries"
 )
+
+// ErrNoMatch says that a question's filters keep no line.
+var ErrNoMatch = errors.New("no line")
 
 // narrow settles the currency and the filters, from what the periods hold.
 func (f *Frame) narrow(ctx context.Context, e Engine, q Question, periods ...bill.Period) error {
@@ -109,16 +113,16 @@ func explainNoMatch(ctx context.Context, e Engine, all queries.Scope, currencies
 		if slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, filter.Value) }) {
 			continue
 		}
-		cause := fmt.Sprintf("no line of %s has %s", all.Period, filter)
+		cause := fmt.Errorf("%w of %s has %s", ErrNoMatch, all.Period, filter)
 		if near := bill.Nearest(filter.Value, names); near != "" {
-			return fmt.Errorf("%s: did you mean %q?", cause, near)
+			return fmt.Errorf("%w: did you mean %q?", cause, near)
 		}
 		if names = slices.DeleteFunc(names, func(name string) bool { return name == "" }); len(names) == 0 {
-			return fmt.Errorf("%s, or any other value of %s", cause, filter.Dimension)
+			return fmt.Errorf("%w, or any other value of %s", cause, filter.Dimension)
 		}
-		return fmt.Errorf("%s: the values with most cost are %s", cause, listed(names[:min(len(names), 5)]))
+		return fmt.Errorf("%w: the values with most cost are %s", cause, listed(names[:min(len(names), 5)]))
 	}
-	return fmt.Errorf("no line of %s has %s at once: leave out a filter", all.Period, listed(where))
+	return fmt.Errorf("%w of %s has %s at once: leave out a filter", ErrNoMatch, all.Period, listed(where))
 }
 
 // Values lists what people call the values of a dimension, most cost first.

@@ -20,6 +20,11 @@ type Receipt struct {
 	Warnings []string       `json:"warnings"`
 }
 
+// Failed reports whether something was refused and nothing else was in order.
+func (r Receipt) Failed() bool {
+	return len(r.Refused) > 0 && len(r.Loaded)+r.Unchanged+r.Superseded+r.History.Files == 0
+}
+
 // LoadedRun is a run that was read.
 type LoadedRun struct {
 	Run      string  `json:"run"`
