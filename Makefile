@@ -12,7 +12,7 @@ LINTER := .tools/golangci-lint-$(LINTER_VERSION)/golangci-lint
 # DuckDB is a C library. Without this, a missing compiler shows as undefined Go symbols.
 export CGO_ENABLED := 1
 
-.PHONY: build demo test lint test-trino bench dist test-dist clean help
+.PHONY: build demo test lint lint-examples test-trino bench dist test-dist clean help
 
 build: ## Build bin/spend
 	go build -ldflags "-X main.version=$(VERSION)" -o $(SPEND) ./cmd/spend
@@ -32,6 +32,9 @@ lint: $(LINTER) ## Check formatting, go.mod, go vet and golangci-lint
 	go vet -tags trino ./...
 	$(LINTER) run ./...
 
+lint-examples: ## Check the example schedules and the shell scripts; needs systemd and micromamba
+	scripts/lint-examples.sh
+
 test-trino: ## Ask a real Trino cluster and the embedded engine the same questions; needs micromamba
 	scripts/install-trino.sh .tools/trino
 	SPEND_TEST_TRINO="$(TOOLS)/trino" go test -tags trino -count=1 -timeout 20m ./internal/trino/...
@@ -49,7 +52,7 @@ clean: ## Remove what was built or installed
 	rm -rf bin dist .tools
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-11s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-14s %s\n", $$1, $$2 }' Makefile
 
 $(AZURITE):
 	mkdir -p .tools
