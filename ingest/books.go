@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -12,6 +13,9 @@ import (
 	"spend/internal/bill"
 	"spend/internal/store"
 )
+
+// undoDays is how long the lines of a run are kept after its own export has replaced them.
+const undoDays = 30
 
 // books is a store's catalog while it is being changed.
 type books struct {
@@ -54,21 +58,30 @@ func openBooks(ctx context.Context, w *store.Writer, today bill.Day) (*books, er
 	return b, err
 }
 
-func (b *books) loadRuns(ctx context.Context) (err error) {
-	if b.trimmedFor != nil {
-		return nil
+// close drops run history that was read and not committed.
+func (b *books) close() {
+	if b.stage != nil {
+		_ = b.stage.Close() // the writer clears its staging folder anyway
 	}
+}
+
+func (b *books) loadRuns(ctx context.Context) (err error) {
 	if b.runs, err = b.writer.Runs(ctx); err != nil {
 		return err
 	}
+	b.noteTrimmed()
+	b.restatements, err = b.writer.Restatements(ctx)
+	return err
+}
+
+// noteTrimmed must run before anything is decided anew.
+func (b *books) noteTrimmed() {
 	b.trimmedFor = map[*store.Segment][]store.Holding{}
 	for _, s := range b.segments() {
 		if len(s.Trimmed) > 0 {
 			b.trimmedFor[s] = slices.Clone(s.Holdings)
 		}
 	}
-	b.restatements, err = b.writer.Restatements(ctx)
-	return err
 }
 
 // segments lists every segment with its run.
@@ -86,37 +99,43 @@ func (b *books) segments() iter.Seq2[*store.Run, *store.Segment] {
 
 // commit decides which lines count, makes files of exactly those, and records it all.
 func (b *books) commit(ctx context.Context) error {
-	if !b.changed {
-		return nil
+	if !b.changed || ctx.Err() != nil {
+		return ctx.Err()
 	}
-	if err := b.commitHistory(ctx); err != nil {
+	catalog, err := b.balance(ctx)
+	if err != nil {
 		return err
+	}
+	b.changed = false
+	return b.writer.Commit(ctx, catalog)
+}
+
+// balance does all of a commit but its last step, and fills in the receipt.
+func (b *books) balance(ctx context.Context) (store.Catalog, error) {
+	if err := b.commitHistory(ctx); err != nil {
+		return store.Catalog{}, err
 	}
 	slices.SortFunc(b.runs, winner.Compare)
 	verdicts := b.decide()
-	for _, s := range b.segments() {
-		if err := b.materialize(ctx, s, verdicts[s]); err != nil {
-			return err
+	for run, s := range b.segments() {
+		b.release(run, s, verdicts[s])
+		if err := b.materialize(ctx, s); err != nil {
+			return store.Catalog{}, err
 		}
 	}
 	months, err := b.months(ctx, verdicts)
-	if err != nil {
-		return err
-	}
-	restated, err := b.compare(ctx, months, verdicts)
-	if err != nil {
-		return err
+	if err == nil {
+		err = b.compare(ctx, months, verdicts)
 	}
 	// A run with no say and no lines kept is only remembered as seen.
 	all := slices.Clone(b.runs)
 	b.runs = slices.DeleteFunc(b.runs, func(run *store.Run) bool {
 		return !slices.ContainsFunc(run.Segments, func(s store.Segment) bool { return len(s.Files) > 0 }) && winner.Superseded(run, all)
 	})
-	b.changed = false
-	return b.writer.Commit(ctx, store.Catalog{
-		Months: months, Runs: b.runs, Restatements: slices.Concat(b.restatements, restated),
+	return store.Catalog{
+		Months: months, Runs: b.runs, Restatements: slices.Concat(b.restatements, b.receipt.Restatements),
 		Seen: slices.SortedFunc(maps.Values(b.seen), func(a, b store.Seen) int { return strings.Compare(a.Location, b.Location) }),
-	})
+	}, err
 }
 
 // decide finds the winners. A segment that would win again after its files went is given up, for the next ingest to read anew.
@@ -126,7 +145,7 @@ func (b *books) decide() map[*store.Segment]winner.Verdict {
 		for run, s := range b.segments() {
 			if some, _ := s.Live(); some && len(s.Files) == 0 {
 				s.Holdings, again = nil, true
-				delete(b.seen, run.Location)
+				b.readAgain(run.Location)
 				b.receipt.Warnings = append(b.receipt.Warnings, fmt.Sprintf("%s would count again for %s, but its lines are no longer kept: ingest its source again",
 					bill.ShortLocation(run.Location), s.Month))
 			}
@@ -137,22 +156,32 @@ func (b *books) decide() map[*store.Segment]winner.Verdict {
 	}
 }
 
-// materialize brings a segment's files in line with its verdict.
-func (b *books) materialize(ctx context.Context, s *store.Segment, verdict winner.Verdict) (err error) {
+// release lets go of lines that no longer count. They stay a while, and only as long as their replacement counts,
+// so that forgetting that run undoes it at once.
+func (b *books) release(run *store.Run, s *store.Segment, verdict winner.Verdict) {
+	if some, _ := s.Live(); some {
+		s.Replaced = 0
+		return
+	}
+	s.Trimmed, s.Replaced = nil, cmp.Or(s.Replaced, b.today)
+	if b.thin[s.Month] || !slices.ContainsFunc(verdict.Takers, counts) || b.today-s.Replaced > undoDays && winner.Superseded(run, b.runs) {
+		s.Files = nil
+	}
+}
+
+// materialize gives a segment files of exactly the lines that count.
+func (b *books) materialize(ctx context.Context, s *store.Segment) (err error) {
 	some, all := s.Live()
 	switch {
 	case !some:
-		// The lines stay while their replacement counts, so that forgetting that run undoes it at once.
-		if s.Trimmed = nil; b.thin[s.Month] || !slices.ContainsFunc(verdict.Takers, counts) {
-			s.Files = nil
-		}
+		return nil
 	case all:
 		s.Trimmed = nil
 	case len(s.Trimmed) == 0 || !slices.Equal(b.trimmedFor[s], s.Holdings):
 		s.Trimmed, err = b.writer.Trim(ctx, *s)
 		b.trimmedFor[s] = slices.Clone(s.Holdings)
 	}
-	if err != nil || !some || s.Thinned || !b.thin[s.Month] {
+	if err != nil || s.Thinned || !b.thin[s.Month] {
 		return err
 	}
 	s.Files, err = b.writer.Thin(ctx, s.Month, s.Counted())

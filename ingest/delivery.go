@@ -3,6 +3,7 @@ package ingest
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -43,7 +44,13 @@ type part struct {
 	rows *int
 }
 
-var partName = regexp.MustCompile(`(?i)^(?:part_(\d{1,6})_(\d{1,6})|(0\d{5}))(?:\.[a-z]+)*$`)
+const partPattern = `(?i)^(?:part_(\d{1,6})_(\d{1,6})|(0\d{5}))`
+
+var (
+	partName = regexp.MustCompile(partPattern + `(?:\.[a-z]+)*$`)
+	// partLike also matches a copy, such as "part_0_0001 (1).csv".
+	partLike = regexp.MustCompile(partPattern + `(?:\D|$)`)
+)
 
 func isManifest(location string) bool {
 	name := strings.ToLower(path.Base(location))
@@ -78,21 +85,30 @@ func discover(ctx context.Context, src source.Source) ([]*delivery, error) {
 		folders[folderOf(o.Location)] = append(folders[folderOf(o.Location)], o)
 	}
 	var deliveries []*delivery
-	withManifests := map[string]bool{}
 	for _, folder := range slices.Sorted(maps.Keys(folders)) {
 		for _, d := range groupFolder(src, folder, folders[folder]) {
 			if d.named = named; d.partitioned || !wholeRun {
 				deliveries = append(deliveries, d)
 			}
-			if d.manifest != nil {
-				withManifests[rangeFolder(folder)] = true
-			}
+		}
+	}
+	noteListedSiblings(deliveries)
+	return deliveries, nil
+}
+
+func noteListedSiblings(deliveries []*delivery) {
+	if !slices.ContainsFunc(deliveries, func(d *delivery) bool { return d.partitioned && d.manifest == nil }) {
+		return
+	}
+	withManifests := map[string]bool{}
+	for _, d := range deliveries {
+		if d.manifest != nil {
+			withManifests[rangeFolder(d.run.Location)] = true
 		}
 	}
 	for _, d := range deliveries {
 		d.listedSiblings = withManifests[rangeFolder(d.run.Location)]
 	}
-	return deliveries, nil
 }
 
 // groupFolder makes one delivery of a manifest with all beside it, or of the parts; and one of each other file.
@@ -108,7 +124,7 @@ func groupFolder(src source.Source, folder string, objects []source.Object) []*d
 	for _, o := range objects {
 		switch {
 		case isManifest(o.Location):
-		case run.manifest != nil || isPart(o.Location):
+		case isPart(o.Location), run.manifest != nil && o.Size > 0:
 			run.parts = append(run.parts, part{Object: o})
 		default:
 			deliveries = append(deliveries, single(src, o))
@@ -182,10 +198,15 @@ func (d *delivery) version() string {
 }
 
 func digest(texts ...string) string {
-	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(texts, "\x00"))))[:12]
+	sum := sha256.Sum256([]byte(strings.Join(texts, "\x00")))
+	return hex.EncodeToString(sum[:6])
 }
 
+// options spells the hints, and is empty when there are none.
 func (d *delivery) options() string {
+	if d.hints == (Hints{}) {
+		return ""
+	}
 	text, _ := json.Marshal(d.hints) // plain fields always encode
 	return string(text)
 }

@@ -3,6 +3,7 @@ package ingest
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -67,7 +68,7 @@ func (d *delivery) settlePeriod() {
 	case run.Period == bill.Period{} && run.Monthly:
 		run.Period = bill.Period{First: charged.First, Last: charged.Last.Month().Last()}
 	case run.Period == bill.Period{}:
-		run.Period = charged
+		run.Period = d.billed(charged)
 	case run.Period.Last.Number() == 1 && run.Period.Len() > 1 && charged.Last < run.Period.Last && made > run.Period.Last:
 		run.Period.Last-- // an end written as the next month's first midnight must not claim that day
 	}
@@ -77,4 +78,18 @@ func (d *delivery) settlePeriod() {
 		// The earliest moment at which its last day could have been whole.
 		run.AsOf = (run.Period.Last + 1).Time().Add(-time.Nanosecond)
 	}
+}
+
+// billed keeps a late charge, dated before the period that a file is for, from claiming the days between.
+func (d *delivery) billed(charged bill.Period) bill.Period {
+	first := d.content.BilledFrom
+	if folder := rangeFolder(d.run.Location); first == 0 && folder != "" {
+		if start, err := time.Parse("20060102", path.Base(folder)[:8]); err == nil {
+			first = bill.DayOf(start)
+		}
+	}
+	if charged.Has(first) {
+		charged.First = first
+	}
+	return charged
 }

@@ -13,103 +13,140 @@ import (
 	"spend/internal/store"
 )
 
-// Target names what to forget. Exactly one field is set.
+// Target names what to forget. One of Run, Source and Month is set.
 type Target struct {
 	// Run is a run's ID, or enough of its start.
 	Run string
 	// Source is the address of a file, folder or container, as ingest takes it.
 	Source string
 	Month  bill.Month
+	// DryRun works out what would go and commits nothing. The writer must be closed after it.
+	DryRun bool
 }
 
-var errNothingToForget = errors.New("nothing that is loaded matches: `spend status --runs` lists the runs and where they came from")
+var errNothingToForget = errors.New("nothing that is loaded matches: spend status --runs lists the runs and where they came from")
 
 // Forget takes runs or a month out of the store. Ingest leaves them out until they change or it is told Again.
 // What a forgotten run had replaced counts once more.
-func Forget(ctx context.Context, w *store.Writer, target Target, access blob.Access) (bill.Receipt, error) {
-	b, err := openBooks(ctx, w, 0)
-	if err == nil {
-		err = b.loadRuns(ctx)
-	}
+func Forget(ctx context.Context, w *store.Writer, target Target, access blob.Access) (bill.Removal, error) {
+	b, err := openToCorrect(ctx, w)
 	if err != nil {
-		return bill.Receipt{}, err
+		return bill.Removal{}, err
 	}
+	var gone []bill.RemovedRun
 	switch {
 	case target.Month != 0:
-		err = b.forgetMonth(target.Month)
+		gone = b.forgetMonth(target.Month)
 	case target.Run != "":
-		err = b.forgetRun(target.Run)
+		gone, err = b.forgetRun(target.Run)
 	default:
-		err = b.forgetSource(ctx, target.Source, access)
+		gone, err = b.forgetSource(ctx, target.Source, access)
 	}
-	if err == nil {
-		b.changed, b.correcting = true, true
+	switch {
+	case err != nil:
+	case len(gone)+b.receipt.History.Files == 0:
+		err = errNothingToForget
+	case target.DryRun:
+		_, err = b.balance(ctx)
+	default:
 		err = b.commit(ctx)
 	}
-	return b.receipt, err
+	r := b.receipt
+	return bill.Removal{Runs: gone, Months: r.Months, HistoryFiles: r.History.Files, ActivityRuns: r.History.Previous - r.History.Runs, Warnings: r.Warnings}, err
 }
 
-func (b *books) forgetRun(prefix string) error {
-	matches := func(id, _ string) bool { return strings.HasPrefix(id, strings.ToLower(prefix)) }
-	if n := len(slices.DeleteFunc(slices.Clone(b.runs), func(r *store.Run) bool { return !matches(r.ID, "") })); n > 1 {
-		return fmt.Errorf("%d runs start with %q: give more of the ID", n, prefix)
-	}
-	return b.forgetRuns(matches)
-}
-
-func (b *books) forgetSource(ctx context.Context, address string, access blob.Access) error {
-	src, err := source.Open(address, access, "")
+// openToCorrect opens the books for a change that the user makes, and not Azure.
+func openToCorrect(ctx context.Context, w *store.Writer) (*books, error) {
+	b, err := openBooks(ctx, w, 0)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	root := src.Location()
-	if isPart(root) || isManifest(root) {
-		root = folderOf(root)
-	}
-	within := func(_, location string) bool { return location == root || strings.HasPrefix(location, root+"/") }
-	if err := b.forgetHistory(ctx, within); err != nil {
-		return err
-	}
-	return b.forgetRuns(within)
+	b.changed, b.correcting = true, true
+	return b, b.loadRuns(ctx)
 }
 
-func (b *books) forgetRuns(matches func(id, location string) bool) error {
-	var gone []bill.Period
+func (b *books) forgetRun(prefix string) ([]bill.RemovedRun, error) {
+	prefix = strings.ToLower(prefix)
+	named := slices.DeleteFunc(slices.Clone(b.runs), func(r *store.Run) bool { return !strings.HasPrefix(r.ID, prefix) })
+	switch len(named) {
+	case 0:
+		return nil, errNothingToForget
+	case 1:
+		return b.forgetRuns(func(id, _ string) bool { return id == named[0].ID }), nil
+	}
+	return nil, fmt.Errorf("%d runs start with %q: give more of the ID", len(named), prefix)
+}
+
+func (b *books) forgetSource(ctx context.Context, address string, access blob.Access) ([]bill.RemovedRun, error) {
+	src, err := source.Open(address, access)
+	if err != nil {
+		return nil, err
+	}
+	root := rootOf(src.Location())
+	matches := func(_, location string) bool { return within(root, location) }
+	return b.forgetRuns(matches), b.forgetHistory(ctx, matches)
+}
+
+func (b *books) forgetRuns(matches func(id, location string) bool) (gone []bill.RemovedRun) {
+	ids := map[string]bool{}
 	b.runs = slices.DeleteFunc(b.runs, func(run *store.Run) bool {
 		if matches(run.ID, run.Location) {
-			gone = append(gone, run.Period)
+			gone, ids[run.ID] = append(gone, bill.RemovedRun{Run: run.ID, Location: run.Location, Period: run.Period}), true
 		}
-		return matches(run.ID, run.Location)
+		return ids[run.ID]
 	})
-	if b.receipt.Forgotten = len(gone); len(gone) == 0 && b.receipt.History.Files == 0 {
-		return errNothingToForget
-	}
-	rereading := 0
+	b.restatements = slices.DeleteFunc(b.restatements, func(r bill.Restatement) bool {
+		return slices.ContainsFunc(r.Runs, func(id string) bool { return ids[id] })
+	})
 	for location, seen := range b.seen {
-		kept := slices.ContainsFunc(b.runs, func(run *store.Run) bool { return run.ID == seen.Run })
-		switch {
-		case seen.Outcome != store.Loaded && seen.Outcome != store.Superseded:
-		case matches(seen.Run, location):
+		if (seen.Outcome == store.Loaded || seen.Outcome == store.Superseded) && matches(seen.Run, location) {
 			seen.Outcome = store.Forgotten
 			b.seen[location] = seen
-		case !kept && slices.ContainsFunc(gone, seen.Period.Overlaps):
-			delete(b.seen, location)
-			rereading++
 		}
 	}
-	if rereading > 0 {
-		b.receipt.Warnings = append(b.receipt.Warnings, "the next ingest will look again at "+bill.Count(rereading, "older run")+" of the same days")
+	b.reopen(gone)
+	return gone
+}
+
+// reopen makes the next ingest look again at what the forgotten runs may have kept out.
+func (b *books) reopen(gone []bill.RemovedRun) {
+	whole := map[string]bool{} // a thinned run has lost the lines that did not count
+	for _, run := range b.runs {
+		whole[run.ID] = !slices.ContainsFunc(run.Segments, func(s store.Segment) bool { return s.Thinned })
 	}
-	return nil
+	reopened := 0
+	for location, seen := range b.seen {
+		if (seen.Outcome == store.Loaded || seen.Outcome == store.Superseded) && !whole[seen.Run] &&
+			slices.ContainsFunc(gone, func(r bill.RemovedRun) bool { return r.Overlaps(seen.Period) }) {
+			b.readAgain(location)
+			reopened++
+		}
+	}
+	if reopened > 0 {
+		b.receipt.Warnings = append(b.receipt.Warnings, "these days may be short until the next ingest has looked again at "+bill.Count(reopened, "other run")+" for them")
+	}
+}
+
+// readAgain makes a location look changed, and keeps the hints that it was read with.
+func (b *books) readAgain(location string) {
+	if seen, known := b.seen[location]; known {
+		seen.Version = ""
+		b.seen[location] = seen
+	}
 }
 
 // forgetMonth leaves a run that straddles months its other ones.
-func (b *books) forgetMonth(month bill.Month) error {
+func (b *books) forgetMonth(month bill.Month) (gone []bill.RemovedRun) {
+	emptied := map[string]bool{}
 	b.runs = slices.DeleteFunc(b.runs, func(run *store.Run) bool {
 		before := len(run.Segments)
 		run.Segments = slices.DeleteFunc(run.Segments, func(s store.Segment) bool { return s.Month == month })
 		if len(run.Segments) < before {
-			b.receipt.Forgotten++
+			days := month.Period()
+			if run.Period.Overlaps(days) {
+				days = run.Period.In(month).Span(month)
+			}
+			gone = append(gone, bill.RemovedRun{Run: run.ID, Location: run.Location, Period: days})
 		}
 		switch {
 		case run.Period.First.Month() == month && run.Period.Last > month.Last():
@@ -117,18 +154,17 @@ func (b *books) forgetMonth(month bill.Month) error {
 		case run.Period.Last.Month() == month && run.Period.First < month.First():
 			run.Period.Last = month.First() - 1
 		}
-		return len(run.Segments) == 0
+		emptied[run.ID] = len(run.Segments) == 0
+		return emptied[run.ID]
 	})
-	if b.receipt.Forgotten == 0 {
-		return errNothingToForget
-	}
 	for location, seen := range b.seen {
-		if seen.Period.First.Month() == month && seen.Period.Last.Month() == month {
+		inMonth := seen.Period.First.Month() == month && seen.Period.Last.Month() == month
+		if (seen.Outcome == store.Loaded || seen.Outcome == store.Superseded) && (inMonth || emptied[seen.Run]) {
 			seen.Outcome = store.Forgotten
 			b.seen[location] = seen
 		}
 	}
 	b.restatements = slices.DeleteFunc(b.restatements, func(r bill.Restatement) bool { return r.Month == month })
-	clear(b.trimmedFor) // the segments have moved
-	return nil
+	b.noteTrimmed() // the segments have moved
+	return gone
 }

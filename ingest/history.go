@@ -32,10 +32,10 @@ func (j *job) readCosts(ctx context.Context, d *delivery, options export.Options
 	if !d.partitioned {
 		options.Otherwise = func(text *bufio.Reader) { file = j.stageHistory(ctx, text, reading) }
 	}
-	d.content, err = export.Read(ctx, j.writer, j.files(ctx, d), options)
+	d.content, err = export.Read(ctx, j.writer, j.fetcher.files(ctx, d), options)
 	if file != nil && errors.Is(file.err, cell.ErrOtherOrder) && options.DateOrder == "" {
 		reading.DayFirst, file = true, nil
-		d.content, err = export.Read(ctx, j.writer, j.files(ctx, d), options)
+		d.content, err = export.Read(ctx, j.writer, j.fetcher.files(ctx, d), options)
 	}
 	switch {
 	case errors.Is(err, blob.ErrChanged) && strings.HasSuffix(d.run.Location, "/PT1H.json"):

@@ -3,7 +3,6 @@ package ingest
 import (
 	"bufio"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -39,27 +38,35 @@ func (h *historyFolder) write(name string, records ...string) {
 	h.must(os.WriteFile(path, []byte(strings.Join(records, "\n")), 0o666))
 }
 
-func (h *historyFolder) change(do func(*store.Writer) (bill.Receipt, error)) bill.Receipt {
+func (h *historyFolder) change(do func(*store.Writer) error) {
 	h.Helper()
 	w, err := store.OpenWriter(h.Context(), h.store, store.Limits{}, nil)
 	h.must(err)
-	receipt, err := do(w)
-	h.must(err)
+	h.must(do(w))
 	h.must(w.Close())
+}
+
+func (h *historyFolder) ingest() (receipt bill.Receipt) {
+	step := ""
+	watch := func(p Progress) {
+		if p.Size > 0 && p.Step != step {
+			h.opened++
+		}
+		step = p.Step
+	}
+	h.change(func(w *store.Writer) (err error) {
+		receipt, err = Run(h.Context(), w, []string{h.in}, Options{Watch: watch})
+		return err
+	})
 	return receipt
 }
 
-func (h *historyFolder) ingest() bill.Receipt {
-	watch := func(_ string, _ int64, r io.ReadCloser) io.ReadCloser { h.opened++; return r }
-	return h.change(func(w *store.Writer) (bill.Receipt, error) {
-		return Run(h.Context(), w, []string{h.in}, Options{Watch: watch})
+func (h *historyFolder) forget(name string) (removal bill.Removal) {
+	h.change(func(w *store.Writer) (err error) {
+		removal, err = Forget(h.Context(), w, Target{Source: filepath.Join(h.in, name)}, blob.Access{})
+		return err
 	})
-}
-
-func (h *historyFolder) forget(name string) bill.Receipt {
-	return h.change(func(w *store.Writer) (bill.Receipt, error) {
-		return Forget(h.Context(), w, Target{Source: filepath.Join(h.in, name)}, blob.Access{})
-	})
+	return removal
 }
 
 func (h *historyFolder) expect(want string) {
@@ -99,7 +106,7 @@ func TestARunCountsOnceWhileAnySourceHoldsIt(t *testing.T) {
 		t.Errorf("receipt %+v after opening %d files", got, h.opened)
 	}
 	h.expect("04-01 failed, 04-02 succeeded, 05-01 succeeded")
-	if got := h.forget("b.json").History; got != (bill.HistoryReceipt{Files: 1, Runs: 2, Previous: 3}) {
+	if got := h.forget("b.json"); got.HistoryFiles != 1 || got.ActivityRuns != 1 {
 		t.Errorf("receipt %+v", got)
 	}
 	h.expect("04-01 failed, 04-02 succeeded")

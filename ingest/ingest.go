@@ -4,15 +4,14 @@ package ingest
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
+	"io/fs"
+	"maps"
 	"slices"
 	"time"
 
 	"spend/ingest/internal/export"
-	"spend/ingest/internal/source"
 	"spend/ingest/internal/winner"
 	"spend/internal/bill"
 	"spend/internal/blob"
@@ -29,15 +28,19 @@ type Options struct {
 	// Again reads runs even if they are unchanged or were forgotten.
 	Again bool
 	Today bill.Day
-	// Watch, when not nil, may wrap each file's stream to show progress.
-	Watch func(location string, size int64, r io.ReadCloser) io.ReadCloser
+	// Watch, when not nil, is told often how the work is going, by one goroutine at a time.
+	Watch func(Progress)
+	// checkpoint is the time between commits, when not checkpointEvery.
+	checkpoint time.Duration
 }
 
 // job is one ingest.
 type job struct {
 	*books
-	options   Options
-	committed time.Time
+	options Options
+	fetcher *fetcher
+	// roots are the locations of the sources that could be listed.
+	roots []string
 }
 
 // Run loads what is new in the sources. A source or run that fails is listed in the receipt and stops no other.
@@ -47,85 +50,56 @@ func Run(ctx context.Context, w *store.Writer, sources []string, options Options
 	if err != nil {
 		return bill.Receipt{}, err
 	}
-	j := &job{books: b, options: options, committed: time.Now()}
-	deliveries := j.prepare(ctx, j.find(ctx, sources))
+	defer b.close()
+	j := &job{books: b, options: options}
+	if deliveries := j.prepare(ctx, j.find(ctx, sources)); len(deliveries) > 0 {
+		err = j.load(ctx, deliveries)
+	}
+	j.checkSources()
+	return j.receipt, cmp.Or(ctx.Err(), err)
+}
+
+func (j *job) load(ctx context.Context, deliveries []*delivery) error {
+	if err := j.loadRuns(ctx); err != nil {
+		return err
+	}
 	// Newest first, so that the runs it restates need not be fetched.
 	slices.SortStableFunc(deliveries, func(a, b *delivery) int { return winner.Compare(&b.run, &a.run) })
+	j.fetcher = j.plan(deliveries)
+	defer j.fetcher.ahead.Stop()
 	var summaries []*delivery
+	committed := time.Now()
 	for _, d := range deliveries {
 		if err := j.read(ctx, d); err != nil {
-			return j.receipt, err
+			return err
 		}
 		if d.content != nil && d.run.Summary {
 			summaries = append(summaries, d) // where they clash with detail, they are the ones to refuse
 		} else if d.content != nil {
 			j.enter(d)
 		}
-		if time.Since(j.committed) > checkpointEvery {
+		if time.Since(committed) > cmp.Or(j.options.checkpoint, checkpointEvery) {
 			if err := j.commit(ctx); err != nil {
-				return j.receipt, err
+				return err
 			}
-			j.committed = time.Now()
+			committed = time.Now()
 		}
 	}
 	for _, d := range summaries {
 		j.enter(d)
 	}
-	err = cmp.Or(ctx.Err(), j.commit(ctx))
-	return j.receipt, err
+	j.announce("Saving")
+	return j.commit(ctx)
 }
 
-// find lists every source and groups its files. A run that two sources share is taken once.
-func (j *job) find(ctx context.Context, addresses []string) []*delivery {
-	var deliveries []*delivery
-	found := map[string]bool{}
-	for _, address := range addresses {
-		src, err := source.Open(address, j.options.Access, j.writer.Dir())
-		if err != nil {
-			j.refuse(address, fmt.Errorf("%s: %w", address, err))
-			continue
-		}
-		grouped, err := discover(ctx, src)
-		if err != nil {
-			j.refuse(src.Location(), fmt.Errorf("%s: %w", src.Location(), err))
-		}
-		for _, d := range grouped {
-			if !found[d.run.Location] {
-				found[d.run.Location], deliveries = true, append(deliveries, d)
-			}
-		}
-	}
-	return deliveries
-}
-
-// isNew reports whether a delivery needs a look, and counts it if not. It settles the delivery's hints.
-func (j *job) isNew(d *delivery) bool {
-	seen, known := j.seen[d.run.Location]
-	if d.hints = j.options.Hints; d.hints == (Hints{}) && !j.options.Again {
-		_ = json.Unmarshal([]byte(seen.Options), &d.hints) // empty when never seen
-	}
-	switch {
-	case !known || seen.Version != d.version() || j.options.Again:
-		return true
-	case seen.Outcome == store.Forgotten:
-		j.receipt.Forgotten++
-	case seen.Outcome == store.NotCosts && !d.named && seen.Options == d.options():
-		j.skip(d.run.Location, "not cost data")
-	case seen.Outcome == store.NotCosts, (seen.Outcome == store.Loaded || seen.Outcome == store.History) && seen.Options != d.options():
-		return true
-	default:
-		j.receipt.Unchanged++
-	}
-	return false
-}
+func (j *job) staysOut(d *delivery) bool { return j.forgotten[d.run.ID] && !j.options.Again }
 
 // read fetches a delivery unless it has no say. Only an error that must end the whole ingest is returned.
 func (j *job) read(ctx context.Context, d *delivery) error {
-	if err := cmp.Or(ctx.Err(), j.loadRuns(ctx)); err != nil {
-		return err
-	}
 	switch {
-	case j.forgotten[d.run.ID] && !j.options.Again:
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case j.staysOut(d):
 		j.receipt.Forgotten++
 		j.remember(d, store.Forgotten)
 		return nil
@@ -147,6 +121,10 @@ func (j *job) read(ctx context.Context, d *delivery) error {
 	if settled {
 		return cmp.Or(err, ctx.Err())
 	}
+	// A full disk is no fault of the run, and every other one would meet it too.
+	if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Op != "read" && j.writer.Holds(failed.Path) {
+		return fmt.Errorf("write to the store in %s, which stays as it was: %w: make room there, then ingest again", j.writer.Dir(), failed.Err)
+	}
 	if err == nil {
 		err = d.checkRows()
 	}
@@ -160,13 +138,14 @@ func (j *job) settleRead(d *delivery, err error) {
 	switch {
 	case notCosts && (other.Known || !d.named && !d.partitioned):
 		j.skip(d.run.Location, other.What)
-		j.remember(d, store.NotCosts)
+		j.remember(d, map[bool]store.Outcome{true: store.NotCosts, false: store.Stray}[other.Known])
 	case notCosts:
 		j.refuse(d.run.Location, fmt.Errorf("%w, so it is not a cost export that spend knows", err))
 	case err != nil:
 		j.refuse(d.run.Location, err)
 	case d.content.Rows == 0:
 		j.warn(d, "has no rows, so it replaces nothing")
+		j.receipt.Empty++
 		j.remember(d, store.Empty)
 	default:
 		for _, warning := range slices.Concat(d.content.Warnings, d.describe()) {
@@ -175,20 +154,6 @@ func (j *job) settleRead(d *delivery, err error) {
 		return
 	}
 	d.discard()
-}
-
-func (j *job) files(ctx context.Context, d *delivery) []export.File {
-	var files []export.File
-	for _, p := range d.parts {
-		files = append(files, export.File{Name: p.Location, Rows: p.rows, Open: func() (io.ReadCloser, error) {
-			r, err := d.source.Open(ctx, p.Object)
-			if err == nil && j.options.Watch != nil {
-				r = j.options.Watch(p.Location, p.Size, r)
-			}
-			return r, err
-		}})
-	}
-	return files
 }
 
 // enter puts a run that was read into the books, unless its overlap with others cannot be decided.
@@ -200,6 +165,9 @@ func (j *job) enter(d *delivery) {
 		return
 	}
 	j.remember(d, store.Loaded)
+	if j.forgotten[run.ID] { // it is wanted again, so its copies elsewhere are forgotten no longer
+		maps.DeleteFunc(j.seen, func(_ string, s store.Seen) bool { return s.Run == run.ID && s.Outcome == store.Forgotten })
+	}
 	j.receipt.Loaded = append(j.receipt.Loaded, bill.LoadedRun{
 		Run: run.ID, Location: run.Location, Bases: run.Bases, Period: run.Period, Lines: d.content.Rows,
 	})

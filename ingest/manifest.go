@@ -23,8 +23,12 @@ import (
 	"spend/internal/bill"
 )
 
-// maxManifest leaves room for some 20,000 parts.
-const maxManifest = 4 << 20
+const (
+	// maxManifest leaves room for some 20,000 parts.
+	maxManifest = 4 << 20
+	// maxRunDays is longer than the seven years that Azure keeps.
+	maxRunDays = 3660
+)
 
 // manifest has the fields of both kinds that spend uses. The legacy kind has only the counts and blobs.
 type manifest struct {
@@ -48,13 +52,18 @@ var datasets = map[string][]bill.Basis{
 // prepare drops the deliveries that need no look, and reads the manifests of the rest.
 func (j *job) prepare(ctx context.Context, found []*delivery) []*delivery {
 	found = slices.DeleteFunc(found, func(d *delivery) bool { return !j.isNew(d) })
-	manifests := make([]manifest, len(found))
+	beside := make([][]source.Object, len(found))
 	var fetching errgroup.Group
 	fetching.SetLimit(8)
 	for i, d := range found {
-		if d.manifest != nil {
+		if d.manifest != nil && ctx.Err() == nil {
+			if i%100 == 0 {
+				j.announce(fmt.Sprintf("Reading manifests (%d of %d)", i+1, len(found)))
+			}
 			fetching.Go(func() error {
-				d.fault = fetchManifest(ctx, d, &manifests[i])
+				var m manifest
+				d.fault = fetchManifest(ctx, d, &m)
+				beside[i] = d.follow(&m)
 				return nil
 			})
 		}
@@ -62,13 +71,9 @@ func (j *job) prepare(ctx context.Context, found []*delivery) []*delivery {
 	_ = fetching.Wait() // each fault stays with its delivery
 	var deliveries []*delivery
 	for i, d := range found {
-		if d.manifest == nil {
-			deliveries = append(deliveries, d)
-			continue
-		}
-		unlisted := d.follow(&manifests[i])
+		unlisted := beside[i]
 		for _, o := range unlisted {
-			if isPart(o.Location) {
+			if len(d.parts) > 0 && partLike.MatchString(path.Base(o.Location)) || isPart(o.Location) {
 				j.skip(o.Location, "a part that its manifest does not list")
 			} else if loose := single(d.source, o); !d.named && j.isNew(loose) {
 				deliveries = append(deliveries, loose)
@@ -129,7 +134,7 @@ func (d *delivery) follow(m *manifest) (unlisted []source.Object) {
 		}
 	}
 	for _, p := range beside {
-		if !slices.ContainsFunc(d.parts, func(listed part) bool { return listed.Location == p.Location }) {
+		if _, listed := slices.BinarySearchFunc(d.parts, p, byLocation); !listed {
 			unlisted = append(unlisted, p.Object)
 		}
 	}
@@ -141,7 +146,7 @@ func (d *delivery) listParts(m *manifest, beside []part) error {
 	if m.BlobCount != nil && *m.BlobCount != len(m.Blobs) {
 		return fmt.Errorf("it counts %d parts but lists %d: re-run the export", *m.BlobCount, len(m.Blobs))
 	}
-	byName := map[string]part{}
+	byName, taken := map[string]part{}, map[string]bool{}
 	for _, p := range beside {
 		byName[path.Base(p.Location)] = p
 	}
@@ -157,19 +162,21 @@ func (d *delivery) listParts(m *manifest, beside []part) error {
 			return fmt.Errorf("it lists %q, which is outside its folder", listed.BlobName)
 		case !found:
 			return fmt.Errorf("it lists %s, which is missing: wait for the export to finish, or fetch the whole run again", name)
-		case slices.ContainsFunc(d.parts, func(q part) bool { return q.Location == p.Location }):
+		case taken[p.Location]:
 			return fmt.Errorf("it lists %s twice: re-run the export", name)
 		// Whether a packed part's byte count is of the packed bytes is not documented, so only a plain one's is used.
 		case listed.DataRowCount == nil && listed.ByteCount != nil && path.Ext(name) == ".csv" && p.Size < *listed.ByteCount:
 			return fmt.Errorf("it lists %s with %d bytes, but that has %d: it is cut off; fetch it again", name, *listed.ByteCount, p.Size)
 		}
-		p.rows = listed.DataRowCount
+		p.rows, taken[p.Location] = listed.DataRowCount, true
 		d.parts = append(d.parts, p)
 	}
-	slices.SortFunc(d.parts, func(a, b part) int { return strings.Compare(a.Location, b.Location) })
+	slices.SortFunc(d.parts, byLocation)
 	d.rows = m.DataRowCount
 	return nil
 }
+
+func byLocation(a, b part) int { return strings.Compare(a.Location, b.Location) }
 
 func (d *delivery) readRunInfo(m *manifest) error {
 	config, info, run := m.ExportConfig, m.RunInfo, &d.run
@@ -184,8 +191,8 @@ func (d *delivery) readRunInfo(m *manifest) error {
 	if err != nil {
 		submitted, err = time.Parse(time.RFC3339Nano, info.SubmittedTime+"Z")
 	}
-	if cmp.Or(firstErr, lastErr, err) != nil || last < first {
-		return fmt.Errorf("its run from %q to %q, submitted %q, makes no sense: re-run the export", info.StartDate, info.EndDate, info.SubmittedTime)
+	if cmp.Or(firstErr, lastErr, err) != nil || last < first || last-first > maxRunDays {
+		return fmt.Errorf("its run from %.40q to %.40q, submitted %.40q, makes no sense: re-run the export", info.StartDate, info.EndDate, info.SubmittedTime)
 	}
 	run.Period, run.Submitted, run.AsOf = bill.Period{First: first, Last: last}, submitted.UTC(), submitted.UTC()
 	if scope, _, ok := strings.Cut(strings.ToLower(config.ResourceID), "/providers/microsoft.costmanagement/exports/"); ok {

@@ -61,7 +61,9 @@ func cover(entries []entry, lastCovered, lastMade bill.Day) store.Month {
 			continue
 		}
 		m.Files = append(m.Files, e.Counted()...)
-		m.Covered |= e.run.Period.In(month) | share.Counted
+		m.Covered |= e.run.Covers(e.Basis, month) | share.Counted
+		// Lines dated after all that any run covers are the first of their days, not the whole.
+		m.Unsettled |= share.Counted & bill.Period{First: lastCovered + 1, Last: month.Last()}.In(month)
 		m.AsOf = max(m.AsOf, share.AsOf)
 		m.Monthly, m.Thinned, m.Summary = m.Monthly || e.run.Monthly || e.Thinned, m.Thinned || e.Thinned, m.Summary || e.run.Summary
 		if unsettled := unsettledDays(e.run, lastCovered).In(month) & e.Held; lastMade-share.AsOf > abandonedAfter {
@@ -113,7 +115,7 @@ func (b *books) total(ctx context.Context, m *store.Month, entries []entry) (err
 	}
 	covered := map[string]bill.Days{}
 	for _, e := range entries {
-		days := e.run.Period.In(m.Month)
+		days := e.run.Covers(m.Basis, m.Month)
 		for _, h := range e.Holdings {
 			if h.Live != 0 {
 				covered[h.Subscription] |= days | h.Live

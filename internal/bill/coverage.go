@@ -65,6 +65,8 @@ type Restatement struct {
 	After  decimal.Decimal `json:"after"`
 	// Meters lists the meters that moved most, largest change first.
 	Meters []MeterChange `json:"meters"`
+	// Runs are the IDs of the runs that brought the change.
+	Runs []string `json:"runs"`
 }
 
 // MeterChange is one meter's part in a restatement.

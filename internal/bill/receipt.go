@@ -2,7 +2,7 @@ package bill
 
 import "strings"
 
-// Receipt says what a change to a store did. Ingest writes it and report shows it.
+// Receipt says what an ingest did.
 type Receipt struct {
 	Loaded []LoadedRun `json:"loaded"`
 	// Replaced lists the runs whose lines gave way to newer ones, whether loaded now or before.
@@ -10,14 +10,34 @@ type Receipt struct {
 	// Superseded counts the runs that were not fetched because a newer one covers them.
 	Superseded int `json:"superseded"`
 	Unchanged  int `json:"unchanged"`
+	// Empty counts the runs that had no rows.
+	Empty int `json:"empty"`
 	// Forgotten counts the runs that were left out because they had been forgotten.
 	Forgotten int    `json:"forgotten"`
 	Skipped   []Skip `json:"skipped"`
 	Refused   []Skip `json:"refused"`
 	// Months lists the totals that changed.
-	Months   []MonthChange  `json:"months"`
-	History  HistoryReceipt `json:"history"`
-	Warnings []string       `json:"warnings"`
+	Months       []MonthChange  `json:"months"`
+	Restatements []Restatement  `json:"restatements"`
+	History      HistoryReceipt `json:"history"`
+	Warnings     []string       `json:"warnings"`
+}
+
+// Removal says what forgetting took out of a store.
+type Removal struct {
+	Runs []RemovedRun `json:"runs"`
+	// Months lists the totals that changed.
+	Months       []MonthChange `json:"months"`
+	HistoryFiles int           `json:"history_files"`
+	ActivityRuns int           `json:"activity_runs"`
+	Warnings     []string      `json:"warnings"`
+}
+
+// RemovedRun is a run that was forgotten, with the days that went.
+type RemovedRun struct {
+	Run      string `json:"run"`
+	Location string `json:"location"`
+	Period
 }
 
 // Failed reports whether something was refused and nothing else was in order.
@@ -57,6 +77,8 @@ type MonthChange struct {
 	Cost     Money    `json:"cost"`
 	Previous Money    `json:"previous"`
 	Lines    int      `json:"lines"`
+	// New is set when nothing was loaded for it before.
+	New bool `json:"new"`
 	// Restated is set when the month had closed and lines of it were replaced.
 	Restated bool `json:"restated"`
 }

@@ -36,6 +36,8 @@ type Place struct {
 	URL string
 	// Path has no slash at either end, and is empty for the whole container.
 	Path string
+	// OneBlob is set when the SAS is for the blob at Path alone, and so cannot list.
+	OneBlob bool
 }
 
 // IsAddress reports whether text names a place in Blob Storage, not a local path.
@@ -98,7 +100,11 @@ func openByURL(u *url.URL, access Access, options *container.ClientOptions) (Pla
 		RawQuery: cmp.Or(u.RawQuery, strings.TrimPrefix(strings.TrimSpace(string(access.SAS)), "?")),
 	}
 	var err error
-	if address.RawQuery != "" {
+	if query := address.Query(); address.RawQuery != "" {
+		if !query.Has("sig") {
+			return Place{}, errors.New("the SAS has no signature: copy all of it, and put the URL in quotes, since a shell cuts it at the first &")
+		}
+		place.OneBlob = query.Get("sr") == "b"
 		place.Client, err = container.NewClientWithNoCredential(address.String(), options)
 		return place, Explain(err)
 	}

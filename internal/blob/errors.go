@@ -34,6 +34,9 @@ var ErrChanged = errors.New("it changed or was removed while it was being read: 
 // ErrArchived says that a blob is offline.
 var ErrArchived = errors.New("it is in the archive tier: rehydrate it to hot or cool, which can take 15 hours, then ingest again")
 
+// ErrUnavailable says that a request failed on every try, through no fault of its own.
+var ErrUnavailable = errors.New("the storage account is unavailable")
+
 // Explain turns an error of the SDK into cause and remedy. It keeps nothing of the request, whose URL may hold a SAS.
 func Explain(err error) error {
 	if err == nil || err == io.EOF { //nolint:errorlint // only a clean end is no failure
@@ -51,7 +54,7 @@ func Explain(err error) error {
 	if request, ok := errors.AsType[*url.Error](err); ok {
 		err = request.Err
 	}
-	return fmt.Errorf("the connection to Blob Storage failed (%s): check the address and the network, then try again", Redact(err.Error()))
+	return fmt.Errorf("%w: the connection failed (%s): check the address and the network, then try again", ErrUnavailable, Redact(err.Error()))
 }
 
 func notSignedIn(err error) error {
@@ -74,7 +77,7 @@ func explainResponse(response *azcore.ResponseError) error {
 	case response.StatusCode == http.StatusForbidden || response.StatusCode == http.StatusUnauthorized:
 		return fmt.Errorf("access was refused (%s): %s", answer, remedy(response))
 	case response.StatusCode >= http.StatusInternalServerError || response.StatusCode == http.StatusTooManyRequests:
-		return fmt.Errorf("the storage account stayed unavailable through five tries (%s): try again later", answer)
+		return fmt.Errorf("%w: it answered %s five times: try again later", ErrUnavailable, answer)
 	}
 	return fmt.Errorf("the storage account answered %s", answer)
 }

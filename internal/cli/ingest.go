@@ -49,8 +49,10 @@ client's sources. The exit code is 3 when some runs were refused and others were
 			if options.Access, err = c.Access(a.Getenv); err != nil {
 				return err
 			}
+			var done func()
+			options.Watch, done = a.progress()
 			receipt, err := ingest.Run(ctx, w, sources, options)
-			if err != nil {
+			if done(); err != nil {
 				return err
 			}
 			return cmp.Or(out.show(report.Receipt(receipt)), a.refusals(receipt))
@@ -61,14 +63,19 @@ client's sources. The exit code is 3 when some runs were refused and others were
 
 // refusals logs what was refused, and gives the exit code for it.
 func (a *app) refusals(r bill.Receipt) error {
-	for _, refused := range r.Refused {
+	const most = 20
+	for i, refused := range r.Refused {
+		if i == most && !a.logJSON {
+			a.log.Error().Msgf("and %d more, which --format json lists", len(r.Refused)-most)
+			break
+		}
 		a.log.Error().Msg(refused.Reason)
 	}
 	switch {
 	case len(r.Refused) == 0:
 		return nil
-	case len(r.Loaded)+r.Unchanged+r.Superseded+r.History.Files > 0:
-		return exitError{code: exitPartial}
+	case r.Failed():
+		return exitError{code: exitFailed}
 	}
-	return exitError{code: exitFailed}
+	return exitError{code: exitPartial}
 }

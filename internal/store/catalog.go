@@ -2,6 +2,7 @@ package store
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"spend/internal/bill"
@@ -32,6 +33,25 @@ type Run struct {
 	Segments []Segment `json:"segments"`
 }
 
+// Covers returns the days of a month for which the run speaks, with or without lines.
+// Where it has no lines at all it is silent, as an empty run is. So is a file with no stated period in a month
+// that it reaches only with a purchase or refund.
+func (r *Run) Covers(basis bill.Basis, month bill.Month) bill.Days {
+	var lines, usage, usageElsewhere bool
+	for _, s := range r.Segments {
+		uses := slices.ContainsFunc(s.Holdings, func(h Holding) bool { return h.Usage })
+		if s.Basis == basis && s.Month == month {
+			lines, usage = len(s.Holdings) > 0, uses
+		} else if s.Basis == basis {
+			usageElsewhere = usageElsewhere || uses
+		}
+	}
+	if !lines || !usage && usageElsewhere && !strings.HasPrefix(r.Scope, "/") {
+		return 0
+	}
+	return r.Period.In(month)
+}
+
 // Segment is a run's lines of one basis and month.
 type Segment struct {
 	Basis bill.Basis `json:"basis"`
@@ -42,6 +62,8 @@ type Segment struct {
 	Trimmed  []string  `json:"trimmed"`
 	Thinned  bool      `json:"thinned"`
 	Holdings []Holding `json:"holdings"`
+	// Replaced is the day on which its last line stopped counting; zero while any counts.
+	Replaced bill.Day `json:"replaced"`
 }
 
 // Owner is the unit in which runs compete for days.
@@ -77,12 +99,13 @@ func (s Segment) Counted() []string {
 // Outcome is what became of something that ingest looked at.
 type Outcome string
 
-// The outcomes.
+// The outcomes. NotCosts is another of Azure's datasets, and Stray any other file.
 const (
 	Loaded     Outcome = "loaded"
 	Superseded Outcome = "superseded"
 	Empty      Outcome = "empty"
 	NotCosts   Outcome = "not-costs"
+	Stray      Outcome = "stray"
 	History    Outcome = "history"
 	Forgotten  Outcome = "forgotten"
 )
@@ -118,7 +141,7 @@ func (c Catalog) files() []string {
 	var names []string
 	for _, run := range c.Runs {
 		for _, s := range run.Segments {
-			names = slices.Concat(names, s.Files, s.Trimmed)
+			names = append(append(names, s.Files...), s.Trimmed...)
 		}
 	}
 	return names

@@ -29,6 +29,15 @@ type HistoryMonth struct {
 // History lists the months that have run history, oldest first.
 func (s *Store) History() []HistoryMonth { return s.history }
 
+// ActivityCounts gives the number of activity runs in each month that has any.
+func (s *Store) ActivityCounts() map[bill.Month]int {
+	counts := map[bill.Month]int{}
+	for _, m := range s.history {
+		counts[m.Month] = m.Runs
+	}
+	return counts
+}
+
 // HasActivityRuns reports whether a run may have been under way in the period.
 func (s *Store) HasActivityRuns(period bill.Period) bool { return len(s.historyFiles(period)) > 0 }
 

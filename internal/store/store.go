@@ -60,8 +60,9 @@ func (s *Store) attach(ctx context.Context) error {
 	if len(s.catalogs) == 0 {
 		return nil
 	}
-	if err := s.exec(ctx, "store/catalog_attach.sql", filepath.Join(s.dir, s.catalogs[len(s.catalogs)-1])); err != nil {
-		return err
+	newest := s.catalogs[len(s.catalogs)-1]
+	if err := s.exec(ctx, "store/catalog_attach.sql", filepath.Join(s.dir, newest)); err != nil {
+		return fmt.Errorf("%s cannot be read: restore the folder from a copy, or ingest its sources into a new store (%w)", newest, err)
 	}
 	about, err := readTable[struct {
 		Version int `json:"format_version"`
@@ -106,6 +107,14 @@ func (s *Store) Restatements(ctx context.Context) ([]bill.Restatement, error) {
 
 // Seen lists all that ingest has looked at.
 func (s *Store) Seen(ctx context.Context) ([]Seen, error) { return readTable[Seen](ctx, s, "seen") }
+
+// Forgotten lists the locations that ingest was told to leave out.
+func (s *Store) Forgotten(ctx context.Context) ([]string, error) {
+	if len(s.catalogs) == 0 {
+		return nil, nil
+	}
+	return queries.Collect(ctx, s, "store/forgotten.sql", nil, func(rows *sql.Rows, location *string) error { return rows.Scan(location) })
+}
 
 // Runs lists the runs that have a say in which lines count. It is the catalog's one large table.
 func (s *Store) Runs(ctx context.Context) ([]*Run, error) { return readTable[*Run](ctx, s, "runs") }

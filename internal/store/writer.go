@@ -30,8 +30,7 @@ type dataFile struct {
 	Retired time.Time `json:"retired"` // zero while in use
 }
 
-// Writer is the one process that may change a store. Its reading methods show the commit that it opened,
-// but for Months, which follows its own commits.
+// Writer is the one process that may change a store. Its reading methods follow its commits.
 type Writer struct {
 	*Store
 	lock  *flock.Flock
@@ -66,6 +65,12 @@ func (w *Writer) Close() error { return errors.Join(w.Store.Close(), w.sweep(), 
 
 // Staging returns a folder for downloads. It is cleared when a writer opens and when it closes.
 func (w *Writer) Staging() string { return filepath.Join(w.dir, stagingFolder) }
+
+// Holds reports whether a path is among the files that the writer makes.
+func (w *Writer) Holds(path string) bool {
+	dir := filepath.Dir(path)
+	return dir == w.Staging() || dir == filepath.Join(w.dir, dataFolder)
+}
 
 // Limits returns the limits that the store was opened with.
 func (w *Writer) Limits() Limits { return w.limits }
@@ -115,8 +120,8 @@ func (w *Writer) Commit(ctx context.Context, c Catalog) error {
 	if err := w.writeCatalog(ctx, name, tables); err != nil {
 		return fmt.Errorf("write to the store in %s, which stays as it was: %w", w.dir, err)
 	}
-	w.catalogs, w.files, w.months = append(w.catalogs, name), files, c.Months
-	return syncFolder(w.dir)
+	w.catalogs, w.files = append(w.catalogs, name), files
+	return errors.Join(syncFolder(w.dir), w.attach(context.WithoutCancel(ctx)))
 }
 
 func (w *Writer) writeCatalog(ctx context.Context, name string, tables []any) error {

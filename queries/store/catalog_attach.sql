@@ -1,1 +1,2 @@
+detach database if exists catalog;
 attach {{text .}} as catalog (read_only)

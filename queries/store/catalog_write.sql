@@ -18,7 +18,7 @@ create table next.months as select unnest(months::struct(
 
 create table next.restatements as select unnest(restatements::struct(
     basis varchar, "month" varchar, currency varchar, "on" date, "before" varchar, "after" varchar,
-    meters struct(service varchar, meter varchar, change varchar)[]
+    meters struct(service varchar, meter varchar, change varchar)[], runs varchar[]
 )[], max_depth := 2) from staged;
 
 -- Every run or file that was looked at, so that it is not fetched again.
@@ -32,7 +32,7 @@ create table next.runs as select unnest(runs::struct(
     bases varchar[], period struct("from" date, "to" date), submitted varchar, as_of varchar, modified varchar,
     sequence integer,
     segments struct(
-        basis varchar, "month" varchar, files varchar[], trimmed varchar[], thinned boolean,
+        basis varchar, "month" varchar, files varchar[], trimmed varchar[], thinned boolean, replaced date,
         holdings struct(account varchar, profile varchar, subscription varchar, resource_group varchar, "usage" boolean,
             days integer, live integer)[]
     )[]

@@ -49,7 +49,8 @@ const (
 	profile
 	provider
 	tags
-	periodBound
+	periodStart
+	periodEnd
 	fieldCount
 )
 
@@ -94,7 +95,8 @@ var columnNames = [fieldCount]string{
 	profile:          "xbillingprofileid billingprofileid",
 	provider:         "providername",
 	tags:             "tags",
-	periodBound:      "billingperiodenddate billingperiodend billingperiodstartdate billingperiodstart",
+	periodStart:      "billingperiodstartdate billingperiodstart",
+	periodEnd:        "billingperiodenddate billingperiodend",
 }
 
 // layouts name a file's family by the first of these columns that it has. Families differ in how they count quantities.

@@ -132,7 +132,7 @@ func (d *describer) tidy(f field, raw []byte) (string, error) {
 		return currencyCode(text)
 	case tags:
 		return d.tags.read(text), nil
-	case periodBound:
+	case periodStart, periodEnd:
 		// The end of a billing period often proves the order of day and month when no charge date does.
 		_, evidence, err := cell.Date(text, d.style.dayFirst)
 		if d.dates.evidence |= evidence & cell.Proof; errors.Is(err, cell.ErrOtherOrder) && d.options.DateOrder == "" {
@@ -177,6 +177,10 @@ func (d *describer) describe() (description, error) {
 			return known, fmt.Errorf("the exchange rate %.40q %w", v[exchangeRate], err)
 		}
 		series.ExchangeRate, d.numbers.evidence = rate, d.numbers.evidence|evidence&cell.Proof
+	}
+	start, _, _ := cell.Date(v[periodStart], d.style.dayFirst) // zero when it names none
+	if d.content.Rows == 0 || start < d.content.BilledFrom {
+		d.content.BilledFrom = start
 	}
 	known.series = d.loader.Series(series)
 	return known, nil

@@ -51,6 +51,8 @@ type Content struct {
 	Rows   int
 	// Days lists the days that have lines, in order.
 	Days []bill.Day
+	// BilledFrom is the start of the earliest billing period; zero unless every line names one.
+	BilledFrom bill.Day
 	// BothBases is set when each line gives actual and amortized cost.
 	BothBases bool
 	// Basis is what the lines show of their basis; empty when they hold no commitment.

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,16 +9,18 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"spend/internal/blob"
+	"spend/internal/store"
 )
 
-type folder struct{ root, except string }
+type folder struct{ root string }
 
-func openFolder(path, except string) (Source, error) {
+func openFolder(path string) (Source, error) {
 	root, err := filepath.Abs(path)
-	return folder{root, except}, err
+	return folder{root}, err
 }
 
 func (f folder) Location() string { return filepath.ToSlash(f.root) }
@@ -32,32 +35,34 @@ func (f folder) List(ctx context.Context) ([]Object, error) {
 	case !info.IsDir():
 		return []Object{fileObject(f.root, info)}, nil
 	}
-	return f.walk(ctx, f.root, true)
+	return walk(ctx, f.root, true, []fs.FileInfo{info})
 }
 
 func (f folder) Siblings(ctx context.Context) ([]Object, error) {
-	return f.walk(ctx, filepath.Dir(f.root), false)
+	return walk(ctx, filepath.Dir(f.root), false, nil)
 }
 
-// walk passes over hidden names and Office's lock files. It follows links to files; one to a folder is listed as empty.
-func (f folder) walk(ctx context.Context, dir string, deep bool) ([]Object, error) {
+// walk passes over hidden names, Office's lock files and stores. It follows links, except back to a folder above.
+func walk(ctx context.Context, dir string, deep bool, above []fs.FileInfo) ([]Object, error) {
 	entries, err := os.ReadDir(dir)
-	if err = errors.Join(err, ctx.Err()); err != nil {
+	if err = cmp.Or(ctx.Err(), err); errors.Is(err, fs.ErrNotExist) {
+		return nil, nil // a sync removed it since its parent was listed
+	} else if err != nil {
 		return nil, err
 	}
 	var objects []Object
-	for _, entry := range entries {
+	for _, entry := range store.WithoutOwn(entries) {
+		if strings.HasPrefix(entry.Name(), ".") || strings.HasPrefix(entry.Name(), "~$") {
+			continue
+		}
 		path := filepath.Join(dir, entry.Name())
-		switch {
-		case strings.HasPrefix(entry.Name(), "."), strings.HasPrefix(entry.Name(), "~$"), path == f.except:
-		case !entry.IsDir():
-			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-				objects = append(objects, fileObject(path, info))
-			} else {
-				objects = append(objects, Object{Location: filepath.ToSlash(path)})
-			}
-		case deep:
-			below, err := f.walk(ctx, path, true)
+		switch info, err := os.Stat(path); {
+		case err == nil && info.Mode().IsRegular():
+			objects = append(objects, fileObject(path, info))
+		case err != nil || !info.IsDir(): // a broken link or a pipe, listed as empty so that it is never opened
+			objects = append(objects, Object{Location: filepath.ToSlash(path)})
+		case deep && !slices.ContainsFunc(above, func(parent fs.FileInfo) bool { return os.SameFile(parent, info) }):
+			below, err := walk(ctx, path, true, append(above, info))
 			if err != nil {
 				return nil, err
 			}
@@ -76,6 +81,9 @@ func fileVersion(info fs.FileInfo) string {
 }
 
 func (f folder) Open(_ context.Context, object Object) (io.ReadCloser, error) {
+	if object.Version == "" {
+		return nil, errors.New("it is a broken link, or not a regular file")
+	}
 	file, err := os.Open(filepath.FromSlash(object.Location))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, blob.ErrChanged

@@ -32,11 +32,11 @@ type Source interface {
 	Open(ctx context.Context, object Object) (io.ReadCloser, error)
 }
 
-// Open understands a path, a container URL or az://CONTAINER/PREFIX. A listing leaves out the local folder except.
-func Open(address string, access blob.Access, except string) (Source, error) {
+// Open understands a path, a container URL or az://CONTAINER/PREFIX.
+func Open(address string, access blob.Access) (Source, error) {
 	if !blob.IsAddress(address) {
-		return openFolder(address, except)
+		return openFolder(address)
 	}
 	place, err := blob.Open(address, access)
-	return container{place}, err
+	return &container{Place: place}, err
 }

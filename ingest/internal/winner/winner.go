@@ -4,6 +4,7 @@ package winner
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -48,13 +49,15 @@ func Decide(runs []*store.Run) map[*store.Segment]Verdict {
 // Superseded reports whether newer runs of the same scope cover all of a run's days.
 // Such a run has no say at all, so it need not be fetched.
 func Superseded(run *store.Run, runs []*store.Run) bool {
+	if run.Scope == "" || len(run.Bases) == 0 {
+		return false
+	}
 	for _, basis := range run.Bases {
 		for _, month := range run.Period.Months() {
 			left := run.Period.In(month)
 			for _, other := range runs {
-				if other.Scope == run.Scope && other.Period.Overlaps(run.Period) && slices.Contains(other.Bases, basis) &&
-					(run.UsageOnly || !other.UsageOnly) && Compare(other, run) > 0 {
-					left &^= other.Period.In(month)
+				if other.Scope == run.Scope && other.Period.Overlaps(run.Period) && (run.UsageOnly || !other.UsageOnly) && Compare(other, run) > 0 {
+					left &^= other.Covers(basis, month)
 				}
 			}
 			if left != 0 {
@@ -62,7 +65,7 @@ func Superseded(run *store.Run, runs []*store.Run) bool {
 			}
 		}
 	}
-	return run.Scope != "" && len(run.Bases) > 0
+	return true
 }
 
 // board holds what the runs seen so far, which are the newer ones, have taken.
@@ -97,30 +100,33 @@ func ownerGround(month bill.Month, o store.Owner) ground {
 
 // stake records the run's claims, on the days that newer runs of its scope have left it.
 func (b board) stake(run *store.Run, basis bill.Basis) {
-	owners, profiles := map[store.Owner]bool{}, []string{}
+	var profiles []string
+	// lines holds each owner's days with lines, month by month.
+	lines := map[store.Owner]map[bill.Month]bill.Days{}
 	for _, segment := range run.Segments {
 		for _, h := range segment.Holdings {
 			if segment.Basis != basis {
 				break
 			}
-			if owners[h.Owner] = true; !slices.Contains(profiles, h.Profile) {
+			if lines[h.Owner] == nil {
+				lines[h.Owner] = map[bill.Month]bill.Days{}
+			}
+			if lines[h.Owner][segment.Month] = h.Days; !slices.Contains(profiles, h.Profile) {
 				profiles = append(profiles, h.Profile)
 			}
 		}
 	}
 	for _, month := range run.Period.Months() {
-		days := run.Period.In(month)
-		if scope := (ground{month: month, scope: run.Scope}); run.Scope != "" {
-			all := days
-			for _, newer := range b[scope] {
-				if run.UsageOnly || !newer.run.UsageOnly {
-					days &^= newer.days
-				}
+		covered, open := run.Covers(basis, month), run.Period.In(month)
+		scope := ground{month: month, scope: run.Scope}
+		for _, newer := range b[scope] {
+			if run.UsageOnly || !newer.run.UsageOnly {
+				open &^= newer.days
 			}
-			b[scope] = append(b[scope], stake{run, all, profiles})
 		}
-		for owner := range owners {
-			if g := ownerGround(month, owner); days != 0 {
+		b[scope] = append(b[scope], stake{run, covered, profiles})
+		for owner, charged := range lines {
+			if g, days := ownerGround(month, owner), (covered|charged[month])&open; days != 0 {
 				b[g] = append(b[g], stake{run, days, []string{owner.Profile}})
 			}
 		}
@@ -156,15 +162,13 @@ func (b board) judge(run *store.Run, segment *store.Segment) Verdict {
 func (b board) against(run *store.Run, month bill.Month, o store.Owner) []stake {
 	var stakes []stake
 	for _, s := range b[ownerGround(month, o)] {
-		if s.competes(o.Profile) {
+		if s.competes(o.Profile) && (o.Subscription != "" || !apart(run.Scope, s.run.Scope)) {
 			stakes = append(stakes, s)
 		}
 	}
-	if run.Scope != "" {
-		for _, s := range b[ground{month: month, scope: run.Scope}] {
-			if o.Usage || !s.run.UsageOnly {
-				stakes = append(stakes, s)
-			}
+	for _, s := range b[ground{month: month, scope: run.Scope}] {
+		if o.Usage || !s.run.UsageOnly {
+			stakes = append(stakes, s)
 		}
 	}
 	for _, scope := range enclosing(o) {
@@ -175,6 +179,12 @@ func (b board) against(run *store.Run, month bill.Month, o store.Owner) []stake 
 		}
 	}
 	return stakes
+}
+
+// apart reports whether two scopes are siblings, such as two invoice sections, and so share no charge.
+// Management groups are named alike at every depth.
+func apart(a, b string) bool {
+	return a != b && strings.HasPrefix(a, "/") && path.Dir(a) == path.Dir(b) && !strings.Contains(a, "/managementgroups/")
 }
 
 // againstStrays covers lines dated outside their run's period, such as late usage billed in the next month.
@@ -199,8 +209,8 @@ func enclosing(o store.Owner) []string {
 	if subscription := "/subscriptions/" + o.Subscription; o.Subscription != "" {
 		scopes = append(scopes, subscription, subscription+"/resourcegroups/"+o.ResourceGroup)
 	}
-	if o.Account != "" {
-		scopes = append(scopes, accountPrefix+o.Account)
+	if account, _, _ := strings.Cut(o.Account, ":"); account != "" {
+		scopes = append(scopes, accountPrefix+account)
 	}
 	if o.Profile != "" {
 		scopes = append(scopes, profilePrefix+o.Profile)

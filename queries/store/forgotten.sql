@@ -1,0 +1,1 @@
+select location from catalog.seen where outcome = 'forgotten' order by location
