@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/jedib0t/go-pretty/v6/text"
+	"github.com/mattn/go-runewidth"
 )
 
 // markup matches what some Markdown reader would act on. An underscore inside a word and a lone & are left
@@ -61,9 +61,7 @@ func (items Items) markdown() string {
 	return strings.Join(lines, "\n")
 }
 
-// Markdown writes the table padded, so that it also reads well as plain text.
-func (t Table) Markdown() string { return t.markdown() }
-
+// markdown writes the table padded, so that it also reads well as plain text.
 func (t Table) markdown() string {
 	escaped := func(cells []string, emphasis string) []string {
 		row := make([]string, len(t.Columns))
@@ -82,13 +80,18 @@ func (t Table) markdown() string {
 		rows = append(rows, escaped(t.Total, "**"))
 	}
 	rule := make([]string, len(t.Columns))
+	measure := runewidth.Condition{StrictEmojiNeutral: true} // the default follows the locale, and a file's bytes must not
 	for i, column := range t.Columns {
 		width := len("---")
 		for _, row := range rows {
-			width = max(width, text.StringWidth(row[i]))
+			width = max(width, measure.StringWidth(row[i]))
+		}
+		fill := measure.FillRight
+		if column.Figure {
+			fill = measure.FillLeft
 		}
 		for _, row := range rows {
-			row[i] = column.pad(row[i], width)
+			row[i] = fill(row[i], width)
 		}
 		if rule[i] = strings.Repeat("-", width); column.Figure {
 			rule[i] = rule[i][1:] + ":"

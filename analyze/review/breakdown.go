@@ -130,7 +130,11 @@ func (g gatherer) ownership(ctx context.Context) error {
 	o.Untagged = o.Lines[slices.IndexFunc(o.Lines, func(l Line) bool { return l.Name == owners.Rows[at].Label })].Cost
 	resources, err := g.by(ctx, g.narrowed(bill.Filter{Dimension: tag}), bill.Resource)
 	for _, row := range resources.Rows {
-		if cost := g.round(row.Cost); len(o.Unowned) < mostUnowned && cost.Sign() > 0 && row.Key.Part(bill.Resource).Value != "" {
+		id := row.Key.Part(bill.Resource).Value
+		if strings.Contains(id, "/reservationorders/") { // the bill has only its GUID
+			row.Label = "a reservation"
+		}
+		if cost := g.round(row.Cost); len(o.Unowned) < mostUnowned && id != "" && cost.Sign() > 0 && cost.Float() >= o.Untagged.Float()/20 {
 			o.Unowned = append(o.Unowned, Line{Name: row.Label, Cost: cost})
 		}
 	}

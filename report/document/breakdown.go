@@ -35,7 +35,7 @@ func (w writer) owners() *section {
 		largest = append(largest, resource.Name+aside(w.money(resource.Cost)))
 	}
 	if len(largest) > 0 {
-		s.lead += " Start with " + bill.And(largest) + "."
+		s.lead += " The largest " + map[bool]string{true: "item is ", false: "items are "}[len(largest) == 1] + bill.And(largest) + "."
 	}
 	s.add(w.comparison(report.Capital(o.Tag), o.Breakdown))
 	return s
@@ -46,9 +46,9 @@ func (w writer) commitments() *section {
 	if c == nil {
 		return nil
 	}
-	s := &section{title: "Unused commitments", lead: fmt.Sprintf("%s of reservations and savings plans was paid for and not used %s.", w.money(c.Unused), in(c.Period))}
+	s := &section{title: "Unused commitments", lead: fmt.Sprintf("Reserved capacity worth %s was paid for and not used %s.", w.money(c.Unused), in(c.Period))}
 	if w.Basis == bill.Actual {
-		s.lead += " This table is amortized cost, which spreads a purchase over its term, so it is not to be added to the other figures."
+		s.lead += " These figures spread each purchase over its term (amortized cost), so they do not add to the others."
 	}
 	t := table("Commitment", "Cost", "Unused", "Share unused")
 	for _, row := range c.Rows {

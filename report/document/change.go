@@ -18,27 +18,31 @@ type step struct {
 	amount        bill.Money
 }
 
-var effectWords = map[analyze.Effect]step{
-	analyze.Volume:     {name: "Usage", meaning: "More or less used per day, at the earlier rates"},
-	analyze.Rate:       {name: "Effective rate", meaning: "Cost per unit, which prices, tiers and discounts all move"},
-	analyze.FX:         {name: "Exchange rate", meaning: "Prices converted to the billing currency at another rate"},
-	analyze.Commitment: {name: "Commitments", meaning: "More or less usage covered by reservations or savings plans"},
-	analyze.New:        {name: "New", meaning: "Not used in the earlier period"},
-	analyze.Stopped:    {name: "Stopped", meaning: "Used only in the earlier period"},
-	analyze.Purchases:  {name: "Purchases, refunds", meaning: "Charges and credits that are not usage, so a fall is no saving"},
-	analyze.Other:      {name: "Other", meaning: "Items whose quantities cannot be compared"},
+// effectWords gives each effect's name, and what it means when it raised and when it lowered cost.
+var effectWords = map[analyze.Effect][3]string{
+	analyze.Volume:     {"Usage", "More was used per day, valued at the earlier rates", "Less was used per day, valued at the earlier rates"},
+	analyze.Rate:       {"Effective rate", "Units cost more, through prices, tiers or discounts", "Units cost less, through prices, tiers or discounts"},
+	analyze.FX:         {"Exchange rate", "Prices were converted at a worse rate", "Prices were converted at a better rate"},
+	analyze.Commitment: {"Commitments", "Cover by reservations or savings plans moved", "Cover by reservations or savings plans moved"},
+	analyze.New:        {"New", "Items that the earlier period did not have", "Credits that the earlier period did not have"},
+	analyze.Stopped:    {"Stopped", "Credits that have ended", "Items that are no longer used"},
+	analyze.Purchases:  {"Purchases, refunds", "More was bought, or less refunded", "Less was bought, or more refunded: no saving on usage"},
+	analyze.Other:      {"Other", "Items whose quantities cannot be compared", "Items whose quantities cannot be compared"},
 }
 
 func (w writer) steps() (steps []step) {
+	if !w.Compared {
+		return nil
+	}
 	for _, effect := range w.Movers.Total.Effects.List() {
-		s := effectWords[effect.Effect]
+		words := effectWords[effect.Effect]
+		s := step{words[0], bySign(effect.Amount, words[2], words[1]), effect.Amount}
 		if effect.Effect == analyze.Calendar {
-			s = step{name: "Calendar", meaning: "The same daily usage over " + w.calendar()}
+			s.name, s.meaning = "Calendar", "The earlier daily usage, over "+w.calendar()
 			if slices.ContainsFunc(w.Gaps, func(g review.Gap) bool { return g.Kind == analyze.MissingDays }) {
-				s = step{name: "Calendar, gaps", meaning: "The same daily usage over the days that have data"}
+				s.name, s.meaning = "Calendar, gaps", "The earlier daily usage, over the days that have data"
 			}
 		}
-		s.amount = effect.Amount
 		steps = append(steps, s)
 	}
 	if w.Apart != nil {
@@ -49,7 +53,7 @@ func (w writer) steps() (steps []step) {
 
 func (w writer) bridge() *section {
 	steps := w.steps()
-	if !w.Compared || len(steps) == 0 {
+	if len(steps) == 0 {
 		return nil
 	}
 	bar := func(name, figure string, amount bill.Money, tone chart.Tone) chart.Bar {
@@ -73,7 +77,8 @@ func (w writer) bridge() *section {
 		caption += " The bars of the two totals are cut short."
 	}
 	description := fmt.Sprintf("Waterfall from %s %s to %s %s", w.money(from), in(w.Before), w.money(to), in(w.Period))
-	return &section{title: "What changed", figure: &figure{name: changeChart, description: description, caption: caption, chart: fall}, body: []report.Block{t}}
+	return &section{title: "What changed", lead: fmt.Sprintf("The change of %s, split by cause.", w.signed(w.Total.Change())),
+		figure: &figure{name: changeChart, description: description, caption: caption, chart: fall}, body: []report.Block{t}}
 }
 
 // meters is the table of drivers, closed so that it adds up to the total.
@@ -98,9 +103,9 @@ func (w writer) drivers() *section {
 	}
 	t := w.comparison("Meter", w.meters())
 	if !w.Compared {
-		return &section{title: "Largest items", lead: "Azure bills by meter: one for each kind of usage.", body: []report.Block{t}}
+		return &section{title: "Largest items", lead: "Azure bills each kind of usage on a meter of its own. These cost most.", body: []report.Block{t}}
 	}
-	s := &section{title: "Top drivers", lead: "Azure bills by meter: one for each kind of usage. These moved most.", body: []report.Block{t}}
+	s := &section{title: "Top drivers", lead: "Azure bills each kind of usage on a meter of its own. These moved most.", body: []report.Block{t}}
 	var stories report.Items
 	for _, row := range w.Movers.Rows {
 		if row.Flagged {
@@ -108,23 +113,68 @@ func (w writer) drivers() *section {
 		}
 	}
 	if len(stories) == 0 {
-		s.say("None of them moved materially, once the length of the month is allowed for.")
+		s.say("None of them moved materially, once the calendar is allowed for.")
 		return s
 	}
 	s.add(stories)
 	if len(stories) < len(w.Movers.Rows) {
-		s.say("The others moved little, once the length of the month is allowed for.")
+		s.say("The others in the table moved too little to count as drivers, once the calendar is allowed for.")
 	}
 	return s
 }
 
+// story tells a driver as top does, in full sentences where top's shorthand would puzzle a client.
 func (w writer) story(row analyze.Row) string {
-	if row.Driver == nil {
+	if row.Driver == nil || !w.Compared {
 		return ""
 	}
-	driver := *row.Driver
-	driver.Resources, row.Driver = named(driver.Resources), &driver
-	return brief(strings.Join(report.Story(row, w.Currency), " "))
+	d := *row.Driver
+	d.Resources, row.Driver = named(d.Resources), &d
+	episode := w.episode(row)
+	if episode != "" {
+		d.Since, d.Until = nil, nil
+	}
+	sentences := report.Story(row, w.Currency)
+	if len(d.Resources) == 1 && d.Resources[0].Change.Sub(row.Change).Abs().Float() <= row.Change.Abs().Float()/100 {
+		sentences[1] = "This is in " + d.Resources[0].Name + "."
+	}
+	if row.Cause() == analyze.Purchases {
+		sentences[0] = w.purchase(row)
+	}
+	return brief(strings.Join(nonEmpty(slices.Insert(sentences, 1, episode)...), " "))
+}
+
+// passed reports whether the days that stand out in a driver all lie in the earlier period.
+func (w writer) passed(d analyze.Driver) bool { return d.Until != nil && *d.Until < w.Period.First }
+
+// episode words the days that stand out, when they began in the earlier period.
+func (w writer) episode(row analyze.Row) string {
+	d := row.Driver
+	if d.Until == nil || *d.Since >= w.Period.First {
+		return ""
+	}
+	shape := bySign(row.Change.Sub(row.Effects.Calendar), "burst", "dip")
+	switch {
+	case !w.passed(*d):
+		return fmt.Sprintf("Its level changed on %s, and again on %s.", d.Since.Short(), (*d.Until + 1).Short())
+	case *d.Since == *d.Until:
+		return fmt.Sprintf("That follows a %s on %s.", shape, d.Since.Short())
+	}
+	return fmt.Sprintf("That follows a %s from %s to %s.", shape, d.Since.Short(), d.Until.Short())
+}
+
+func (w writer) purchase(row analyze.Row) string {
+	on := ""
+	if since := row.Driver.Since; since != nil {
+		on = " on " + since.Short()
+	}
+	switch {
+	case row.Previous.IsZero():
+		return bySign(row.Cost, "A refund or credit", "A purchase") + on + "."
+	case row.Cost.IsZero():
+		return bySign(row.Previous, "A refund or credit"+on+" did not recur.", "A purchase"+on+" did not recur, which is no saving on usage.")
+	}
+	return "This is a change in purchases and refunds, not in usage."
 }
 
 // named leaves out the resources that have only a GUID, as reservation orders do.

@@ -101,7 +101,7 @@ func (w writer) thirdFigure() (name, figure string) {
 	case budgeted:
 		return bySign(left, "Over budget", "Under budget"), w.money(left.Abs())
 	case w.Forecast != nil:
-		return "Forecast, " + w.Forecast.Month.Name(), w.roughly(w.Forecast.Forecast)
+		return "Forecast for " + w.Forecast.Month.Name(), w.roughly(w.Forecast.Forecast)
 	}
 	return "", ""
 }
@@ -131,9 +131,9 @@ func (w writer) anomalies(s *section) {
 			text += ", against an expected " + w.money(a.Expected)
 		}
 		if text += "."; a.Last > a.Date {
-			text += fmt.Sprintf(" By %s it had added an estimated %s.", a.Last.Short(), w.roughly(a.Excess))
+			text += fmt.Sprintf(" By %s it had added an estimated %s.", dayName(a.Last), w.roughly(a.Excess))
 		}
-		items = append(items, report.Item{Lead: a.Date.Short() + ": " + kind, Details: []string{brief(text)}})
+		items = append(items, report.Item{Lead: dayName(a.Date) + ": " + kind, Details: []string{brief(text)}})
 	}
 	if s.add(items); found.Others > 0 {
 		s.say("These are the largest %d of %s.", len(items), bill.Grouped(fmt.Sprint(len(items)+found.Others)))

@@ -84,13 +84,21 @@ func (w writer) period() string {
 	return w.Period.String()
 }
 
-// in puts the right preposition before a period.
-func in(p bill.Period) string {
-	if p.WholeMonths() {
-		return "in " + p.String()
+// days names a month, or some of its days, for a sentence.
+func days(p bill.Period) string {
+	switch month := p.First.Month(); {
+	case p.WholeMonths() || p.First != month.First():
+		return p.String()
+	case p.Len() == 1:
+		return "the first day of " + month.Name()
+	default:
+		return fmt.Sprintf("the first %d days of %s", p.Len(), month.Name())
 	}
-	return "on " + p.String()
 }
+
+func in(p bill.Period) string { return "in " + days(p) }
+
+func dayName(d bill.Day) string { return d.Time().Format("2 January") }
 
 func longDate(d bill.Day) string { return d.Time().Format("2 January 2006") }
 
