@@ -15,7 +15,6 @@ package main
 import (
 	"encoding/json"
 	"errors"
-	"flag"
 	"fmt"
 	"io/fs"
 	"os"
@@ -23,7 +22,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -31,13 +29,7 @@ import (
 	"spend/internal/testkit"
 )
 
-var update = flag.Bool("update", false, "rewrite expected output")
-
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"spend": main}) }
-
 func TestScripts(t *testing.T) {
-	demoDir := t.TempDir()
-	loadDemo := sync.OnceValues(exec.CommandContext(t.Context(), "spend", "demo", demoDir).CombinedOutput)
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script", UpdateScripts: *update, RequireExplicitExec: true, RequireUniqueNames: true,
 		Setup: func(env *testscript.Env) error {
@@ -50,11 +42,10 @@ func TestScripts(t *testing.T) {
 			"json":    command(2, jsonPart),
 			"exports": command(2, exports),
 			"demo": command(0, func(ts *testscript.TestScript, _ []string) {
-				if said, err := loadDemo(); err != nil {
-					ts.Fatalf("spend demo: %v\n%s", err, said)
-				}
-				ts.Setenv("DEMO", demoDir)
-				ts.Setenv("SPEND_STORE", filepath.Join(demoDir, ".spend"))
+				dir, err := loadDemo()
+				ts.Check(err)
+				ts.Setenv("DEMO", dir)
+				ts.Setenv("SPEND_STORE", filepath.Join(dir, ".spend"))
 			}),
 			"azurite": command(1, azurite),
 		},
