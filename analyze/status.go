@@ -63,7 +63,7 @@ func Status(ctx context.Context, b Books, only bill.Month, today bill.Day) (Inve
 
 func stocks(coverage []bill.Coverage, today bill.Day) (all []Stock) {
 	for _, basis := range []bill.Basis{bill.Actual, bill.Amortized} {
-		l, err := openLedger(coverage, Question{Basis: basis, Today: today})
+		l, err := OpenLedger(coverage, Question{Basis: basis, Today: today})
 		if err != nil {
 			continue // nothing is loaded on this basis
 		}
