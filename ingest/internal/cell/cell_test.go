@@ -3,6 +3,7 @@ package cell
 import (
 	"errors"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/shopspring/decimal"
@@ -69,6 +70,20 @@ func FuzzNumber(f *testing.F) {
 		}
 		if got := decimal.NewFromBigInt(n.BigInt(), -18); !got.Equal(want.Round(18)) {
 			t.Errorf("%q: got %s, want %s", text, got, want)
+		}
+	})
+}
+
+// FuzzNumberPaths wants the quick path to give what the general one does, under either mark.
+func FuzzNumberPaths(f *testing.F) {
+	for _, seed := range []string{"12", "-1.234", "0,123", "1234.567", "1.", "0.9999999999999999995"} {
+		f.Add(seed, strings.Contains(seed, ","))
+	}
+	f.Fuzz(func(t *testing.T, text string, comma bool) {
+		mark := map[bool]byte{false: '.', true: ','}[comma]
+		quick, shown, ok := plainNumber([]byte(text), mark)
+		if general, evidence, err := styledNumber([]byte(text), mark); ok && err == nil && (quick != general || shown != evidence) {
+			t.Errorf("%q: %v with evidence %d, but %v with %d", text, quick, shown, general, evidence)
 		}
 	})
 }

@@ -107,3 +107,18 @@ func TestFindHeader(t *testing.T) {
 		}
 	}
 }
+
+// FuzzFindHeader wants the reader left just after the header, or where it was.
+func FuzzFindHeader(f *testing.F) {
+	f.Add("A \"title\r\r\n\ufeffDate;Cost\rrest")
+	f.Fuzz(func(t *testing.T, text string) {
+		r := bufio.NewReaderSize(strings.NewReader(text), HeaderWindow)
+		header, err := FindHeader(r, func(names []string) bool { return slices.Contains(names, "Cost") })
+		rest, _ := io.ReadAll(r)
+		taken, isSuffix := strings.CutSuffix(text, string(rest))
+		lines := strings.Split(strings.TrimSuffix(strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(taken), "\n"), "\n")
+		if !isSuffix || err != nil && taken != "" || err == nil && (len(lines) != header.Line || !strings.Contains(lines[len(lines)-1], "Cost")) {
+			t.Errorf("%q: got %+v, %v, after taking %q", text, header, err, taken)
+		}
+	})
+}
