@@ -29,8 +29,11 @@ type Driver struct {
 	Gradual bool `json:"gradual"`
 	// Resources lists those that moved most in the same direction.
 	Resources []Contributor `json:"resources"`
-	// Pipelines is filled in by package platform, where they are known.
-	Pipelines []Contributor `json:"pipelines"`
+	// Pipelines is filled in by package platform, where they are known. MorePipelines counts the like ones left out.
+	Pipelines     []PipelinePart `json:"pipelines"`
+	MorePipelines int            `json:"more_pipelines"`
+	// Family is the meter's.
+	Family string `json:"family"`
 	// MeterIDs lists the meter's IDs: it has one in each region.
 	MeterIDs []string `json:"meter_ids"`
 	names    Meter
@@ -46,14 +49,23 @@ type Usage struct {
 	PreviousRate     bill.Money    `json:"previous_rate"`
 }
 
-// Contributor is a resource's or pipeline's part in a driver.
+// Contributor is a resource's part in a driver.
 type Contributor struct {
-	// Resource is the ID of the resource, or of the pipeline's factory.
 	Resource string     `json:"resource"`
 	Name     string     `json:"name"`
 	Change   bill.Money `json:"change"`
-	// Estimate is set when the change is not read off the bill.
-	Estimate bool `json:"estimate,omitempty"`
+}
+
+// PipelinePart is a pipeline's part in a driver.
+type PipelinePart struct {
+	// Resource is the ID of the factory or workspace.
+	Resource string     `json:"resource"`
+	Name     string     `json:"name"`
+	Cost     bill.Money `json:"cost"`
+	// Change is nil when the pipeline's cost is not known for all of both periods.
+	Change *bill.Money `json:"change"`
+	// Estimate is set when the cost was shared out by duration.
+	Estimate bool `json:"estimate"`
 }
 
 // explain gives each flagged row its driver.
@@ -92,8 +104,9 @@ func leadingMeter(row Row, days calendar) *Driver {
 	var lead *Driver
 	var most bill.Money
 	for names, all := range byName {
-		d, spelling := &Driver{names: names, Resources: []Contributor{}, Pipelines: []Contributor{}}, ""
+		d, spelling := &Driver{names: names, Resources: []Contributor{}, Pipelines: []PipelinePart{}}, ""
 		for _, s := range all {
+			d.Family = max(d.Family, string(s.family))
 			d.Change, d.MeterIDs, spelling = d.Change.Add(s.change()), append(d.MeterIDs, s.meter.ID), max(spelling, s.meter.Label())
 		}
 		d.Meter = spelling

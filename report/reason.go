@@ -55,7 +55,7 @@ func Story(row analyze.Row, c bill.Currency) []string {
 		story = append(story, "In "+contributors(d.Resources, c)+".")
 	}
 	if len(d.Pipelines) > 0 {
-		story = append(story, "Pipelines: "+contributors(d.Pipelines, c)+".")
+		story = append(story, pipelinesBehind(d, c))
 	}
 	return story
 }
@@ -113,11 +113,28 @@ func usage(u analyze.Usage, c bill.Currency) string {
 func contributors(all []analyze.Contributor, c bill.Currency) string {
 	names := make([]string, len(all))
 	for i, one := range all {
-		amount := Signed(c.Format(one.Change))
-		if one.Estimate {
-			amount += ", an estimate"
-		}
-		names[i] = one.Name + " (" + amount + ")"
+		names[i] = one.Name + " (" + Signed(c.Format(one.Change)) + ")"
 	}
 	return bill.And(names)
+}
+
+func pipelinesBehind(d *analyze.Driver, c bill.Currency) string {
+	lead := "Pipelines: "
+	var names []string
+	for _, p := range d.Pipelines {
+		amount := c.Format(p.Cost)
+		if p.Change == nil {
+			lead = "Its costliest pipelines, where known: "
+		} else {
+			amount = Signed(c.Format(*p.Change))
+		}
+		if p.Estimate {
+			amount += ", an estimate"
+		}
+		names = append(names, p.Name+" ("+amount+")")
+	}
+	if d.MorePipelines > 0 {
+		names = append(names, fmt.Sprint(d.MorePipelines, " more"))
+	}
+	return lead + bill.And(names) + "."
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"spend/analyze"
+	"spend/analyze/platform"
 	"spend/internal/settings"
 	"spend/report"
 )
@@ -53,5 +54,9 @@ same days of the other. A range is compared with the one of equal length before 
 const topRows = 10
 
 func top(ctx context.Context, e analyze.Engine, q analyze.Question, ranking analyze.Ranking) (analyze.Movers, error) {
-	return analyze.Top(ctx, e, q, ranking)
+	movers, err := analyze.Top(ctx, e, q, ranking)
+	if err != nil {
+		return movers, err
+	}
+	return movers, platform.NamePipelines(ctx, e, movers)
 }

@@ -23,7 +23,7 @@ select
     cast(sum(cast(least(coalesce(billed_hours, 0), 1e9) * part as decimal(38, 15))) as double),
     cast(sum(cast(least(coalesce(staged_hours, 0), 1e9) * part as decimal(38, 15))) as double),
     cast(sum(cast(least(minutes, 1e9) * part as decimal(38, 6))) as double),
-    least(coalesce(median(coalesce(dius, cores)), 0), 1e6)
+    least(coalesce(median(coalesce(dius, cores)), 0), 1e6), max(pipeline)
 from slices
 where part > 0
 group by 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12
@@ -31,7 +31,7 @@ group by 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12
 union all
 
 -- Each pipeline run may have been a trigger's firing, which is billed as one more activity run.
-select "day", resource, pipeline, '', '', '', '', '', '', false, false, false, true, count(*), 0, 0, 0, 0, 0
+select "day", resource, pipeline, '', '', '', '', '', '', false, false, false, true, count(*), 0, 0, 0, 0, 0, ''
 from (
     select resource, lower(pipeline) as pipeline, cast(min(started) as date) as "day"
     from runs where pipeline_run_id <> '' group by resource, lower(pipeline), pipeline_run_id

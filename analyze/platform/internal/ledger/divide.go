@@ -55,15 +55,16 @@ type division struct {
 	monthly  map[bill.Month]bool
 	accounts map[accountKey]*account
 	order    []*account
-	ran      map[dayOfJob]bool
-	shares   map[Use]*Share
-	gaps     map[gapKey]*Gap
-	excess   map[Excess]*Excess
+	// itemized holds the days on which an owner billed by pipeline.
+	ran, itemized map[dayOfJob]bool
+	shares        map[Use]*Share
+	gaps          map[gapKey]*Gap
+	excess        map[Excess]*Excess
 }
 
 func newDivision(l *Ledger, monthly map[bill.Month]bool) *division {
 	return &division{Ledger: l, monthly: monthly, accounts: map[accountKey]*account{}, ran: map[dayOfJob]bool{},
-		shares: map[Use]*Share{}, gaps: map[gapKey]*Gap{}, excess: map[Excess]*Excess{}}
+		itemized: map[dayOfJob]bool{}, shares: map[Use]*Share{}, gaps: map[gapKey]*Gap{}, excess: map[Excess]*Excess{}}
 }
 
 // day folds a month whose lines are monthly into one day.
@@ -82,6 +83,9 @@ func (d *division) divide(whole []Charge, all []work) {
 	}
 	for _, c := range d.Charges {
 		amount := Amount{c.Cost, c.Quantity}
+		if c.Pipeline != "" {
+			d.itemized[dayOfJob{d.day(c.Day), Job{Owner: Owner(c.Resource)}}] = true
+		}
 		if reason := c.unclaimable(); reason != "" {
 			d.leave(accountKey{c.Day, Job{Owner(c.Resource), c.Pipeline}, c.Family}, Meter{c.Resource, c.Tariff()}, reason, amount)
 		} else {
@@ -95,6 +99,11 @@ func (d *division) divide(whole []Charge, all []work) {
 	}
 	for _, a := range d.order {
 		d.settle(a)
+	}
+	for _, c := range whole {
+		if excess := d.excess[Excess{Owner: Owner(c.Resource), Family: c.Family}]; excess != nil && c.Usage {
+			excess.Billed += c.Quantity
+		}
 	}
 }
 
@@ -134,6 +143,7 @@ func (d *division) enter(w *work) {
 		d.Logged[w.Owner] = map[bill.Day]bool{}
 	}
 	day := d.day(w.day)
+	d.Names[w.Job] = cmp.Or(w.name, d.Names[w.Job])
 	d.Logged[w.Owner][w.day], d.ran[dayOfJob{day, w.Job}], d.ran[dayOfJob{day, Job{Owner: w.Owner}}] = true, true, true
 	for _, c := range w.claims() {
 		a := d.accounts[accountKey{day, w.Job, c.family}]

@@ -82,11 +82,12 @@ type Reason string
 
 // The reasons.
 const (
-	NoHistory   Reason = "no-history"  // no run of the owner is loaded for the day
-	Unexplained Reason = "unexplained" // the day's runs used less than was billed
-	Triggers    Reason = "triggers"
-	Overhead    Reason = "overhead" // meters that no run causes
-	NotUsage    Reason = "purchases-and-refunds"
+	NoHistory    Reason = "no-history"    // no run of the owner is loaded for the day
+	Unexplained  Reason = "unexplained"   // the day's runs used less than was billed
+	FactoryLines Reason = "factory-lines" // the day has no runs, and the bill names pipelines on other lines
+	Triggers     Reason = "triggers"
+	Overhead     Reason = "overhead" // meters that no run causes
+	NotUsage     Reason = "purchases-and-refunds"
 )
 
 // Gap is cost that no pipeline is known to have caused.
@@ -100,9 +101,10 @@ type Gap struct {
 
 // Excess is how far the runs' own quantities went beyond the bill's. It is attributed to nobody.
 type Excess struct {
-	Owner    string
-	Family   tariff.Family
-	Quantity float64
+	Owner  string
+	Family tariff.Family
+	// Billed is the bill's quantity on all days.
+	Quantity, Billed float64
 }
 
 // Ledger is one period's charges, divided. Every list is in the same order for the same input.
@@ -117,37 +119,64 @@ type Ledger struct {
 	Strays map[Stray]int
 	// Logged holds the days on which each owner has run history.
 	Logged map[string]map[bill.Day]bool
+	// Names spells the pipelines that have run history as it does.
+	Names map[Job]string
 
 	owners map[Job]string
 }
 
-// Read divides the charges of a scope. Runs are matched against the whole bill and the filters applied afterwards,
-// so that no filter moves cost from one pipeline to another.
-func Read(ctx context.Context, engine Engine, scope queries.Scope) (*Ledger, error) {
-	l := &Ledger{Period: scope.Period, Strays: map[Stray]int{}, Logged: map[string]map[bill.Day]bool{}, owners: map[Job]string{}}
+// Source is a period's whole bill and run history, from which any number of ledgers can be drawn.
+type Source struct {
+	engine Engine
+	// whole and work are empty without run history.
+	whole  []Charge
+	work   []work
+	strays map[Stray]int
+	owners map[Job]string
+}
+
+// Open reads the run history of a scope's period and matches it with the bill. The scope's filters play no part.
+func Open(ctx context.Context, engine Engine, scope queries.Scope) (*Source, error) {
+	s := &Source{engine: engine, strays: map[Stray]int{}, owners: map[Job]string{}}
+	if scope.Period.Len() == 0 || !HasRuns(engine, scope.Period) {
+		return s, nil
+	}
 	var err error
-	if l.Charges, err = Charges(ctx, engine, scope, false); err != nil {
+	scope.Where, scope.MeterIDs = nil, nil
+	if s.whole, err = Charges(ctx, engine, scope, false); err != nil {
 		return nil, err
 	}
-	whole, all := l.Charges, []work(nil)
-	if len(l.Charges) > 0 && HasRuns(engine, scope.Period) {
-		if all, err = readWork(ctx, engine, scope.Period); err != nil {
+	all, err := readWork(ctx, engine, scope.Period)
+	s.work = s.place(all)
+	return s, err
+}
+
+// Divide divides the charges of a scope with the source's period, basis and currency. Runs are matched against the
+// whole bill and the filters applied afterwards, so that no filter moves cost from one pipeline to another.
+func (s *Source) Divide(ctx context.Context, scope queries.Scope) (*Ledger, error) {
+	l := &Ledger{Period: scope.Period, Charges: s.whole, Strays: s.strays, Logged: map[string]map[bill.Day]bool{},
+		Names: map[Job]string{}, owners: s.owners}
+	if scope.Period.Len() > 0 && (s.whole == nil || len(scope.Where) > 0 || scope.MeterIDs != nil) {
+		var err error
+		if l.Charges, err = Charges(ctx, s.engine, scope, false); err != nil {
 			return nil, err
 		}
-		if len(scope.Where) > 0 {
-			scope.Where = nil
-			if whole, err = Charges(ctx, engine, scope, false); err != nil {
-				return nil, err
-			}
-		}
 	}
-
 	monthly := map[bill.Month]bool{}
-	for _, c := range engine.Coverage() {
+	for _, c := range s.engine.Coverage() {
 		monthly[c.Month] = monthly[c.Month] || c.Basis == scope.Basis && c.Monthly
 	}
-	newDivision(l, monthly).divide(whole, l.place(whole, all))
+	newDivision(l, monthly).divide(s.whole, s.work)
 	return l, nil
+}
+
+// Read divides the charges of one scope.
+func Read(ctx context.Context, engine Engine, scope queries.Scope) (*Ledger, error) {
+	source, err := Open(ctx, engine, scope)
+	if err != nil {
+		return nil, err
+	}
+	return source.Divide(ctx, scope)
 }
 
 // Billed returns the cost of all the charges.
@@ -159,6 +188,7 @@ func (l *Ledger) Billed() (cost bill.Money) {
 }
 
 // CausedByRuns reports whether activity runs are what a family bills.
-func CausedByRuns(family tariff.Family) bool {
-	return family == tariff.Orchestration || slices.Contains(timedFamilies(), family)
-}
+func CausedByRuns(family tariff.Family) bool { return slices.Contains(RunFamilies(), family) }
+
+// RunFamilies lists the families that bill activity runs.
+func RunFamilies() []tariff.Family { return append(timedFamilies(), tariff.Orchestration) }

@@ -25,9 +25,9 @@ type directory struct {
 }
 
 // place gives each work the ID of its owner on the bill, and drops the work that has none.
-func (l *Ledger) place(charges []Charge, all []work) []work {
+func (s *Source) place(all []work) []work {
 	d := directory{map[string]map[tariff.Family]bool{}, map[Job]bool{}}
-	for _, c := range charges {
+	for _, c := range s.whole {
 		owner := Owner(c.Resource)
 		if d.bills[owner] == nil {
 			d.bills[owner] = map[tariff.Family]bool{}
@@ -48,16 +48,16 @@ func (l *Ledger) place(charges []Charge, all []work) []work {
 	for job, families := range uses {
 		owners := d.owners(job, families)
 		if candidates[job] = len(owners); len(owners) == 1 {
-			l.owners[job] = owners[0]
+			s.owners[job] = owners[0]
 		}
 	}
 	placed := all[:0]
 	for _, w := range all {
-		if owner, found := l.owners[w.Job]; found {
+		if owner, found := s.owners[w.Job]; found {
 			w.Owner = owner
 			placed = append(placed, w)
 		} else if !w.firing && w.runs > 0 {
-			l.Strays[Stray{w.Owner, candidates[w.Job] > 1}] += w.runs
+			s.strays[Stray{w.Owner, candidates[w.Job] > 1}] += w.runs
 		}
 	}
 	return placed

@@ -41,8 +41,10 @@ func (d *division) settle(a *account) {
 		d.exceed(a, over)
 	}
 	reason := NoHistory
-	if d.ran[dayOfJob{a.day, Job{Owner: a.Owner}}] {
+	if day := (dayOfJob{a.day, Job{Owner: a.Owner}}); d.ran[day] {
 		reason = Unexplained
+	} else if d.itemized[day] {
+		reason = FactoryLines
 	}
 	for _, cell := range a.cells {
 		d.estimate(a, cell)
