@@ -91,7 +91,8 @@ func (as Assumption) toTriggers(d *Design) (changed bool, err error) {
 		call := Call{Pipeline: p}
 		for _, t := range d.Triggers {
 			if i := slices.IndexFunc(t.Starts, func(c Call) bool { return c.Pipeline == p }); i >= 0 {
-				call, t.Starts = t.Starts[i], slices.Delete(t.Starts, i, i+1)
+				call = t.Starts[i]
+				t.Starts = slices.Delete(t.Starts, i, i+1)
 			}
 		}
 		own := &Trigger{Name: p.Name, Starts: []Call{call}}

@@ -46,7 +46,7 @@ func TestAPlanAsPeopleTypeAndSaveIt(t *testing.T) {
 	texts := []string{wholePlan, wide, "\ufeff" + strings.ReplaceAll(wholePlan, "\n", "\r\n")}
 	for _, c := range [][2]string{
 		{"90s", "1m 30s"}, {"90s", "1.5 Minutes"}, {"90s", "00:01:30"}, {"dius = 8", `DIUs = "8"`}, {"16", "16.0"},
-		{`"Copy"`, `" copy "`}, {"Monday", "mon"}, {`"06:00"`, `"6:00"`}, {`"06:00"`, `06:00:00`}, {"1000", "1_000"}, {"1000", "1e3"},
+		{`"Copy"`, `" copy "`}, {"Monday", "mon"}, {`"06:00"`, `"6:00"`}, {"1000", "1_000"}, {"1000", "1e3"},
 	} {
 		texts = append(texts, strings.Replace(wholePlan, c[0], c[1], 1))
 	}

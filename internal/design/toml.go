@@ -48,7 +48,7 @@ func decodePlan(path string, into *planTOML) (*planFile, error) {
 		line, _ := syntax.Position()
 		cause := strings.TrimPrefix(syntax.Error(), "toml: ")
 		if strings.Contains(cause, "design.") || strings.HasPrefix(cause, "cannot ") {
-			cause = fmt.Sprintf("%s has the wrong shape: at, days and assume are [lists], and pipeline, pipeline.activity and charge are [[tables]]", strings.Join(syntax.Key(), "."))
+			cause = fmt.Sprintf(`%s has the wrong shape: at, days and assume are ["lists", "of", "text"], and pipeline, pipeline.activity and charge are [[tables]]`, strings.Join(syntax.Key(), "."))
 		} else {
 			cause = "not valid TOML (" + cause + `): a plan has lines such as duration = "10m", with text in straight quotes`
 		}

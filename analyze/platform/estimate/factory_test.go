@@ -54,7 +54,7 @@ func TestNestedActivities(t *testing.T) {
 		"an inactive activity": {export(`{"name": "copy", "type": "Copy", "state": "Inactive"}`), nil, "1", "0", "Inactive activities do not run"},
 		"a staged copy":        {export(activity("copy", "Copy", `"enableStaging": true`)), nil, "2", "0.1333", "bills two legs"},
 		"set DIUs":             {export(activity("copy", "Copy", `"dataIntegrationUnits": 30`)), nil, "2", "0.5", "all the 30 DIUs"},
-		"a stopped trigger":    {export(aCopy), []string{"monthly.state=stopped"}, "0", "0", "load ($0.0187 a run)"},
+		"a stopped trigger":    {export(aCopy), []string{"monthly.state=stopped"}, "0", "0", "load ($0.01867 a run)"},
 		"a new schedule":       {export(aCopy), []string{"load.every=day"}, "60", "2", "These fire 30 times"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -89,7 +89,9 @@ func (z *sizing) time() float64 {
 	return z.exact
 }
 
-func wholeMinutes(seconds float64) float64 { return 60 * max(1, math.Ceil(seconds/60)) }
+func wholeMinutes(seconds float64) float64 {
+	return 60 * float64(tariff.BilledMinutes(time.Duration(seconds*float64(time.Second)).Round(time.Millisecond)))
+}
 
 // copy gives a staged copy's two legs half of its time each.
 func (z *sizing) copy() []draw {
