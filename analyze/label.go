@@ -39,7 +39,7 @@ func (k Key) label(by []bill.Dimension, full bool) string {
 		case part.Value == "":
 			names = append(names, "(no "+strings.ReplaceAll(string(d), "_", " ")+")")
 		case full && part.Name != part.Value:
-			names = append(names, part.Name+" ("+whereabouts(part.Value)+")")
+			names = append(names, part.Name+" ("+Whereabouts(part.Value)+")")
 		default:
 			names = append(names, part.Name)
 		}
@@ -65,8 +65,8 @@ func (m Meter) label(full bool) string {
 	return name
 }
 
-// whereabouts tells like-named resources or subscriptions apart by the rest of their IDs.
-func whereabouts(id string) string {
+// Whereabouts tells like-named resources or subscriptions apart by the rest of their IDs.
+func Whereabouts(id string) string {
 	const enough = 8 // of a GUID
 	segments := strings.Split(strings.Trim(id, "/"), "/")
 	if len(segments) < 8 || segments[0] != "subscriptions" {

@@ -1,0 +1,238 @@
+package advice
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"regexp"
+	"slices"
+	"time"
+
+	"spend/analyze"
+	"spend/analyze/platform/internal/ledger"
+	"spend/internal/bill"
+	"spend/internal/tariff"
+	"spend/queries"
+)
+
+// history is what the runs show. It is empty without run history.
+type history struct {
+	steps  []*step
+	byStep map[ledger.Step]*step
+}
+
+// step is an activity with what it cost.
+type step struct {
+	*ledger.Activity
+	pipeline *ledger.Pipeline
+	// lately is how it ran in the month's last week; nil if it did not.
+	lately *ledger.Activity
+	// recurs is false for an activity that has stopped, hardly ran or is a migration: there is no next month to save on.
+	recurs bool
+	shares []*ledger.Share
+	chain  chain
+	spans  []span
+}
+
+// chain says how often a copy moved just the rows that another copy of the same pipeline run had moved before it.
+type chain struct {
+	after, afterSink string
+	runs             int
+}
+
+func (f *facts) readEvidence(ctx context.Context, e analyze.Engine) error {
+	profile, err := f.ledger.Profile(ctx, e)
+	if err != nil || len(profile.Activities) == 0 {
+		return err
+	}
+	lastWeek := *f.ledger
+	lastWeek.Period.First = max(f.Period.First, f.Period.Last-week+1)
+	lately, err := lastWeek.Profile(ctx, e)
+	if err != nil {
+		return err
+	}
+	f.byStep = map[ledger.Step]*step{}
+	for _, a := range profile.Activities {
+		s := &step{Activity: a, pipeline: profile.ByJob[a.Job], lately: lately.ByStep[a.Step]}
+		s.recurs = a.Runs >= 3 && !f.stopped(a) && !f.migrates(a)
+		f.steps, f.byStep[a.Step] = append(f.steps, s), s
+	}
+	for _, share := range f.ledger.Shares {
+		if s := f.byStep[share.Step]; s != nil {
+			s.shares = append(s.shares, share)
+		}
+	}
+	if err := f.readChains(ctx, e); err != nil {
+		return err
+	}
+	return f.readSpans(ctx, e)
+}
+
+// stopped reports whether an activity has been silent for longer than a long weekend and twice its usual pause.
+func (f *facts) stopped(a *ledger.Activity) bool {
+	first, last := bill.DayOf(a.First), bill.DayOf(a.Last)
+	pause := ratio(float64(last-first), float64(cmp.Or(a.PipelineRuns, a.Runs)-1))
+	return float64(f.logged(a.Owner).Last-last) > max(3, 2*pause)
+}
+
+var otherCloud = regexp.MustCompile(`(?i)amazon|google`)
+
+// migrates reports whether a copy is new, huge, and either very wide or from another cloud.
+func (f *facts) migrates(a *ledger.Activity) bool {
+	const wide, huge = 64, 10e9
+	if a.Class != tariff.Copy || a.Bytes.High < huge || a.DIUs < wide && !otherCloud.MatchString(a.Source) {
+		return false
+	}
+	// It is new if the factory's days cost far less before it, as far back as the bill goes.
+	first, u := bill.DayOf(a.First), f.charges[a.Owner].of(tariff.CloudMovement)
+	before := slices.DeleteFunc(f.knownDays(), func(day bill.Day) bool { return day >= first })
+	return len(before) >= week && slices.Max(u.quantities(before)) < u.quantity(bill.Period{First: first, Last: first + 1})/4
+}
+
+// knownDays lists the days with data, in this month and the earlier ones that have days.
+func (f *facts) knownDays() (days []bill.Day) {
+	for month := f.Month - monthsBack; month <= f.Month; month++ {
+		if f.byDay(month) {
+			days = append(days, f.daysOf(month)...)
+		}
+	}
+	return days
+}
+
+// stepOf finds the step that a row of history is about, if it is on the bill.
+func (f *facts) stepOf(logged ledger.Step) *step {
+	owner, found := f.ledger.OwnerOf(logged.Owner, logged.Pipeline)
+	if logged.Owner = owner; !found {
+		return nil
+	}
+	return f.byStep[logged]
+}
+
+func (f *facts) readChains(ctx context.Context, e analyze.Engine) error {
+	type row struct {
+		ledger.Step
+		chain
+	}
+	rows, err := queries.Collect(ctx, e, "platform/chained_copies.sql", f.Period, func(rows *sql.Rows, r *row) error {
+		return rows.Scan(&r.Owner, &r.Pipeline, &r.Activity, &r.Type, &r.after, &r.afterSink, &r.runs)
+	})
+	for _, r := range rows {
+		if s := f.stepOf(r.Step); s != nil && r.runs > s.chain.runs {
+			s.chain = r.chain
+		}
+	}
+	return err
+}
+
+// readSpans reads when activities were busy, which matters only on meters that bill compute while it is up.
+func (f *facts) readSpans(ctx context.Context, e analyze.Engine) error {
+	var pipelines []string
+	for _, s := range f.steps {
+		if slices.ContainsFunc(s.shares, func(share *ledger.Share) bool {
+			return share.Runtime == tariff.ManagedVNet || share.Family == tariff.SparkVCore || share.Family == tariff.DataFlowVCore
+		}) {
+			pipelines = append(pipelines, s.Pipeline)
+		}
+	}
+	if len(pipelines) == 0 {
+		return nil
+	}
+	type row struct {
+		ledger.Step
+		span
+	}
+	data := struct {
+		Period    bill.Period
+		Pipelines []string
+		Pause     int
+	}{f.Period, slices.Compact(slices.Sorted(slices.Values(pipelines))), int(shortTTL / time.Second)}
+	rows, err := queries.Collect(ctx, e, "platform/busy_spans.sql", data, func(rows *sql.Rows, r *row) error {
+		return rows.Scan(&r.Owner, &r.Pipeline, &r.Activity, &r.Type, &r.from, &r.to)
+	})
+	for _, r := range rows {
+		if s := f.stepOf(r.Step); s != nil {
+			s.spans = append(s.spans, r.span)
+		}
+	}
+	return err
+}
+
+// eachStep judges every recurring activity of a class, or of any class when that is empty.
+func eachStep(class tariff.Class, judge func(*facts, *step) *Case) func(*facts) []Case {
+	return func(f *facts) (cases []Case) {
+		for _, s := range f.steps {
+			if !s.recurs || len(s.shares) == 0 || class != "" && s.Class != class {
+				continue
+			}
+			if c := judge(f, s); c != nil {
+				c.resource, c.Pipeline, c.Activity = cmp.Or(c.resource, s.Owner), s.PipelineName, s.Name
+				cases = append(cases, *c)
+			}
+		}
+		return cases
+	}
+}
+
+// eachPipeline judges the recurring activities of every pipeline together.
+func eachPipeline(judge func(*facts, *ledger.Pipeline, []*step) *Case) func(*facts) []Case {
+	return func(f *facts) (cases []Case) {
+		var order []*ledger.Pipeline
+		steps := map[*ledger.Pipeline][]*step{}
+		for _, s := range f.steps {
+			if s.recurs && len(s.shares) > 0 {
+				if steps[s.pipeline] == nil {
+					order = append(order, s.pipeline)
+				}
+				steps[s.pipeline] = append(steps[s.pipeline], s)
+			}
+		}
+		for _, p := range order {
+			if c := judge(f, p, steps[p]); c != nil {
+				c.resource, c.Pipeline = p.Owner, p.Name
+				cases = append(cases, *c)
+			}
+		}
+		return cases
+	}
+}
+
+// still reports whether something holds for the month and for its last week, so that a fix already made is not advised.
+func (s *step) still(holds func(*ledger.Activity) bool) bool {
+	return holds(s.Activity) && (s.lately == nil || holds(s.lately))
+}
+
+// byUptime reports whether a share is of compute that stays up, and so costs the same with a run less.
+func byUptime(share *ledger.Share) bool {
+	return share.Runtime == tariff.ManagedVNet && share.Family != tariff.Orchestration &&
+		(share.Family != tariff.CloudMovement || share.Split == ledger.ByEstimate)
+}
+
+// spent gives what the step's runs cost in a month, on those of the families that bill by the run.
+func (f *facts) spent(s *step, families ...tariff.Family) bill.Money {
+	return f.spentOn(s, func(share *ledger.Share) bool { return slices.Contains(families, share.Family) && !byUptime(share) })
+}
+
+func (f *facts) spentOn(s *step, keep func(*ledger.Share) bool) (cost bill.Money) {
+	for _, share := range s.shares {
+		if keep(share) {
+			cost = cost.Add(f.fromRuns(share.Meter, share.Cost))
+		}
+	}
+	return cost
+}
+
+// meter gives the step's costliest meter among the families.
+func (s *step) meter(families ...tariff.Family) (meter ledger.Meter, found bool) {
+	var most bill.Money
+	for _, share := range s.shares {
+		if slices.Contains(families, share.Family) && (!found || share.Cost.Cmp(most) > 0) {
+			meter, most, found = share.Meter, share.Cost, true
+		}
+	}
+	return meter, found
+}
+
+func (s *step) label() string { return s.Name + " in " + s.PipelineName }
+
+// perRun is how often an activity runs in one run of its pipeline; zero when the history does not tell.
+func perRun(a *ledger.Activity) float64 { return ratio(float64(a.Runs), float64(a.PipelineRuns)) }
