@@ -182,7 +182,7 @@ func contributors(details []detail, direction int, days sides) []Contributor {
 		both[d.side] = both[d.side].Add(d.cost)
 		costs[d.resource] = both
 	}
-	delete(costs, "")
+	maps.DeleteFunc(costs, func(id string, _ [2]bill.Money) bool { return id == "" || bill.IsCommitmentOrder(id) })
 	longer := float64(days[now].len()) / float64(days[before].len())
 	moved := map[string]float64{}
 	for id, both := range costs {

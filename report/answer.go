@@ -21,7 +21,7 @@ func WriteAnswer(w io.Writer, a bill.Answer, style Style) error {
 	}
 	var t Table
 	for _, f := range a.Fields {
-		t.Columns = append(t.Columns, Column{f.Name, f.Kind == bill.NumberField})
+		t.Columns = append(t.Columns, Column{Name: f.Name, Figure: f.Kind == bill.NumberField})
 	}
 	for row, err := range a.Rows {
 		if err != nil {

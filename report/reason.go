@@ -52,7 +52,7 @@ func Story(row analyze.Row, c bill.Currency) []string {
 	}
 	story := []string{what + "."}
 	if len(d.Resources) > 0 && row.Key.Part(bill.Resource).Dimension == "" {
-		story = append(story, "In "+contributors(d.Resources, c)+".")
+		story = append(story, whereMoved(d, c))
 	}
 	if len(d.Pipelines) > 0 {
 		story = append(story, pipelinesBehind(d, c))
@@ -110,12 +110,16 @@ func usage(u analyze.Usage, c bill.Currency) string {
 	return fmt.Sprintf("from %s %s at %s to %s at %s", before, u.Unit, previous, now, rate)
 }
 
-func contributors(all []analyze.Contributor, c bill.Currency) string {
-	names := make([]string, len(all))
-	for i, one := range all {
-		names[i] = one.Name + " (" + Signed(c.Format(one.Change)) + ")"
+func whereMoved(d *analyze.Driver, c bill.Currency) string {
+	var names []string
+	for _, one := range d.Resources {
+		names = append(names, one.Name+" ("+Signed(c.Format(one.Change))+")")
 	}
-	return bill.And(names)
+	// Its amount would repeat the row's, but for a cent that rounding may have moved.
+	if first := d.Resources[0]; len(names) == 1 && first.Change.Sub(d.Change).Round(c.Places()).IsZero() {
+		return "All in " + first.Name + "."
+	}
+	return "In " + bill.And(names) + "."
 }
 
 func pipelinesBehind(d *analyze.Driver, c bill.Currency) string {

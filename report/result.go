@@ -91,6 +91,8 @@ type Table struct {
 type Column struct {
 	Name   string
 	Figure bool
+	// Spare is a last column that a terminal leaves out rather than show in a table of its own.
+	Spare bool
 }
 
 // Row is a line of a table.

@@ -64,6 +64,9 @@ func (t Table) terminal(s Style) string {
 	}
 	var parts []string
 	for next := 1; next < len(t.Columns) || len(parts) == 0; {
+		if len(parts) > 0 && t.Columns[next].Spare {
+			break
+		}
 		shown, used := []int{0}, least(0)
 		for ; next < len(t.Columns) && (len(shown) == 1 || used+gutter+least(next) <= s.Width); next++ {
 			shown, used = append(shown, next), used+gutter+least(next)

@@ -35,7 +35,7 @@ func trendTable(t analyze.Timeline) Table {
 		}
 		table.Columns, totals[i] = append(table.Columns, figures(name)...), c.Cost
 	}
-	table.Columns = append(table.Columns, figures("Total")...)
+	table.Columns = append(table.Columns, Column{Name: "Total", Figure: true, Spare: true})
 	cells := func(line analyze.Line) []string {
 		cells := []string{line.Label, sparkline(line.Costs, t.Columns)}
 		for i, cost := range line.Costs {

@@ -131,8 +131,8 @@ func (g gatherer) ownership(ctx context.Context) error {
 	resources, err := g.by(ctx, g.narrowed(bill.Filter{Dimension: tag}), bill.Resource)
 	for _, row := range resources.Rows {
 		id := row.Key.Part(bill.Resource).Value
-		if strings.Contains(id, "/reservationorders/") { // the bill has only its GUID
-			row.Label = "a reservation"
+		if bill.IsCommitmentOrder(id) {
+			row.Label = "a reservation or savings plan"
 		}
 		if cost := g.round(row.Cost); len(o.Unowned) < mostUnowned && id != "" && cost.Sign() > 0 && cost.Float() >= o.Untagged.Float()/20 {
 			o.Unowned = append(o.Unowned, Line{Name: row.Label, Cost: cost})

@@ -28,7 +28,7 @@ same days of the other. A range is compared with the one of equal length before 
 	}
 	ranking := analyze.Ranking{Bounds: new(analyze.DefaultBounds())}
 	byFlag(cmd, &ranking.By)
-	flag(cmd.Flags(), &ranking.ByCost, "sort", "rank by `change|cost` (default change)", choice(map[string]bool{"change": false, "cost": true}))
+	flag(cmd.Flags(), &ranking.ByCost, "sort", "rank by this `FIGURE`: change or cost (default change)", choice(map[string]bool{"change": false, "cost": true}))
 	complete(cmd, "sort", "change", "cost")
 	limitFlag(cmd, &ranking.Limit, topRows)
 	explain := cmd.Flags().Bool("explain", false, "add a table of every row's effects")
