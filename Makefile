@@ -39,7 +39,7 @@ test-trino: ## Ask a real Trino cluster and the embedded engine the same questio
 	scripts/install-trino.sh .tools/trino
 	SPEND_TEST_TRINO="$(TOOLS)/trino" go test -tags trino -count=1 -timeout 20m ./internal/trino/...
 
-bench: build ## Time spend against its peers on a generated export; needs micromamba
+bench: build $(AZURITE) ## Time spend against its peers on a generated export; needs micromamba
 	bench/run
 
 dist: ## Build an archive for this platform in dist, with completions, man pages and checksums

@@ -73,9 +73,17 @@ func (b *bench) thenSum(c command, database, table, column string, want total) c
 	return c
 }
 
-func (b *bench) duckdbLoad(files, column string, want total) command {
+// readCSV tells DuckDB the order of dates: from a month's first lines it guesses day first, and fails on the 13th.
+func readCSV(files ...string) string {
+	for i, file := range files {
+		files[i] = quoted(file)
+	}
+	return "read_csv([" + strings.Join(files, ", ") + "], dateformat = '%m/%d/%Y')"
+}
+
+func (b *bench) duckdbLoad(table, column string, want total) command {
 	database := b.path("peer.duckdb")
-	c := b.duckdb(database, "create table c as from "+quoted(files))
+	c := b.duckdb(database, "create table c as from "+table)
 	c.output = database
 	return b.thenSum(c, database, "c", column, want)
 }
@@ -91,7 +99,7 @@ func (b *bench) polarsLoad(files string, want total) command {
 func (b *bench) duckdbGroup(before, now string, want total) command {
 	c := b.duckdb(":memory:", fmt.Sprintf(`select sum(lines), sum(cost) from (
 		select MeterCategory, MeterSubCategory, MeterName, month(Date), count(*) as lines, sum(%s) as cost
-		from read_csv([%s, %s]) group by all)`, eaCost, quoted(before), quoted(now)))
+		from %s group by all)`, eaCost, readCSV(before, now)))
 	c.check = want.agrees(floatSlack)
 	return c
 }

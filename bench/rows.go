@@ -21,7 +21,7 @@ func (b *bench) ingest() error {
 		return err
 	}
 	store := b.path("store-one")
-	taken, err := b.inTurn(b.load(e.folder, store, e.total), b.duckdbLoad(e.part, eaCost, e.total), b.polarsLoad(e.part, e.total))
+	taken, err := b.inTurn(b.load(e.folder, store, e.total), b.duckdbLoad(readCSV(e.part), eaCost, e.total), b.polarsLoad(e.part, e.total))
 	if err != nil {
 		return err
 	}
@@ -125,15 +125,19 @@ func mentions(text string) func(string) error {
 	}
 }
 
-func (b *bench) gzip() error    { return b.otherFormat(gzipped, "gzipped CSV", eaCost) }
-func (b *bench) parquet() error { return b.otherFormat(focusParquet, "FOCUS Parquet", "BilledCost") }
+func (b *bench) gzip() error    { return b.otherFormat(gzipped, "gzipped CSV") }
+func (b *bench) parquet() error { return b.otherFormat(focusParquet, "FOCUS Parquet") }
 
-func (b *bench) otherFormat(f form, name, costColumn string) error {
+func (b *bench) otherFormat(f form, name string) error {
 	e, err := b.export(lastMonth, f)
 	if err != nil {
 		return err
 	}
-	taken, err := b.inTurn(b.load(e.folder, b.path("store-"+string(f)), e.total), b.duckdbLoad(e.part, costColumn, e.total))
+	peer := b.duckdbLoad(readCSV(e.part), eaCost, e.total)
+	if f == focusParquet {
+		peer = b.duckdbLoad(quoted(e.part), "BilledCost", e.total)
+	}
+	taken, err := b.inTurn(b.load(e.folder, b.path("store-"+string(f)), e.total), peer)
 	if err == nil {
 		printBeside("Ingest a million lines of "+name, taken[0], "DuckDB, `create table`", taken[1], wall, 0)
 	}
