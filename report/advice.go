@@ -17,7 +17,11 @@ const explained = 5
 func Advice(a advice.Advice, explain bool) Result {
 	r := Result{Value: a, Records: adviceRecords(a), Warnings: a.Warnings}
 	r.Page = []Block{heading("Advice, "+a.Month.Name(), a.Heading)}
-	if len(a.Actions) == 0 {
+	switch {
+	case a.Period.Len() == 0:
+		r.Page = append(r.Page, Paragraph("No day could be judged."))
+		return r
+	case len(a.Actions) == 0:
 		r.Page = append(r.Page, Paragraph("No rule found anything to act on. The rules cover Data Factory, Synapse, Data Explorer and lake storage."))
 		return r
 	}
@@ -59,9 +63,9 @@ func adviceSummary(a advice.Advice) string {
 	if !a.Complete {
 		summary = fmt.Sprintf("Figures are for a whole month, going by %s, and savings are estimates at the bill's own rates.", a.Period)
 	}
-	combined := a.Currency.Format(a.Combined)
+	combined := "about " + a.Currency.Format(a.Combined)
 	if slices.ContainsFunc(a.Actions, func(action advice.Action) bool { return action.AtMost }) {
-		combined = "up to " + combined
+		combined = "at most " + a.Currency.Format(a.Combined)
 	}
 	switch {
 	case slices.ContainsFunc(a.Actions, func(action advice.Action) bool { return len(action.Overlaps) > 0 }):
@@ -74,7 +78,7 @@ func adviceSummary(a advice.Advice) string {
 
 func adviceDetail(a advice.Advice, i int) Items {
 	action := a.Actions[i]
-	item := Item{Lead: fmt.Sprintf("#%d %s: %s", i+1, action.ResourceName, action.Title), Details: []string{"Evidence: " + action.Evidence}}
+	item := Item{Lead: fmt.Sprintf("#%d %s: %s (%s)", i+1, action.ResourceName, action.Title, action.Rule), Details: []string{"Evidence: " + action.Evidence}}
 	if action.Saving == nil {
 		item.Details = append(item.Details, "Not priced: "+action.Assumption)
 	} else {

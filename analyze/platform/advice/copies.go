@@ -159,12 +159,15 @@ func fullReload() rule {
 			}) {
 				return nil
 			}
-			amount := number((s.Rows.Low+s.Rows.High)/2) + " rows"
+			amount := number(s.Rows.Low) + " to " + number(s.Rows.High) + " rows"
+			if s.Rows.Low == s.Rows.High {
+				amount = number(s.Rows.Low) + " rows"
+			}
 			if s.Rows.Count == 0 {
-				amount = size((s.Bytes.Low + s.Bytes.High) / 2)
+				amount = size(s.Bytes.High)
 			}
 			return &Case{
-				Evidence: fmt.Sprintf("%s ran %s, and copies about %s every time, in %s.", s.label(), bill.Count(s.Runs, "time"), amount, duration(copySeconds(s.Activity))),
+				Evidence: fmt.Sprintf("%s ran %s, and copies much the same every time: %s in %s.", s.label(), bill.Count(s.Runs, "time"), amount, duration(copySeconds(s.Activity))),
 				Saving:   new(times(f.spent(s, movement()...), 1-1/billedMinutes(copySeconds(s.Activity)))),
 			}
 		}),

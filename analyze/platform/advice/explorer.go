@@ -51,7 +51,7 @@ func explorerDevTest() rule {
 			if !always || stage(resource) == "" {
 				return nil
 			}
-			return &Case{Saving: new(f.monthly(u.where(uncommitted).cost(f.Period))),
+			return &Case{Saving: new(f.avoidable(u)),
 				Evidence: fmt.Sprintf("Its name or group says %q, and it pays the markup on %s round the clock.", stage(resource), bill.Count(cores, "vCore"))}
 		}),
 	}

@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,9 +13,37 @@ import (
 
 func onAzure(c ledger.Charge) bool { return c.Runtime == tariff.Azure }
 
+// leastCopy is the DIU-hours of a copy that takes under a minute.
+const leastCopy = tariff.MinDIUs / 60.0
+
+// nearFloor allows for up to three runs that are no copies beside each one that is.
+func nearFloor(hours, runs float64) bool {
+	return hours >= runs*leastCopy/4 && hours <= runs*leastCopy*1.25
+}
+
+// pipelinesNearFloor lists the pipelines whose own lines show many small copies, the costliest first.
+func (f *facts) pipelinesNearFloor(resource string) (names []string) {
+	const manyRuns = 48 // a day
+	hours, runs := map[string]float64{}, map[string]float64{}
+	for _, c := range f.ledger.Charges {
+		if c.Resource == resource && c.Family == tariff.CloudMovement {
+			hours[c.Pipeline] += c.Quantity
+		} else if c.Resource == resource && c.Family == tariff.Orchestration {
+			runs[c.Pipeline] += c.Quantity
+		}
+	}
+	for name := range hours {
+		if name != "" && runs[name] >= manyRuns*float64(len(f.days)) && nearFloor(hours[name], runs[name]) {
+			names = append(names, name)
+		}
+	}
+	slices.SortFunc(names, func(a, b string) int { return cmp.Or(cmp.Compare(hours[b], hours[a]), cmp.Compare(a, b)) })
+	return names
+}
+
 // smallCopiesOnBill is what the bill alone shows of the schedule and tiny-copies rules.
 func smallCopiesOnBill() rule {
-	const floor, manyRuns = tariff.MinDIUs / 60.0, 500
+	const manyRuns = 250 // a day
 	return rule{
 		name: "small-copies", title: "Look for frequent, tiny copies",
 		assumption: "The bill cannot say which copies could be merged, dropped or run less often. Ingest the run history to price that.",
@@ -24,12 +53,16 @@ func smallCopiesOnBill() rule {
 			if !f.showsPattern() || f.logged(resource).Len() > 0 {
 				return nil
 			}
-			hours, runs := median(u.of(tariff.CloudMovement).quantities(f.days)), median(u.of(tariff.Orchestration).quantities(f.days))
-			if runs < manyRuns || hours < runs*floor/4 || hours > runs*floor*1.25 {
+			hours, runs := f.usual(u.of(tariff.CloudMovement)), f.usual(u.of(tariff.Orchestration))
+			if runs < manyRuns || !nearFloor(hours, runs) {
 				return nil
 			}
-			return &Case{Evidence: fmt.Sprintf("A usual day has %s activity runs and %s DIU-hours, or %.3f a run. The least that a copy is billed is %.3f, however little it moves.",
-				number(runs), number(hours), hours/runs, floor)}
+			evidence := fmt.Sprintf("A usual day has %s activity runs and %s DIU-hours, or %.3f a run. The least that a copy is billed is %.3f, however little it moves.",
+				number(runs), number(hours), hours/runs, leastCopy)
+			if names := f.pipelinesNearFloor(resource); len(names) > 0 {
+				evidence += " The bill shows this in " + some(names) + "."
+			}
+			return &Case{Evidence: evidence}
 		}),
 	}
 }
@@ -48,14 +81,10 @@ func selfHosted() rule {
 				return nil
 			}
 			copies := u.of(tariff.CloudMovement).where(onAzure)
-			// The lesser of the month and its last week, so that neither a burst nor a fix since counts.
-			usual := func(u usage) float64 {
-				return min(median(u.quantities(f.days)), median(u.quantities(f.days[len(f.days)-week:])))
-			}
 			rate := func(family tariff.Family, on tariff.Runtime) float64 {
 				return f.rate(resource, tariff.Meter{Family: family, Runtime: on}, cloud)
 			}
-			hours, runs := usual(copies), usual(u.of(tariff.Orchestration).where(onAzure))
+			hours, runs := f.usual(copies), f.usual(u.of(tariff.Orchestration).where(onAzure))
 			daily := hours*rate(tariff.CloudMovement, tariff.Azure) - hours/tariff.MinDIUs*rate(tariff.SelfHostedMovement, tariff.SelfHosted) -
 				runs*(rate(tariff.Orchestration, tariff.SelfHosted)-rate(tariff.Orchestration, tariff.Azure))
 			margin := daily * float64(f.Month.Period().Len())
@@ -76,7 +105,8 @@ func (f *facts) migrations(resource string) []*step {
 func (f *facts) migrating(resource string) bool { return len(f.migrations(resource)) > 0 }
 
 func migration() rule {
-	const burst, leastExcess = 4, 50
+	// A burst is so many times the usual day, has so many calm days on each side, and costs so many dollars.
+	const burst, calm, leastExcess = 4, 3, 50
 	return rule{
 		name: "one-off-migration", title: "Treat a burst of copying as a one-off", housekeeping: true,
 		assumption: "There is nothing to save on a one-off. Leave it out of budgets and trends, and pilot the next one on a small part.",
@@ -91,16 +121,16 @@ func migration() rule {
 			usual, peak := median(quantities), slices.Max(u.quantities(f.days))
 			high := func(quantity float64) bool { return quantity > max(burst*usual, peak/10) }
 			first := slices.IndexFunc(quantities, high)
-			if first < week && first < len(days)-len(f.days) || first < 0 || days[first] < f.Period.First-week {
-				return nil // it has happened before, or for all the bill shows it always has
+			if first < calm {
+				return nil // there is none, or for all the bill shows it has always been so
 			}
 			last := first
 			for last+1 < len(days) && high(quantities[last+1]) {
 				last++
 			}
 			named, after := f.migrations(resource), len(days)-1-last
-			if slices.ContainsFunc(quantities[last+1:], high) || len(named) == 0 && (after < 3 || first < 3) {
-				return nil // it repeats, or could as well be a lasting step
+			if slices.ContainsFunc(quantities[last+1:], high) || len(named) == 0 && after < calm || days[last] < f.Period.First {
+				return nil // it repeats, is not this month's, or could as well be a lasting step
 			}
 			period := bill.Period{First: days[first], Last: days[last]}
 			total := u.total(period)

@@ -20,6 +20,8 @@ const (
 	monthsBack = 3
 	// week is the fewest days that show a pattern.
 	week = 7
+	// cheaper is the part of the month's daily cost below which its last week shows a change, and not noise.
+	cheaper = 0.9
 )
 
 // facts is all that the rules may look at.
@@ -88,6 +90,27 @@ func (f *facts) byDay(month bill.Month) bool {
 
 // showsPattern reports whether the month has enough days to call anything steady.
 func (f *facts) showsPattern() bool { return f.byDay(f.Month) && len(f.days) >= week }
+
+// lastWeek gives the last seven days that have data, of a month that shows a pattern.
+func (f *facts) lastWeek() bill.Period {
+	return bill.Period{First: f.days[len(f.days)-week], Last: f.Period.Last}
+}
+
+// usual gives a day's quantity: the lesser median of the month and its last week, so that neither a burst nor
+// the time before a fix counts. The month must show a pattern.
+func (f *facts) usual(u usage) float64 {
+	return min(median(u.quantities(f.days)), median(u.quantities(f.days[len(f.days)-week:])))
+}
+
+// avoidable gives a month's on-demand cost, at its last week's pace where that is lower. The month must show a pattern.
+func (f *facts) avoidable(u usage) bill.Money {
+	u = u.where(uncommitted)
+	month, lately := f.monthly(u.cost(f.Period)), times(u.cost(f.lastWeek()), float64(f.Month.Period().Len())/week)
+	if lately.Float() < cheaper*month.Float() {
+		return lately
+	}
+	return month
+}
 
 // monthly carries a cost from the month's known days to all of them.
 func (f *facts) monthly(cost bill.Money) bill.Money {
@@ -166,7 +189,7 @@ func (f *facts) warnOfLimits() {
 		}
 	}
 	if blind = slices.Compact(blind); len(blind) > 0 {
-		f.Warn("%s has no run history for %s, so only the bill could be judged there: ingest the activity runs for more, and priced, advice", f.Month.Name(), some(blind))
+		f.Warn("%s has no run history for %s, so only the bill could be judged there: ingest the activity runs to price changes to its pipelines", f.Month.Name(), some(blind))
 	}
 }
 

@@ -27,6 +27,8 @@ type step struct {
 	pipeline *ledger.Pipeline
 	// lately is how it ran in the month's last week; nil if it did not.
 	lately *ledger.Activity
+	// pace is 1, or for an activity that has become cheaper, its last week's daily cost over the month's.
+	pace float64
 	// recurs is false for an activity that has stopped, hardly ran or is a migration: there is no next month to save on.
 	recurs bool
 	shares []*ledger.Share
@@ -45,15 +47,9 @@ func (f *facts) readEvidence(ctx context.Context, e analyze.Engine) error {
 	if err != nil || len(profile.Activities) == 0 {
 		return err
 	}
-	lastWeek := *f.ledger
-	lastWeek.Period.First = max(f.Period.First, f.Period.Last-week+1)
-	lately, err := lastWeek.Profile(ctx, e)
-	if err != nil {
-		return err
-	}
 	f.byStep = map[ledger.Step]*step{}
 	for _, a := range profile.Activities {
-		s := &step{Activity: a, pipeline: profile.ByJob[a.Job], lately: lately.ByStep[a.Step]}
+		s := &step{Activity: a, pipeline: profile.ByJob[a.Job], pace: 1}
 		s.recurs = a.Runs >= 3 && !f.stopped(a) && !f.migrates(a)
 		f.steps, f.byStep[a.Step] = append(f.steps, s), s
 	}
@@ -62,10 +58,47 @@ func (f *facts) readEvidence(ctx context.Context, e analyze.Engine) error {
 			s.shares = append(s.shares, share)
 		}
 	}
-	if err := f.readChains(ctx, e); err != nil {
+	for _, read := range []func(context.Context, analyze.Engine) error{f.readLastWeek, f.readChains, f.readSpans} {
+		if err := read(ctx, e); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// readLastWeek finds the activities that have become cheaper, and has them judged and priced as they are now.
+func (f *facts) readLastWeek(ctx context.Context, e analyze.Engine) error {
+	if !f.showsPattern() {
+		return nil
+	}
+	last, err := ledger.Read(ctx, e, f.Scope.During(f.lastWeek()))
+	if err != nil {
 		return err
 	}
-	return f.readSpans(ctx, e)
+	profile, err := last.Profile(ctx, e)
+	if err != nil {
+		return err
+	}
+	costs := func(l *ledger.Ledger) map[ledger.Step]float64 {
+		costs := map[ledger.Step]float64{}
+		for _, share := range l.Shares {
+			costs[share.Step] += share.Cost.Float()
+		}
+		return costs
+	}
+	month, lately := costs(f.ledger), costs(last)
+	for _, s := range f.steps {
+		s.lately = profile.ByStep[s.Step]
+		logged := f.logged(s.Owner)
+		days := bill.Period{First: max(logged.First, last.Period.First), Last: logged.Last}.Len()
+		pace := ratio(lately[s.Step]*float64(logged.Len()), month[s.Step]*float64(days))
+		if s.lately != nil && days >= week && pace > 0 && pace < cheaper {
+			now := *s.lately
+			now.Runs, now.Failed, now.PipelineRuns, now.Short, now.Empty, now.First = s.Runs, s.Failed, s.PipelineRuns, s.Short, s.Empty, s.First
+			s.Activity, s.pace = &now, pace
+		}
+	}
+	return nil
 }
 
 // stopped reports whether an activity has been silent for longer than a long weekend and twice its usual pause.
@@ -218,7 +251,7 @@ func (f *facts) spentOn(s *step, keep func(*ledger.Share) bool) (cost bill.Money
 			cost = cost.Add(f.fromRuns(share.Meter, share.Cost))
 		}
 	}
-	return cost
+	return times(cost, s.pace)
 }
 
 // meter gives the step's costliest meter among the families.

@@ -11,11 +11,6 @@ import (
 
 func anyNumber(int) bool { return true }
 
-// halfOff prices twelve hours a day without the compute. Reserved hours are paid for either way.
-func (f *facts) halfOff(u usage) *bill.Money {
-	return new(times(f.monthly(u.where(uncommitted).cost(f.Period)), 0.5))
-}
-
 func pauseDedicatedSQL() rule {
 	sizes := []int{1, 2, 3, 4, 5, 10, 15, 20, 25, 30, 50, 60, 75, 100, 150, 300} // in hundreds of DWUs
 	return rule{
@@ -28,7 +23,7 @@ func pauseDedicatedSQL() rule {
 			if !always {
 				return nil
 			}
-			return &Case{Saving: f.halfOff(u), Evidence: fmt.Sprintf("It is billed as %s DWUs for 24 hours a day, weekends included.", number(float64(100*units)))}
+			return &Case{Saving: new(times(f.avoidable(u), 0.5)), Evidence: fmt.Sprintf("It is billed as %s DWUs for 24 hours a day, weekends included.", number(float64(100*units)))}
 		}),
 	}
 }
@@ -44,7 +39,7 @@ func stopSSIS() rule {
 			if !always {
 				return nil
 			}
-			return &Case{Saving: f.halfOff(u), Evidence: fmt.Sprintf("It is billed as %s for 24 hours a day, weekends included.", bill.Count(nodes, "node"))}
+			return &Case{Saving: new(times(f.avoidable(u), 0.5)), Evidence: fmt.Sprintf("It is billed as %s for 24 hours a day, weekends included.", bill.Count(nodes, "node"))}
 		}),
 	}
 }

@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 
@@ -64,35 +65,38 @@ func idleSpark() rule {
 	return rule{
 		name: "idle-spark", title: "Let the Spark pool pause when no notebook runs", atMost: true,
 		assumption: "The run history is whole, nobody works on the pool by hand, and it pauses after 10 idle minutes.",
-		unpriced:   "The bill cannot say how much of that time is idle. Ingest the workspace's run history to price it.",
+		unpriced:   "The data does not say how large the pool is, and so how much of that is idle. Check its automatic pause, and the number and size of its nodes.",
 		risk:       "A paused pool takes minutes to start. Interactive sessions and streaming jobs are in no run history.",
 		families:   only(tariff.SparkVCore),
 		find: eachResource(only(tariff.SparkVCore), func(f *facts, resource string, u usage) *Case {
 			meter, logged := ledger.Meter{Resource: resource, Meter: tariff.Meter{Family: tariff.SparkVCore}}, f.logged(resource)
 			up := uptimeOf(f.users(meter), shortTTL)
 			cores, always := f.alwaysOn(u, func(cores int) bool { return cores >= tariff.MinSparkCores && cores%4 == 0 })
-			evidence := fmt.Sprintf("The pool is billed as if %d vCores were up round the clock", cores)
+			evidence := fmt.Sprintf("The pool is billed as %d vCores round the clock", cores)
 			switch busy := ratio(up.hours(), 24*float64(logged.Len())); {
 			case always && len(up) == 0:
 				return &Case{Evidence: evidence + "."}
-			case always && busy < 0.5 && !f.explained(meter, u):
-				return &Case{Evidence: fmt.Sprintf("%s, while notebooks need it for %s of the time.", evidence, percent(busy)),
-					Saving: new(f.fromRuns(meter, times(u.cost(logged), 1-busy)))}
+			case always && busy < 0.5:
+				return &Case{Evidence: fmt.Sprintf("%s, while notebooks need it for %s of the time.", evidence, percent(busy)), Saving: new(times(f.avoidable(u), 1-busy))}
 			}
-			return f.daysWithoutNotebooks(meter, u, up)
+			return cmp.Or(f.daysWithoutNotebooks(meter, u, up), f.farAboveNotebooks(meter, u))
 		}),
 	}
 }
 
-// explained reports whether a pool's daily vCore-hours follow from its notebooks' time. A large pool that works the
-// same few hours every night is billed like a small one that never stops, and only a size that can exist tells them apart.
-func (f *facts) explained(meter ledger.Meter, u usage) bool {
+// farAboveNotebooks finds a pool that bills more than even a large instance would for its notebooks' time.
+func (f *facts) farAboveNotebooks(meter ledger.Meter, u usage) *Case {
+	const largeInstance = 200 // vCores
 	var hours float64
 	for _, s := range f.users(meter) {
 		hours += float64(s.Runs) * s.Seconds / 3600
 	}
-	const largeInstance = 200 // vCores
-	return ratio(u.quantity(f.logged(meter.Resource)), hours) <= largeInstance
+	billed := u.quantity(f.logged(meter.Resource))
+	if ratio(billed, hours) < largeInstance {
+		return nil
+	}
+	return &Case{Evidence: fmt.Sprintf("The pool billed %s vCore-hours while notebooks ran for %s: either it idles, or each has %s vCores.",
+		number(billed), duration(hours*3600), number(billed/hours))}
 }
 
 // daysWithoutNotebooks finds the days on which a pool was billed and no pipeline used it.

@@ -50,20 +50,24 @@ func intersect[T comparable](a, b []T) bool {
 }
 
 // cost gives what a spend comes to in a whole month.
-func (f *facts) cost(s Spend) (cost bill.Money) {
+func (f *facts) cost(s Spend) bill.Money {
 	if len(s.Pipelines) == 0 {
 		return f.monthly(f.usage(s).cost(f.Period))
 	}
+	var billed, worked, stretched bill.Money
 	for _, share := range f.ledger.Shares {
 		switch {
 		case !s.has(share.Meter) || !slices.Contains(s.Pipelines, share.Pipeline):
 		case share.Method == ledger.ByBill:
-			cost = cost.Add(f.monthly(share.Cost))
+			billed = billed.Add(share.Cost)
 		default:
-			cost = cost.Add(f.fromRuns(share.Meter, share.Cost))
+			worked, stretched = worked.Add(share.Cost), stretched.Add(f.fromRuns(share.Meter, share.Cost))
 		}
 	}
-	return cost
+	if billed.IsZero() {
+		return stretched
+	}
+	return f.monthly(billed.Add(worked)) // the days without history may be the ones that the bill names
 }
 
 // onDemand gives the monthly cost of a spend's meters that no commitment covers, whatever the pipeline.

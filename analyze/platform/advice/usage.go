@@ -85,10 +85,10 @@ func (f *facts) alwaysOn(u usage, fits func(units int) bool) (units int, on bool
 	if !f.showsPattern() {
 		return 0, false
 	}
-	const slack = 0.02 // a bill's day can be short of an hour's record
 	days := 0
 	for i, quantity := range u.quantities(f.days) {
-		if units = int(math.Round(quantity / 24)); units > 0 && fits(units) && math.Abs(quantity/24/float64(units)-1) <= slack {
+		// The slack stays small for large quantities, which are all near some multiple of 24.
+		if units = int(math.Round(quantity / 24)); units > 0 && fits(units) && math.Abs(quantity-24*float64(units)) <= min(0.02*quantity, 2) {
 			days++
 		} else if i >= len(f.days)-3 {
 			return 0, false

@@ -36,7 +36,7 @@ func idleVNet() rule {
 			if u = u.where(inVNet); !f.showsPattern() {
 				return nil
 			}
-			daily := min(median(u.quantities(f.days)), median(u.quantities(f.days[len(f.days)-week:])))
+			daily := f.usual(u)
 			var saving bill.Money
 			var billed, needed float64
 			for _, family := range families {
@@ -47,7 +47,8 @@ func idleVNet() rule {
 				}
 				// Hours beyond what the longest TTL explains have another cause, and would stay.
 				short, long := uptimeOf(steps, shortTTL).hours(), uptimeOf(steps, tariff.VNetTTL).hours()
-				idle := max(0, min(total.Quantity, long)-short)
+				pace := ratio(f.avoidable(u.of(family)).Float(), f.monthly(u.of(family).cost(f.Period)).Float())
+				idle := max(0, min(total.Quantity*pace, long)-short)
 				saving, billed, needed = saving.Add(f.fromRuns(meter, times(total.Cost, idle/total.Quantity))), billed+total.Quantity, needed+total.Quantity-idle
 			}
 			evidence := fmt.Sprintf("Managed VNet nodes are billed for %s hours on a usual day.", number(daily))
