@@ -66,6 +66,10 @@ func attributionHeadline(a platform.Attribution) string {
 func pipelinesTable(a platform.Attribution) Table {
 	c := a.Currency
 	name := map[bool]string{false: "Pipeline", true: "Pipeline / activity"}[a.ByActivity]
+	withOwner := !a.ByActivity && slices.ContainsFunc(a.Rows, func(r platform.Row) bool { return r.Resource != a.Rows[0].Resource })
+	if withOwner {
+		name = "Resource / pipeline"
+	}
 	t := Table{Columns: slices.Concat(texts(name), figures("Cost"))}
 	if a.Compared {
 		t.Columns = append(t.Columns, figures("Change")...)
@@ -75,30 +79,32 @@ func pipelinesTable(a platform.Attribution) Table {
 		t.Columns = append(t.Columns, figures("Runs", "Failed", "Typical", "Per run")...)
 	}
 	t.Columns = append(t.Columns, texts("Method")...)
-	cells := func(label string, cost bill.Money, change string) []string {
-		if a.Compared {
-			return []string{label, c.Figure(cost), change}
+	cells := func(label string, cost bill.Money, previous *bill.Money) []string {
+		switch {
+		case !a.Compared:
+			return []string{label, c.Figure(cost)}
+		case previous == nil:
+			return []string{label, c.Figure(cost), "?"}
 		}
-		return []string{label, c.Figure(cost)}
+		return []string{label, c.Figure(cost), Signed(c.Figure(cost.Sub(*previous)))}
 	}
 	for _, row := range a.Rows {
-		change := "?"
-		if row.Previous != nil {
-			change = Signed(c.Figure(*row.Change()))
+		if withOwner {
+			row.Label = bill.ResourceName(row.Resource) + " / " + row.Pipeline
 		}
-		line := cells(row.Label, row.Cost, change)
+		line := cells(row.Label, row.Cost, row.Previous)
 		if logged {
 			line = append(line, runCells(row.Runs, c)...)
 		}
 		t.Add(append(line, string(row.Method))...)
 	}
 	if a.Others > 0 {
-		t.Rows = append(t.Rows, Row{cells(fmt.Sprintf("Everything else (%s)", bill.Grouped(fmt.Sprint(a.Others))), a.Rest, ""), Faint})
+		t.Rows = append(t.Rows, Row{cells(fmt.Sprintf("Everything else (%s)", bill.Grouped(fmt.Sprint(a.Others))), a.Rest, a.PreviousRest), Faint})
 	}
 	if !a.Unattributed.IsZero() || !a.PreviousUnattributed.IsZero() {
-		t.Rows = append(t.Rows, Row{cells("Unattributed", a.Unattributed, Signed(c.Figure(a.Unattributed.Sub(a.PreviousUnattributed)))), Faint})
+		t.Rows = append(t.Rows, Row{cells("Unattributed", a.Unattributed, &a.PreviousUnattributed), Faint})
 	}
-	t.Total = cells("Billed", a.Billed, Signed(c.Figure(a.Billed.Sub(a.PreviousBilled))))
+	t.Total = cells("Billed", a.Billed, &a.PreviousBilled)
 	return t
 }
 
@@ -134,14 +140,14 @@ func pipelinesLegend(a platform.Attribution) string {
 	}{
 		{platform.ByBill, "bill: the bill names the pipeline."},
 		{platform.ByRuns, "runs: what Azure metered for each run, at that day's rate."},
-		{platform.ByEstimate, "estimate: shared by duration, idle time included."},
+		{platform.ByEstimate, "estimate: worked out from how long its runs took."},
 	} {
 		if slices.ContainsFunc(a.Rows, func(r platform.Row) bool { return r.Method == m.method }) {
 			notes = append(notes, m.words)
 		}
 	}
-	if a.Compared && slices.ContainsFunc(a.Rows, func(r platform.Row) bool { return r.Previous == nil }) {
-		notes = append(notes, "?: its cost is not known for all of both periods, so a change would mislead.")
+	if a.Compared && (a.Others > 0 && a.PreviousRest == nil || slices.ContainsFunc(a.Rows, func(r platform.Row) bool { return r.Previous == nil })) {
+		notes = append(notes, "?: the cost is not known for all of both periods, so a change would mislead.")
 	}
 	return strings.Join(notes, " ")
 }
@@ -154,7 +160,7 @@ func shiftItems(a platform.Attribution) (items Items) {
 			Lasting(was.Seconds), Lasting(is.Seconds), a.Currency.Rate(was.Each), a.Currency.Rate(is.Each))})
 	}
 	if more := len(a.Shifts) - mostShifts; more > 0 {
-		items = append(items, Item{Lead: fmt.Sprintf("and %d more, which --format csv shows", more)})
+		items = append(items, Item{Lead: fmt.Sprintf("and %d more, which --by activity --format csv shows", more)})
 	}
 	return items
 }

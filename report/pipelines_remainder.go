@@ -70,7 +70,7 @@ func remainderWords(r platform.Remainder) (why, fix string) {
 	case platform.NoHistory:
 		fix = "Load the activity runs of those days with spend ingest"
 		if r.IsFactory {
-			fix += ", or for the future turn on billing by pipeline in Data Factory Studio, under Manage > Factory settings"
+			fix += ". A factory can also bill by pipeline from now on: see Manage > Factory settings in Data Factory Studio"
 		}
 		return "no run history is loaded", fix + "."
 	case platform.Unexplained:

@@ -78,7 +78,6 @@ func name(driven analyze.Row, rows []Row, longer float64) {
 			return r.Cost.Float()
 		}
 	}
-	label(rows, false)
 	slices.SortStableFunc(rows, func(a, b Row) int { return cmp.Compare(weight(b), weight(a)) })
 	for i, r := range rows {
 		switch {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -42,14 +43,17 @@ type Attribution struct {
 	Billed, PreviousBilled             bill.Money
 	Unattributed, PreviousUnattributed bill.Money
 	Rows                               []Row
-	// Rest is the cost of the Others rows below the limit.
-	Rest   bill.Money
-	Others int
+	// Rest is the cost of the Others rows below the limit. PreviousRest is nil unless every row can be compared.
+	Rest         bill.Money
+	PreviousRest *bill.Money
+	Others       int
 	// Remainder explains Unattributed, largest part first.
 	Remainder []Remainder
-	// Shifts lists the rows, below the limit too, whose typical run became markedly longer or shorter.
-	// Those that gained or lost most time in all come first.
+	// Shifts lists the activities whose typical run became markedly longer or shorter, and the pipelines that did with
+	// no such activity. Those that gained or lost most time in all come first.
 	Shifts []Row
+
+	byChange bool
 }
 
 // Row is a pipeline, or one of its activities.
@@ -96,28 +100,31 @@ func Pipelines(ctx context.Context, e analyze.Engine, q analyze.Question, listin
 	if err != nil {
 		return Attribution{}, err
 	}
-	now, err := readSide(ctx, e, c.Scope, listing.ByActivity)
-	if err != nil {
-		return Attribution{}, err
+	var periods [2]period
+	for i, days := range []bill.Period{c.Before, c.Period} {
+		if periods[i], err = readPeriod(ctx, e, c.Scope.During(days)); err != nil {
+			return Attribution{}, err
+		}
 	}
-	before, err := readSide(ctx, e, c.Scope.During(c.Before), listing.ByActivity)
-	if err != nil {
-		return Attribution{}, err
-	}
-	a := Attribution{Comparison: c, ByActivity: listing.ByActivity}
+	a := Attribution{Comparison: c, ByActivity: listing.ByActivity, byChange: listing.ByChange}
 	a.Where = append([]bill.Filter{}, asked...)
+	before, now := periods[0], periods[1]
 	if chosen := slices.DeleteFunc(slices.Clone(asked), func(f bill.Filter) bool { return !named(f) }); len(chosen) > 0 {
-		if err := choose(chosen, before, now); err != nil {
+		if err := choose(chosen, before.pipelines, before.activities, now.pipelines, now.activities); err != nil {
 			return a, fmt.Errorf("%w of %s has %w", analyze.ErrNoMatch, c.Period, err)
 		}
 	} else {
 		a.Remainder = remainder(now.Ledger)
 		a.Unattributed, a.PreviousUnattributed = now.unattributed(), before.unattributed()
 	}
-	a.Billed, a.PreviousBilled = now.attributed().Add(a.Unattributed), before.attributed().Add(a.PreviousUnattributed)
-	a.Rows = compare(before, now, c.Compared)
-	a.warn(now)
-	a.rank(listing)
+	a.Billed, a.PreviousBilled = now.pipelines.cost().Add(a.Unattributed), before.pipelines.cost().Add(a.PreviousUnattributed)
+	pipelines, activities := compare(before.pipelines, now.pipelines, c.Compared), compare(before.activities, now.activities, c.Compared)
+	if a.Rows, a.Shifts = pipelines, shifts(pipelines, activities); listing.ByActivity {
+		a.Rows = activities
+	}
+	a.rank()
+	a.cut(listing.Limit)
+	a.warn(e, now.pipelines)
 	return a, nil
 }
 
@@ -144,84 +151,49 @@ func choose(filters []bill.Filter, sides ...*side) error {
 	return fmt.Errorf("%s, nor does any run: leave the filter out to see the pipelines", filters[0])
 }
 
-// rank labels, sorts and cuts the rows.
-func (a *Attribution) rank(listing Listing) {
-	label(a.Rows, a.ByActivity)
+func (a *Attribution) rank() {
 	size := func(r Row) bill.Money {
-		if change := r.Change(); change != nil && listing.ByChange {
+		if change := r.Change(); change != nil && a.byChange {
 			return change.Abs()
 		}
 		return bill.Money{}
 	}
 	slices.SortStableFunc(a.Rows, func(x, y Row) int { return cmp.Or(size(y).Cmp(size(x)), y.Cost.Cmp(x.Cost)) })
-	a.Shifts = shifts(a.Rows)
-	if listing.Limit > 0 && len(a.Rows) > listing.Limit {
-		for _, row := range a.Rows[listing.Limit:] {
-			a.Rest, a.Others = a.Rest.Add(row.Cost), a.Others+1
+}
+
+// cut moves the rows below the limit into the rest.
+func (a *Attribution) cut(limit int) {
+	if limit == 0 || limit > len(a.Rows) {
+		limit = len(a.Rows)
+	}
+	var rest bill.Money
+	all, known := a.PreviousUnattributed, a.Compared
+	for i, row := range a.Rows {
+		previous := *cmp.Or(row.Previous, &bill.Money{})
+		if all, known = all.Add(previous), known && row.Previous != nil; i >= limit {
+			a.Rest, rest, a.Others = a.Rest.Add(row.Cost), rest.Add(previous), a.Others+1
 		}
-		a.Rows = a.Rows[:listing.Limit]
+	}
+	if a.Rows = a.Rows[:limit]; known && all.Cmp(a.PreviousBilled) == 0 {
+		a.PreviousRest = &rest
 	}
 }
 
-// label names a row's factory only where two have a pipeline of that name.
-func label(rows []Row, byActivity bool) {
-	owners := map[string]map[string]bool{}
-	for _, r := range rows {
-		name := strings.ToLower(r.Pipeline)
-		if owners[name] == nil {
-			owners[name] = map[string]bool{}
-		}
-		owners[name][r.Resource] = true
-	}
-	for i, r := range rows {
-		text := r.Pipeline
-		if len(owners[strings.ToLower(r.Pipeline)]) > 1 {
-			text = bill.ResourceName(r.Resource) + " / " + text
-		}
-		if byActivity {
-			text += " / " + cmp.Or(r.Activity, "(activity unknown)")
-		}
-		rows[i].Label = text
-	}
-}
-
-// shifts finds the rows whose typical duration moved by a fifth and by ten seconds, over three runs or more a side.
-func shifts(rows []Row) []Row {
-	moved := func(r Row) float64 {
-		return max(r.Runs.Seconds, r.PreviousRuns.Seconds) - min(r.Runs.Seconds, r.PreviousRuns.Seconds)
-	}
-	found := slices.DeleteFunc(slices.Clone(rows), func(r Row) bool {
+// shifts keeps the rows whose typical duration moved by a fifth and by ten seconds, over three runs or more a side.
+func shifts(pipelines, activities []Row) []Row {
+	moved := func(r Row) float64 { return math.Abs(r.Runs.Seconds - r.PreviousRuns.Seconds) }
+	steady := func(r Row) bool {
 		return r.Runs == nil || r.PreviousRuns == nil || min(r.Runs.Count, r.PreviousRuns.Count) < 3 ||
 			moved(r) < max(10, r.PreviousRuns.Seconds/5)
-	})
+	}
+	found := slices.DeleteFunc(slices.Clone(activities), steady)
+	for _, p := range pipelines {
+		if !steady(p) && !slices.ContainsFunc(found, func(r Row) bool { return r.Resource == p.Resource && r.Pipeline == p.Pipeline }) {
+			found = append(found, p)
+		}
+	}
 	slices.SortStableFunc(found, func(x, y Row) int {
 		return cmp.Compare(moved(y)*float64(y.Runs.Count), moved(x)*float64(x.Runs.Count))
 	})
 	return found
-}
-
-// Rounded returns the figures to so many decimals, such that they still add up.
-func (a Attribution) Rounded(places int32) Attribution {
-	a.Rows, a.Remainder = slices.Clone(a.Rows), slices.Clone(a.Remainder)
-	a.Billed, a.PreviousBilled = a.Billed.Round(places), a.PreviousBilled.Round(places)
-	a.PreviousUnattributed = a.PreviousUnattributed.Round(places)
-	parts := []*bill.Money{&a.Rest, &a.Unattributed}
-	for i := range a.Rows {
-		parts = append(parts, &a.Rows[i].Cost)
-	}
-	bill.Apportion(a.Billed, places, parts...)
-	for i, row := range a.Rows {
-		if a.Rows[i].Estimated = row.Estimated.Round(places); a.Rows[i].Estimated.Abs().Cmp(row.Cost.Abs()) > 0 {
-			a.Rows[i].Estimated = row.Cost
-		}
-		if row.Previous != nil {
-			a.Rows[i].Previous = new(row.Previous.Round(places))
-		}
-	}
-	parts = nil
-	for i := range a.Remainder {
-		parts = append(parts, &a.Remainder[i].Cost)
-	}
-	bill.Apportion(a.Unattributed, places, parts...)
-	return a
 }

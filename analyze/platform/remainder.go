@@ -2,10 +2,12 @@ package platform
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
+	"math"
 	"slices"
+	"strconv"
 
+	"spend/analyze"
 	"spend/analyze/platform/internal/ledger"
 	"spend/internal/bill"
 	"spend/internal/tariff"
@@ -70,7 +72,10 @@ func remainder(l *ledger.Ledger) []Remainder {
 }
 
 // warn names the run history that did not fit the bill.
-func (a *Attribution) warn(now *side) {
+func (a *Attribution) warn(e analyze.Engine, now *side) {
+	if !ledger.HoldsRuns(e) && slices.ContainsFunc(a.Remainder, func(r Remainder) bool { return r.Reason == NoHistory }) {
+		a.Warn("a cluster answers from the bill alone: to use run history, ask the client's store with --engine local")
+	}
 	strays := slices.SortedFunc(maps.Keys(now.Strays), func(x, y ledger.Stray) int {
 		return cmp.Or(cmp.Compare(x.Resource, y.Resource), cmp.Compare(now.Strays[x], now.Strays[y]))
 	})
@@ -83,13 +88,13 @@ func (a *Attribution) warn(now *side) {
 		case stray.Resource == "":
 			a.Warn("left out %s: the bill has no Data Factory or Synapse pipeline meters for %s", runs, a.Period)
 		default:
-			a.Warn("left out %s of %s, which is not on the bill for %s: load the export of its subscription", runs, bill.ResourceName(stray.Resource), a.Period)
+			a.Warn("left out %s of %s, which has no cost in %s for %s: check that the export of its subscription is loaded", runs, bill.ResourceName(stray.Resource), a.Currency, a.Period)
 		}
 	}
 	for _, excess := range now.Excess {
 		if excess.Quantity > excess.Billed/50 && now.pots[pot{excess.Owner, excess.Family}] != (potCost{}) {
 			a.Warn("the runs of %s report %s more %s than the bill has on the same days, so each was cut in proportion: check that the export is whole",
-				bill.ResourceName(excess.Owner), bill.Grouped(fmt.Sprintf("%.6g", excess.Quantity)), excess.Family.Unit(""))
+				bill.ResourceName(excess.Owner), bill.Grouped(strconv.FormatFloat(math.Round(excess.Quantity*1000)/1000, 'f', -1, 64)), excess.Family.Unit(""))
 		}
 	}
 }

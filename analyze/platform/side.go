@@ -1,11 +1,8 @@
 package platform
 
 import (
-	"cmp"
 	"context"
-	"maps"
 	"math"
-	"slices"
 
 	"github.com/shopspring/decimal"
 
@@ -23,6 +20,8 @@ type side struct {
 	tallies    map[ledger.Step]*tally
 	pots       map[pot]potCost
 	byActivity bool
+	// split holds the pipelines that have a row for some activity.
+	split map[ledger.Job]bool
 }
 
 // tally is a row's figures in one period.
@@ -44,29 +43,45 @@ type pot struct {
 // potCost has what was billed, the part that no pipeline was given, and the part of that on days when none could be.
 type potCost struct{ billed, left, blind bill.Money }
 
-func readSide(ctx context.Context, e analyze.Engine, scope queries.Scope, byActivity bool) (*side, error) {
+// period is a ledger, summed both ways.
+type period struct {
+	*ledger.Ledger
+	pipelines, activities *side
+}
+
+func readPeriod(ctx context.Context, e analyze.Engine, scope queries.Scope) (period, error) {
 	l, err := ledger.Read(ctx, e, scope)
 	if err != nil {
-		return nil, err
+		return period{}, err
 	}
 	profile, err := l.Profile(ctx, e)
 	if err != nil {
-		return nil, err
+		return period{}, err
 	}
-	s := newSide(l, byActivity)
-	for step, t := range s.tallies {
-		if p := profile.ByJob[step.Job]; p != nil && !byActivity {
-			t.ran(p.Runs, p.Failed, p.Seconds)
-		} else if a := profile.ByStep[step]; a != nil {
-			t.activity, t.kind = a.Name, a.TypeName
-			t.ran(a.Runs, a.Failed, a.Seconds)
+	p := period{l, newSide(l, false), newSide(l, true)}
+	for step, t := range p.pipelines.tallies {
+		if ran := profile.ByJob[step.Job]; ran != nil {
+			t.ran(ran.Runs, ran.Failed, ran.Seconds)
 		}
 	}
-	return s, nil
+	for step, t := range p.activities.tallies {
+		if ran := profile.ByStep[step]; ran != nil {
+			t.activity, t.kind = ran.Name, ran.TypeName
+			t.ran(ran.Runs, ran.Failed, ran.Seconds)
+		}
+	}
+	return p, nil
+}
+
+func (p period) unattributed() (cost bill.Money) {
+	for _, g := range p.Gaps {
+		cost = cost.Add(g.Cost)
+	}
+	return cost
 }
 
 func newSide(l *ledger.Ledger, byActivity bool) *side {
-	s := &side{Ledger: l, byActivity: byActivity, tallies: map[ledger.Step]*tally{}, pots: map[pot]potCost{}}
+	s := &side{Ledger: l, byActivity: byActivity, tallies: map[ledger.Step]*tally{}, pots: map[pot]potCost{}, split: map[ledger.Job]bool{}}
 	for _, share := range l.Shares {
 		step, method := ledger.Step{Job: share.Job}, share.Method
 		if byActivity {
@@ -78,6 +93,7 @@ func newSide(l *ledger.Ledger, byActivity bool) *side {
 			s.tallies[step] = t
 		}
 		t.add(share, method)
+		s.split[step.Job] = s.split[step.Job] || step.Activity != ""
 	}
 	for _, c := range l.Charges {
 		s.update(pot{ledger.Owner(c.Resource), c.Family}, func(p *potCost) { p.billed = p.billed.Add(c.Cost) })
@@ -130,84 +146,9 @@ func (t *tally) method() Method {
 
 func whole(n int) decimal.Decimal { return decimal.NewFromInt(int64(n)) }
 
-func (s *side) attributed() (cost bill.Money) {
+func (s *side) cost() (cost bill.Money) {
 	for _, t := range s.tallies {
 		cost = cost.Add(t.cost)
 	}
 	return cost
-}
-
-func (s *side) unattributed() (cost bill.Money) {
-	for _, g := range s.Gaps {
-		cost = cost.Add(g.Cost)
-	}
-	return cost
-}
-
-// compare gives a row to all that ran now, and to what is known to have stopped.
-func compare(before, now *side, compared bool) []Row {
-	steps := slices.AppendSeq(slices.Collect(maps.Keys(now.tallies)), maps.Keys(before.tallies))
-	slices.SortFunc(steps, func(a, b ledger.Step) int {
-		return cmp.Or(cmp.Compare(a.Owner, b.Owner), cmp.Compare(a.Pipeline, b.Pipeline), cmp.Compare(a.Activity, b.Activity), cmp.Compare(a.Type, b.Type))
-	})
-	var rows []Row
-	for _, step := range slices.Compact(steps) {
-		is, was := now.tallies[step], before.tallies[step]
-		latest := cmp.Or(is, was)
-		row := Row{Resource: step.Owner, Pipeline: cmp.Or(now.Names[step.Job], before.Names[step.Job], step.Pipeline),
-			Activity: latest.activity, Type: latest.kind, Method: latest.method()}
-		if is != nil {
-			row.Cost, row.Estimated, row.Runs = is.cost, is.byMethod[ByEstimate], is.runs
-		}
-		if compared && before.knows(step, now) && now.knows(step, before) {
-			row.Previous = &cmp.Or(was, &tally{}).cost
-		}
-		if was != nil {
-			row.PreviousRuns = was.runs
-		}
-		if is != nil || row.Previous != nil {
-			rows = append(rows, row)
-		}
-	}
-	return rows
-}
-
-// knows reports whether the side has a step's whole cost. Run history that begins or ends part of the way through, or
-// that lacks one pipeline, would otherwise pass for a rise or a saving.
-func (s *side) knows(step ledger.Step, other *side) bool {
-	here, there := cmp.Or(s.tallies[step], &tally{}), cmp.Or(other.tallies[step], &tally{})
-	var unseen, hidden bill.Money
-	for _, family := range ledger.RunFamilies() {
-		mine, theirs := here.byFamily[family], there.byFamily[family]
-		p := s.pots[pot{step.Owner, family}]
-		if p.blind.Sign() > 0 && p.billed.Sign() > 0 {
-			// The step's likely part of the blind days: as large as it is of the days that are known.
-			part := max(ratio(mine, p.billed.Sub(p.blind)), ratio(theirs, other.pots[pot{step.Owner, family}].billed))
-			unseen = unseen.Add(p.blind.Mul(decimal.NewFromFloat(part)))
-		}
-		if grown := p.left.Sub(other.pots[pot{step.Owner, family}].left); !theirs.IsZero() && grown.Sign() > 0 {
-			hidden = hidden.Add(grown)
-		}
-	}
-	if unseen.Float() > max(here.cost.Float(), there.cost.Float())/100 {
-		return false
-	}
-	if step.Activity != "" && s.unsplit(step.Job) || step.Activity == "" && s.unsplit(step.Job) != other.unsplit(step.Job) {
-		return false
-	}
-	fall := there.cost.Sub(here.cost).Float()
-	return fall <= there.cost.Float()/10 || hidden.Float() < fall/2
-}
-
-// unsplit reports whether rows are activities, and the bill gave the pipeline cost on days without run history.
-func (s *side) unsplit(job ledger.Job) bool {
-	t := s.tallies[ledger.Step{Job: job}]
-	return s.byActivity && t != nil && t.seen.Cmp(t.cost) != 0
-}
-
-func ratio(part, all bill.Money) float64 {
-	if all.Sign() <= 0 {
-		return 0
-	}
-	return part.Float() / all.Float()
 }
