@@ -23,7 +23,8 @@ func Estimate(e estimate.Estimate) Result {
 	data := e.Rounded(bill.DataPlaces)
 	r := Result{Value: data, Records: estimateRecords(data), Warnings: e.Warnings}
 	e = e.Rounded(e.Currency.Places())
-	r.Page = []Block{heading("Estimate for "+e.Month.Name(), e.Heading), estimateLead(e)}
+	// The usual heading would call an estimate "actual cost".
+	r.Page = []Block{Title(fmt.Sprintf("Estimate for %s, in %s", e.Month.Name(), e.Currency)), estimateLead(e)}
 	meters, parts := estimatedMeters, estimatedPipelines
 	if e.Vs != nil {
 		meters, parts = comparedMeters, comparedPipelines

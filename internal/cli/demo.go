@@ -48,7 +48,7 @@ func (a *app) demoCommand() *cobra.Command {
 				err = out.show(report.Top(movers, false))
 			}
 			if err == nil && !a.logJSON {
-				fmt.Fprintf(a.Stderr, nextSteps, quoted(dir), demo.SwapDay, demo.FactoryBefore, demo.FactoryAfter)
+				fmt.Fprintf(a.Stderr, nextSteps, quoted(dir), demo.SwapDay, demo.FactoryAfter, demo.FactoryBefore)
 			}
 			return err
 		})

@@ -188,6 +188,7 @@ func TestSchedules(t *testing.T) {
 	for recurrence, want := range map[string]int{
 		`"Hour", "interval": "5", "startTime": "2022-03-31T22:00:00"`:                                              144,
 		`"Hour", "startTime": "2022-04-30T12:30:00+02:00"`:                                                         12,
+		`"Hour", "startTime": "2022-04-30 12:30:00.5+0200"`:                                                        12,
 		`"Hour", "endTime": "2022-04-02T00:00:00Z"`:                                                                24,
 		`"Hour", "startTime": "2022-05-01"`:                                                                        0,
 		`"Day", "interval": 2, "startTime": "2022-03-31T06:00:00Z"`:                                                15,

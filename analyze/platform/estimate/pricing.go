@@ -45,6 +45,9 @@ func (p *pricing) warn(format string, args ...any) {
 
 func (p *pricing) price() error {
 	p.assume("", "%s has %d days", p.rates.month.Name(), p.rates.month.Period().Len())
+	for _, filter := range p.rates.where {
+		p.assume(filter.String(), "A bill's rates come only from the lines that these filters keep")
+	}
 	for _, text := range p.design.Assumed {
 		p.assume(text, "As asked")
 	}

@@ -37,6 +37,7 @@ type rates struct {
 	month    bill.Month
 	currency bill.Currency
 	basis    bill.Basis
+	where    []bill.Filter
 	billed   map[tariff.Meter]billed
 }
 
@@ -56,7 +57,7 @@ func readRates(ctx context.Context, e analyze.Engine, q analyze.Question, design
 		}
 		planned = cmp.Or(planned, d.Currency)
 	}
-	r := rates{month: q.Month, currency: cmp.Or(planned, q.Currency), basis: cmp.Or(q.Basis, bill.Actual), billed: map[tariff.Meter]billed{}}
+	r := rates{month: q.Month, currency: cmp.Or(planned, q.Currency), basis: cmp.Or(q.Basis, bill.Actual), where: q.Where, billed: map[tariff.Meter]billed{}}
 	var loaded []bill.Coverage
 	if e != nil {
 		loaded = e.Coverage()

@@ -34,6 +34,7 @@ func TestRatesComeFromTheBill(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantCost(t, e.Cost, "0.408")
+	wantAssumed(t, e, "these filters keep: resource=adf-other")
 }
 
 func TestCurrenciesAreNeverMixed(t *testing.T) {
