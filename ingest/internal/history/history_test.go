@@ -84,6 +84,13 @@ func TestALogTableInEverySpellingOfTime(t *testing.T) {
 	}
 }
 
+func TestAPastedNameIsTheSameName(t *testing.T) {
+	runs, _, err := read("pipeline,activity,start,end\n Load\u00a0Orders\x00,copy,2022-04-19 01:00,2022-04-19 02:00\n", Options{})
+	if err != nil || len(runs) != 1 || runs[0].Pipeline != "Load Orders" {
+		t.Errorf("%+v, %v", runs, err)
+	}
+}
+
 func TestADataFlowAndAStagedCopy(t *testing.T) {
 	var flow, staged bill.ActivityRun
 	readInput(&flow, `{"compute":{"coreCount":"16"},"source":"odd"}`)
@@ -110,6 +117,7 @@ func TestWhatIsRefusedOrLeft(t *testing.T) {
 		restRun + `{"output":` + strings.Repeat("[", 20000):       "10,000 levels",
 		restRun + `{"output":"` + strings.Repeat("x", 2*maxValue): "limit of 16 MiB",
 		"pipeline,activity,start\na,b,2022-04-19 01:00\n":         "f, line 1: run history needs",
+		"ActivityRunId,ActivityName,Start,End\n":                  "f, line 1: run history needs",
 		header + "a,b,2022-04-19,2022-04-19\n":                    `f, line 2: the start "2022-04-19" is not a date with a time`,
 		header + "\na,b,2022-04-19 02:00,2022-04-19 01:00\n":      "f, line 3: the run starts at",
 		header + "a,b,c,2022-04-19 01:00,2022-04-19 02:00\n":      "5 fields but the header has 4",

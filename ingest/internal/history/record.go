@@ -99,7 +99,7 @@ type record [fieldCount]string
 // take hands on the run that a record describes, if it has finished. Azure logs a run once for each of its states.
 func (r *reader) take(rec *record) error {
 	for f := range input {
-		if rec[f] = strings.TrimSpace(rec[f]); len(rec[f]) > maxName {
+		if rec[f] = strings.TrimSpace(strings.Map(plainSpace, rec[f])); len(rec[f]) > maxName {
 			return r.locate(fmt.Errorf("a name or time is longer than the limit of %d bytes", maxName))
 		} else if rec[f] == "NULL" {
 			rec[f] = ""
@@ -135,6 +135,14 @@ func (r *reader) take(rec *record) error {
 	return r.keep(&run)
 }
 
+// plainSpace lets a pasted or padded name match the bill's.
+func plainSpace(r rune) rune {
+	if r == 0 || r == '\u00a0' {
+		return ' '
+	}
+	return r
+}
+
 func (r *reader) time(run *bill.ActivityRun, rec *record) (err error) {
 	if run.Start, err = r.clock.read(rec[start], r.line); err != nil {
 		return fmt.Errorf("the start %q %w", rec[start], err)
@@ -158,7 +166,7 @@ func finalState(text string) (state bill.RunStatus, final bool) {
 		return "", false
 	case "failed", "failure", "fail", "error", "timedout", "timeout":
 		return bill.Failed, true
-	case "cancelled", "canceled":
+	case "cancelled", "canceled", "aborted", "killed":
 		return bill.Cancelled, true
 	}
 	return bill.Succeeded, true

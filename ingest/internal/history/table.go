@@ -34,7 +34,10 @@ func bind(headings []string) columns {
 
 // isHeader accepts a header with one column missing, which must be refused and not skipped.
 func (c columns) isHeader() bool {
-	return c[pipeline] != 0 && (c[start] != 0 && c[end] != 0 || c[activity] != 0 && c[start]+c[end]+c[runID] != 0)
+	if c[pipeline] == 0 {
+		return c[runID] != 0 && c[activity] != 0
+	}
+	return c[start] != 0 && c[end] != 0 || c[activity] != 0 && c[start]+c[end]+c[runID] != 0
 }
 
 // readTable reads a Log Analytics download or a team's own log table.
@@ -49,8 +52,8 @@ func (r *reader) readTable(text *bufio.Reader) error {
 	switch {
 	case bound[activity] == 0:
 		return ErrNoActivities
-	case bound[start] == 0 || bound[end] == 0:
-		return r.locate(errors.New("run history needs the columns pipeline, activity, start and end: add the start or end that is missing"))
+	case bound[pipeline] == 0 || bound[start] == 0 || bound[end] == 0:
+		return r.locate(errors.New("run history needs the columns pipeline, activity, start and end: add the one that is missing"))
 	}
 	line++
 	blocks, buffer := header.Blocks(text), make([]byte, delimited.BlockSize)
