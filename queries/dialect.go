@@ -39,9 +39,20 @@ func functions(d Dialect) template.FuncMap {
 		"parquet":     parquet,
 		"literalPath": func(path string) string { return text(unglob(path)) },
 		"catalogue":   catalogue,
-		"folded":      folded,
-		"joined":      d.spelt("string_agg(%v, ' ')", "array_join(array_agg(%v), ' ')"),
-		"bitOr":       d.spelt("bit_or(%v)", "bitwise_or_agg(%v)"),
+		// folded spells a name as the catalogue does. Real bills hold no-break spaces.
+		"folded": d.spelt("trim(regexp_replace(lower(%v), '[- \u00a0]+', ' ', 'g'))", "trim(regexp_replace(lower(%v), '[- \u00a0]+', ' '))"),
+		"joined": d.spelt("string_agg(%v, ' ')", "array_join(array_agg(%v), ' ')"),
+		"bitOr":  d.spelt("bit_or(%v)", "bitwise_or_agg(%v)"),
+		"micros": d.spelt("epoch_us(%v)", "cast(round(to_unixtime(%v) * 1e6) as bigint)"),
+		// Hashes keep the embedded engine's memory small.
+		"countDistinct": d.spelt("count(distinct hash(%v))", "count(distinct %v)"),
+		// Trino's own percentiles are approximate.
+		"median":   d.spelt("median(%v)", ofSorted("(v[(cardinality(v) + 1) / 2] + v[cardinality(v) / 2 + 1]) / 2")),
+		"quantile": d.spelt("quantile_disc(%v, %v)", ofSorted("v[cast(ceil(cardinality(v) * %[2]v) as bigint)]")),
+		// eachDay repeats a relation's rows for each "day" from that of started to that of ended.
+		"eachDay": d.spelt(
+			`select *, unnest(generate_series(date_trunc('day', started), date_trunc('day', ended), interval 1 day)) as "day" from (%v)`,
+			`select * from (%v) cross join unnest(sequence(date_trunc('day', started), date_trunc('day', ended), interval '1' day)) as days ("day")`),
 	}
 }
 
@@ -69,9 +80,9 @@ func tag(key string) string {
 	return fmt.Sprintf("case when contains(map_keys(tags), %[1]s) then tags[%[1]s] end", text(key))
 }
 
-// folded spells a name as the catalogue does. Real bills hold no-break spaces.
-func folded(column string) string {
-	return "trim(regexp_replace(lower(" + column + "), '[- \u00a0]+', ' ', 'g'))"
+// ofSorted is Trino's format for an aggregate that picks from v, the sorted values of a group that are not null.
+func ofSorted(pick string) string {
+	return "transform(array[array_sort(array_agg(%[1]v) filter (where %[1]v is not null))], v -> " + pick + ")[1]"
 }
 
 // parquet reads exactly the given files: DuckDB would take their paths as globs, and month=04 in one as a column.

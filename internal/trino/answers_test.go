@@ -65,6 +65,7 @@ func (s *server) sameAnswers(t *testing.T) {
 		{"trend"},
 		{"anomalies", "--month", "2022-04"},
 		{"forecast", "--month", "2022-04", "--today", "2022-04-22"},
+		{"report", "--month", "2022-04", "--name", "Demo"},
 		{"sql", byFamily},
 	}
 	var before []string
@@ -75,12 +76,16 @@ func (s *server) sameAnswers(t *testing.T) {
 		"top",
 		"forecast",
 		"anomalies",
+		"report --name Demo",
+		"pipelines --month 2022-05 --by activity",
+		"advise --month 2022-04",
 		"top --month 2022-02 --basis amortized --by tag:team,subscription --sort cost",
 		"top --around 2022-05-16 --where resource=ADF-retail --by pipeline",
 		"trend --daily --month 2022-04 --by family --where tag:team=Data-Platform --where region=eastus",
 	} {
 		lake.same(t, store, "demo", strings.Fields(line)...)
 	}
+	lake.same(t, store, "demo", "estimate", filepath.Join(demo, "factory"), "--month", "2022-04")
 	for _, query := range []string{
 		"select * from amortized_costs where date = date '2022-04-20' order by resource_id, meter_id, cost, quantity",
 		"select * from activity_runs order by id limit 200",
@@ -159,6 +164,7 @@ func (s *server) severalClients(t *testing.T) {
 	store := storeOf(t, testkit.Closed(testkit.Daily("2022-04", odd), testkit.Daily("2022-05", renamed), testkit.On("2022-05-03", refund))...)
 	check(t, lake.publish(t, store, "c"))
 	lake.same(t, store, "c", "top", "--by", "meter,tag:équipe", "--where", "meter="+strings.ToUpper(odd.Meter))
+	contains(t, spend(t, "report", engine, "--where=client=a", "--where=client=b").stdout, "$90.00")
 	run(t.Context(), nil, "top", engine, "--month", "2022-04").fails(t, 1, "EUR and USD, which are never added")
 	equal(t, costs(t, "client", engine, "--where=client=a", "--where=client=b"), "b 60, a 30")
 	contains(t, spend(t, "trend", engine, "--currency", "EUR").stderr, "May 2022 is not published for clients a and b")

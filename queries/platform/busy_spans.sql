@@ -8,10 +8,11 @@ with runs as (
     where cast(started as date) between {{date .Period.First}} and {{date .Period.Last}} and lower(pipeline) in ({{texts .Pipelines}})
 ),
 numbered as (
-    select *, count(*) filter (where started > busy_until + interval {{.Pause}} second) over (
+    select *, count(case when started > busy_until + interval '{{.Pause}}' second then 1 end) over (
         partition by resource, pipeline, activity, type order by started, id) as span
     from runs
 )
 select resource, pipeline, activity, type, min(started), max(ended)
 from numbered
 group by 1, 2, 3, 4, span
+order by 1, 2, 3, 4, 5

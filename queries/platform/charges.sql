@@ -3,7 +3,7 @@
 select
     "date", resource, max(pipeline), {{if .Wide}}false{{else}}resource_id like '%/triggers/%'{{end}},
     subcategory, meter, family, runtime, unit, charge_type = 'Usage', pricing_model in ('Reservation', 'SavingsPlan'),
-    coalesce(cast(max(exchange_rate) as double), 0), cast(sum(cost) as varchar), coalesce(cast(sum(quantity) as double), 0)
+    cast(coalesce(max(exchange_rate), 0) as varchar), cast(sum(cost) as varchar), cast(coalesce(sum(quantity), 0) as varchar)
 from {{lines .Scope}}
 where {{folded "service"}} like 'azure data factory%'
     or family in ('cloud-data-movement', 'self-hosted-data-movement', 'orchestration', 'pipeline-activity',

@@ -8,15 +8,15 @@ with runs as (
 timed as (
     select
         *,
-        (epoch_us(ended) - epoch_us(started)) / 1e6 as seconds,
-        (epoch_us(started) - lag(epoch_us(started)) over (partition by resource, pipeline order by started)) / 1e6 as since_last
+        ({{micros "ended"}} - {{micros "started"}}) / 1e6 as seconds,
+        ({{micros "started"}} - lag({{micros "started"}}) over (partition by resource, pipeline order by started)) / 1e6 as since_last
     from runs
     where cast(started as date) between {{date .First}} and {{date .Last}}
 )
 select
     resource, pipeline, count(*), count_if(failed),
-    coalesce(median(seconds) filter (where not failed), median(seconds)),
-    coalesce(median(since_last), 0)
+    coalesce({{median "case when not failed then seconds end"}}, {{median "seconds"}}),
+    coalesce({{median "since_last"}}, 0)
 from timed
 group by 1, 2
 order by count(*) desc, 1, 2

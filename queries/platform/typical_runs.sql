@@ -12,10 +12,10 @@ timed as (
     from sized
 )
 select
-    strftime(started, '%Y-%m'), resource, lower(pipeline), lower(activity), lower(type),
-    count(*), count(distinct hash(pipeline_run_id)) filter (where pipeline_run_id <> ''),
-    avg(seconds), round(avg(exact), 6), round(avg(rounded), 6),
-    coalesce(round(weighted_avg(coalesce(dius, cores), rounded), 6), 0)
+    substr(cast(cast(started as date) as varchar), 1, 7), resource, lower(pipeline), lower(activity), lower(type),
+    count(*), {{countDistinct "pipeline_run_id"}} filter (where pipeline_run_id <> ''),
+    round(avg(seconds), 6), round(avg(exact), 6), round(avg(rounded), 6),
+    coalesce(round(sum(coalesce(dius, cores) * rounded) / nullif(sum(rounded) filter (where coalesce(dius, cores) is not null), 0), 6), 0)
 from timed
 group by 1, 2, 3, 4, 5
 order by count(*) desc, 1, 2, 3, 4, 5
