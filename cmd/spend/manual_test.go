@@ -12,7 +12,7 @@ import (
 
 var (
 	// transcript is a command in a console block, and the output under it.
-	transcript  = regexp.MustCompile("(?m)^\\$ spend (.*)\n((?:(?:[^$`\n].*)?\n)*)")
+	transcript  = regexp.MustCompile("(?m)^\\$ spend (.*)\n((?:(?:(?:[^$`\n]|\\$[^ ]).*)?\n)*)")
 	commandLine = regexp.MustCompile(`(?m)^\s*spend ([a-z]+(?: [^\s#|>]\S*)*)`)
 	shellBlock  = regexp.MustCompile("(?s)```sh\n.*?```")
 	word        = regexp.MustCompile(`"[^"]*"|\S+`)
@@ -97,7 +97,7 @@ func TestManualLinksLeadSomewhere(t *testing.T) {
 			}
 			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s: %v", page, err)
-			} else if heading != "" && !strings.Contains(strings.NewReplacer(" ", "-", "`", "", ",", "").Replace(strings.ToLower(read(t, target))), "#-"+heading+"\n") {
+			} else if heading != "" && !strings.Contains(strings.NewReplacer(" ", "-", "`", "", ",", "", ".", "").Replace(strings.ToLower(read(t, target))), "#-"+heading+"\n") {
 				t.Errorf("%s: %s has no heading %s", page, target, heading)
 			}
 		}
