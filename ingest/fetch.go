@@ -12,6 +12,7 @@ import (
 	"spend/ingest/internal/source"
 	"spend/ingest/internal/winner"
 	"spend/internal/bill"
+	"spend/internal/blob"
 	"spend/internal/store"
 )
 
@@ -112,6 +113,6 @@ func (w watched) Close() error {
 
 func (j *job) announce(step string) {
 	if j.options.Watch != nil {
-		j.options.Watch(Progress{Step: step})
+		j.options.Watch(Progress{Step: blob.Redact(step)})
 	}
 }

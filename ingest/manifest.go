@@ -143,6 +143,9 @@ func (d *delivery) follow(m *manifest) (unlisted []source.Object) {
 
 // listParts looks for each part beside the manifest and nowhere else, so a manifest cannot point outside its source.
 func (d *delivery) listParts(m *manifest, beside []part) error {
+	if m.ManifestVersion == "" && m.Blobs == nil {
+		return errors.New("it lists no parts, though some are beside it: fetch it again or re-run the export")
+	}
 	if m.BlobCount != nil && *m.BlobCount != len(m.Blobs) {
 		return fmt.Errorf("it counts %d parts but lists %d: re-run the export", *m.BlobCount, len(m.Blobs))
 	}

@@ -52,6 +52,10 @@ func Open(address string, access Access) (Place, error) {
 	if err != nil || u.Host == "" {
 		return Place{}, errors.New("that is not a URL: write https://ACCOUNT.blob.core.windows.net/CONTAINER or az://CONTAINER")
 	}
+	u.Host = strings.ToLower(u.Host)
+	if (u.Scheme == "abfss" || u.Scheme == "wasbs") && u.User != nil { // as Synapse Studio spells a folder
+		u.Scheme, u.Path = "https", "/"+u.User.Username()+u.Path
+	}
 	options := &container.ClientOptions{ClientOptions: azcore.ClientOptions{
 		Cloud: cloudOf(u.Hostname()), Transport: access.Transport,
 		Retry: policy.RetryOptions{MaxRetries: 4, RetryDelay: 250 * time.Millisecond, TryTimeout: 2 * time.Minute},
@@ -73,6 +77,9 @@ func Open(address string, access Access) (Place, error) {
 }
 
 func openByConnectionString(u *url.URL, access Access, options *container.ClientOptions) (Place, error) {
+	if u.RawQuery != "" {
+		return Place{}, errors.New("az:// takes no SAS: add it to the container's https URL instead")
+	}
 	if access.ConnectionString == "" {
 		return Place{}, errors.New("az:// needs a connection string: set AZURE_STORAGE_CONNECTION_STRING, or give the container's URL")
 	}

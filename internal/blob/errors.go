@@ -23,7 +23,7 @@ func (Secret) String() string { return "REDACTED" }
 // GoString keeps the secret out of %#v too.
 func (s Secret) GoString() string { return s.String() }
 
-var secrets = regexp.MustCompile(`(?i)\b(sig|AccountKey|SharedAccessSignature)(=|%3D)[^&;\s"']+`)
+var secrets = regexp.MustCompile(`(?i)((?:\b|%26|%3F)sig|AccountKey|SharedAccessSignature)(=|%3D)[^&;\s"']+`)
 
 // Redact removes keys and signatures from text that may quote a URL or connection string.
 func Redact(text string) string { return secrets.ReplaceAllString(text, "$1=REDACTED") }
