@@ -40,6 +40,8 @@ type books struct {
 	thin map[bill.Month]bool
 	// correcting is set when the user takes lines out, which is no restatement by Azure.
 	correcting bool
+	// waived counts the refused runs that the user has told ingest to stop trying.
+	waived int
 }
 
 func openBooks(ctx context.Context, w *store.Writer, today bill.Day) (*books, error) {

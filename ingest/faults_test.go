@@ -2,7 +2,9 @@ package ingest_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,6 +13,7 @@ import (
 	"testing"
 
 	"spend/ingest"
+	"spend/internal/store"
 	kit "spend/internal/testkit"
 )
 
@@ -165,4 +168,24 @@ func TestAFileThatGrowsDuringTheReadIsLeftForNextTime(t *testing.T) {
 	c.options.Watch = nil
 	c.load()
 	c.holds("2022-04 30.00")
+}
+
+func TestALongIngestThatIsInterruptedKeepsWhatItCommitted(t *testing.T) {
+	c := newClient(t, april(1, 6), kit.Run{Lines: kit.Daily("2022-03")})
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	options := ingest.CommittingEachRun(c.options)
+	options.Watch = func(p ingest.Progress) {
+		if strings.Contains(p.Step, "March") {
+			interrupt()
+		}
+	}
+	c.change(func(w *store.Writer) error {
+		_, err := ingest.Run(ctx, w, []string{c.in}, options)
+		equal(t, errors.Is(err, context.Canceled), true)
+		return nil
+	})
+	c.holds("2022-04 30.00")
+	equal(t, c.load().Unchanged, 1)
+	c.holds("2022-03 31.00, 2022-04 30.00")
 }

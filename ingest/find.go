@@ -3,13 +3,10 @@ package ingest
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"spend/ingest/internal/source"
-	"spend/internal/bill"
 	"spend/internal/store"
 )
 
@@ -65,7 +62,7 @@ func (j *job) isNew(d *delivery) bool {
 	}
 	skipped := seen.Outcome == store.NotCosts || seen.Outcome == store.Stray
 	switch {
-	case !known || seen.Version != d.version() || j.options.Again:
+	case !known || seen.Outcome == store.Refused || seen.Version != d.version() || j.options.Again:
 		return true
 	case seen.Outcome == store.Forgotten:
 		j.receipt.Forgotten++
@@ -78,28 +75,3 @@ func (j *job) isNew(d *delivery) bool {
 	}
 	return false
 }
-
-// checkSources keeps a source with nothing to load, which is most often a wrong path, from passing for a quiet night.
-func (j *job) checkSources() {
-	for _, root := range j.roots {
-		useful := slices.ContainsFunc(j.receipt.Refused, func(s bill.Skip) bool { return within(root, s.Location) })
-		otherData := false
-		for location, seen := range j.seen {
-			if useful {
-				break
-			}
-			if seen.Outcome != store.Stray && within(root, location) {
-				otherData, useful = true, seen.Outcome != store.NotCosts
-			}
-		}
-		switch {
-		case useful:
-		case otherData:
-			j.receipt.Warnings = append(j.receipt.Warnings, root+" holds no cost data: export actual, amortized or FOCUS cost")
-		default:
-			j.refuse(root, fmt.Errorf("%s: %w", root, errOnlyStrays))
-		}
-	}
-}
-
-var errOnlyStrays = errors.New("none of its files is a cost export or run history: check the path, or name one file to hear why it is not")

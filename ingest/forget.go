@@ -44,7 +44,7 @@ func Forget(ctx context.Context, w *store.Writer, target Target, access blob.Acc
 	}
 	switch {
 	case err != nil:
-	case len(gone)+b.receipt.History.Files == 0:
+	case len(gone)+b.receipt.History.Files+b.waived == 0:
 		err = errNothingToForget
 	case target.DryRun:
 		_, err = b.balance(ctx)
@@ -52,7 +52,9 @@ func Forget(ctx context.Context, w *store.Writer, target Target, access blob.Acc
 		err = b.commit(ctx)
 	}
 	r := b.receipt
-	return bill.Removal{Runs: gone, Months: r.Months, HistoryFiles: r.History.Files, ActivityRuns: r.History.Previous - r.History.Runs, Warnings: r.Warnings}, err
+	return bill.Removal{
+		Runs: gone, Refused: b.waived, Months: r.Months, HistoryFiles: r.History.Files, ActivityRuns: r.History.Previous - r.History.Runs, Warnings: r.Warnings,
+	}, err
 }
 
 // openToCorrect opens the books for a change that the user makes, and not Azure.
@@ -98,14 +100,22 @@ func (b *books) forgetRuns(matches func(id, location string) bool) (gone []bill.
 	b.restatements = slices.DeleteFunc(b.restatements, func(r bill.Restatement) bool {
 		return slices.ContainsFunc(r.Runs, func(id string) bool { return ids[id] })
 	})
+	b.leaveOut(func(seen store.Seen) bool { return matches(seen.Run, seen.Location) })
+	b.reopen(gone)
+	return gone
+}
+
+// leaveOut keeps later ingests from the runs that match.
+func (b *books) leaveOut(matches func(store.Seen) bool) {
 	for location, seen := range b.seen {
-		if (seen.Outcome == store.Loaded || seen.Outcome == store.Superseded) && matches(seen.Run, location) {
+		if slices.Contains([]store.Outcome{store.Loaded, store.Superseded, store.Refused}, seen.Outcome) && matches(seen) {
+			if seen.Outcome == store.Refused {
+				b.waived++
+			}
 			seen.Outcome = store.Forgotten
 			b.seen[location] = seen
 		}
 	}
-	b.reopen(gone)
-	return gone
 }
 
 // reopen makes the next ingest look again at what the forgotten runs may have kept out.
@@ -157,13 +167,9 @@ func (b *books) forgetMonth(month bill.Month) (gone []bill.RemovedRun) {
 		emptied[run.ID] = len(run.Segments) == 0
 		return emptied[run.ID]
 	})
-	for location, seen := range b.seen {
-		inMonth := seen.Period.First.Month() == month && seen.Period.Last.Month() == month
-		if (seen.Outcome == store.Loaded || seen.Outcome == store.Superseded) && (inMonth || emptied[seen.Run]) {
-			seen.Outcome = store.Forgotten
-			b.seen[location] = seen
-		}
-	}
+	b.leaveOut(func(seen store.Seen) bool {
+		return emptied[seen.Run] || seen.Period.First.Month() == month && seen.Period.Last.Month() == month
+	})
 	b.restatements = slices.DeleteFunc(b.restatements, func(r bill.Restatement) bool { return r.Month == month })
 	b.noteTrimmed() // the segments have moved
 	return gone

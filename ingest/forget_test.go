@@ -78,6 +78,23 @@ func TestTouchingTheFilesOfAForgottenRunDoesNotBringItBack(t *testing.T) {
 	c.holds("2022-03 31.00")
 }
 
+func TestARunThatWillNeverLoadCanBeForgotten(t *testing.T) {
+	c := newClient(t, april(1, 6))
+	march := kit.Run{Lines: kit.Daily("2022-03")}
+	folder := c.export(march)
+	c.edit(folder+"/manifest.json", half)
+	c.refused(c.try())
+	before := c.stored()
+	c.refused(c.try())
+	equal(t, slices.Equal(c.stored(), before), true)
+
+	equal(t, c.forget(ingest.Target{Source: folder}).Refused, 1)
+	equal(t, c.load().Forgotten, 1)
+	c.export(march)
+	c.load()
+	c.holds("2022-03 31.00, 2022-04 30.00")
+}
+
 func (c *client) prune(month string) {
 	c.change(func(w *store.Writer) error {
 		return ingest.Prune(c.Context(), w, []bill.Coverage{{Month: kit.Month(month)}})

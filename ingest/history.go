@@ -47,7 +47,7 @@ func (j *job) readCosts(ctx context.Context, d *delivery, options export.Options
 	case errors.Is(file.err, history.ErrNoActivities):
 		return false, &export.NotCostsError{What: file.err.Error(), Known: true}
 	case file.err != nil:
-		j.refuse(d.run.Location, file.err)
+		j.reject(d, file.err)
 	default:
 		for _, warning := range file.Warnings {
 			j.warn(d, warning)

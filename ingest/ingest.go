@@ -41,6 +41,8 @@ type job struct {
 	fetcher *fetcher
 	// roots are the locations of the sources that could be listed.
 	roots []string
+	// prepaid are the months of the runs just loaded that have usage at no cost under a commitment.
+	prepaid []bill.Month
 }
 
 // Run loads what is new in the sources. A source or run that fails is listed in the receipt and stops no other.
@@ -56,6 +58,8 @@ func Run(ctx context.Context, w *store.Writer, sources []string, options Options
 		err = j.load(ctx, deliveries)
 	}
 	j.checkSources()
+	j.checkPrepaid()
+	j.checkPieces()
 	return j.receipt, cmp.Or(ctx.Err(), err)
 }
 
@@ -108,7 +112,7 @@ func (j *job) read(ctx context.Context, d *delivery) error {
 		j.remember(d, store.Superseded)
 		return nil
 	case d.awaitsManifest(j.runs):
-		j.refuse(d.run.Location, fmt.Errorf("%s: the parts have no manifest, though other runs of this export do, so Azure may still be writing them: "+
+		j.reject(d, fmt.Errorf("%s: the parts have no manifest, though other runs of this export do, so Azure may still be writing them: "+
 			"ingest again later; if the manifest is lost, copy the parts to a folder of their own", d.run.Location))
 		return nil
 	}
@@ -140,9 +144,9 @@ func (j *job) settleRead(d *delivery, err error) {
 		j.skip(d.run.Location, other.What)
 		j.remember(d, map[bool]store.Outcome{true: store.NotCosts, false: store.Stray}[other.Known])
 	case notCosts:
-		j.refuse(d.run.Location, fmt.Errorf("%w, so it is not a cost export that spend knows", err))
+		j.reject(d, fmt.Errorf("%w, so it is not a cost export that spend knows", err))
 	case err != nil:
-		j.refuse(d.run.Location, err)
+		j.reject(d, err)
 	case d.content.Rows == 0:
 		j.warn(d, "has no rows, so it replaces nothing")
 		j.receipt.Empty++
@@ -160,7 +164,7 @@ func (j *job) settleRead(d *delivery, err error) {
 func (j *job) enter(d *delivery) {
 	run := d.run
 	if err := j.admit(&run); err != nil {
-		j.refuse(run.Location, fmt.Errorf("%s: %w", run.Location, err))
+		j.reject(d, fmt.Errorf("%s: %w", run.Location, err))
 		d.discard()
 		return
 	}
@@ -171,6 +175,9 @@ func (j *job) enter(d *delivery) {
 	j.receipt.Loaded = append(j.receipt.Loaded, bill.LoadedRun{
 		Run: run.ID, Location: run.Location, Bases: run.Bases, Period: run.Period, Lines: d.content.Rows,
 	})
+	if d.content.Prepaid {
+		j.prepaid = append(j.prepaid, run.Period.Months()...)
+	}
 	d.content = nil
 }
 
@@ -187,6 +194,16 @@ func (j *job) skip(location, reason string) {
 
 func (j *job) refuse(location string, err error) {
 	j.receipt.Refused = append(j.receipt.Refused, bill.Skip{Location: blob.Redact(location), Reason: blob.Redact(err.Error())})
+}
+
+// reject refuses a delivery, and notes it so that the user can forget one that will never load.
+func (j *job) reject(d *delivery, err error) {
+	j.refuse(d.run.Location, err)
+	old, known := j.seen[d.run.Location]
+	if !known || (old.Outcome == store.Refused || old.Outcome == store.Forgotten) && old.Version != d.version() {
+		d.hints = Hints{} // they may be the cause
+		j.remember(d, store.Refused)
+	}
 }
 
 func (j *job) warn(d *delivery, warning string) {

@@ -129,7 +129,7 @@ func TestFilesWithoutAManifest(t *testing.T) {
 		c := newClient(t)
 		c.file("a.csv", 1, kit.Between("2022-04-01", "2022-04-20", two))
 		c.file("b.csv", 9, kit.Between("2022-04-01", "2022-04-10"))
-		c.load()
+		c.says(strings.Join(c.load().Warnings, ""), "a.csv is taken for a newer copy of b.csv", "2022-04 (1-10)")
 		c.holds("2022-04 40.00")
 		equal(t, c.month("2022-04").Unsettled.String(), "20")
 	})
@@ -171,6 +171,15 @@ func TestFilesWithoutAManifest(t *testing.T) {
 		c.holds("")
 		equal(t, c.ask(monthly("amortized_costs")), "2022-04 60.00")
 	})
+}
+
+func TestReservedUsageIsAWarningUntilItsCostIsLoaded(t *testing.T) {
+	reserved := kit.Run{Lines: kit.Daily("2022-04", kit.Line{PricingModel: "Reservation", Cost: "0", Amortized: "1"})}
+	c := newClient(t, reserved)
+	c.says(strings.Join(c.load().Warnings, ""), "reservation or savings plan has no cost in April 2022")
+	c.export(with(reserved, func(r *kit.Run) { r.Submitted = "2022-05-20" }))
+	c.export(with(reserved, func(r *kit.Run) { r.Type = "AmortizedCost" }))
+	equal(t, strings.Join(c.load().Warnings, ""), "")
 }
 
 func TestACopyOfARunCountsOnce(t *testing.T) {

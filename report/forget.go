@@ -17,10 +17,13 @@ func Forgot(r bill.Removal, trial bool) Result {
 	if len(r.Runs) > 0 {
 		what = append(what, bill.Count(len(r.Runs), "run"))
 	}
+	if r.Refused > 0 {
+		what = append(what, bill.Count(r.Refused, "refused run"))
+	}
 	if r.HistoryFiles > 0 {
 		what = append(what, fmt.Sprintf("%s of run history (%s)", bill.Count(r.HistoryFiles, "file"), bill.Count(r.ActivityRuns, "activity run")))
 	}
-	verb, note := "Forgot ", Note("Ingest leaves this out from now on, unless the files change or it is given --again.")
+	verb, note := "Forgot ", Note("This stays out from now on, unless it is exported anew or ingest is given --again.")
 	if trial {
 		verb, note = "Would forget ", "Nothing was changed."
 	}

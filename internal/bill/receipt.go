@@ -26,6 +26,8 @@ type Receipt struct {
 // Removal says what forgetting took out of a store.
 type Removal struct {
 	Runs []RemovedRun `json:"runs"`
+	// Refused counts the runs that never loaded, and will not be tried again.
+	Refused int `json:"refused"`
 	// Months lists the totals that changed.
 	Months       []MonthChange `json:"months"`
 	HistoryFiles int           `json:"history_files"`

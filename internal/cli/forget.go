@@ -18,8 +18,8 @@ func (a *app) forgetCommand() *cobra.Command {
 		Short: "Take out a run, a source or a month that was loaded by mistake",
 		Long: `Take runs out of the store. What they had replaced counts again.
 
-Later ingests leave them out until their files change, or until spend ingest --again.
-The files themselves are never touched.`,
+Later ingests leave them out until they are exported anew, or until spend ingest --again.
+--source also stops ingest from trying a run that it refuses. The files are never touched.`,
 		Example: `  spend forget --run 3f9a1c --dry-run
   spend forget --source ./exports/other-client
   spend forget --month 2022-04`,

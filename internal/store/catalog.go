@@ -107,6 +107,7 @@ const (
 	NotCosts   Outcome = "not-costs"
 	Stray      Outcome = "stray"
 	History    Outcome = "history"
+	Refused    Outcome = "refused"
 	Forgotten  Outcome = "forgotten"
 )
 

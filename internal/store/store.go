@@ -25,6 +25,8 @@ const formatVersion = 1
 
 const dataFolder = "lines"
 
+const mend = "restore the folder from a copy, or ingest its sources into a new store"
+
 var catalogName = regexp.MustCompile(`^catalog-\d{8}\.duckdb$`)
 
 // Store is a view of one commit. It does not change while it is open.
@@ -62,7 +64,7 @@ func (s *Store) attach(ctx context.Context) error {
 	}
 	newest := s.catalogs[len(s.catalogs)-1]
 	if err := s.exec(ctx, "store/catalog_attach.sql", filepath.Join(s.dir, newest)); err != nil {
-		return fmt.Errorf("%s cannot be read: restore the folder from a copy, or ingest its sources into a new store (%w)", newest, err)
+		return fmt.Errorf("%s cannot be read: %s (%w)", newest, mend, err)
 	}
 	about, err := readTable[struct {
 		Version int `json:"format_version"`
@@ -78,8 +80,26 @@ func (s *Store) attach(ctx context.Context) error {
 	if s.history, err = readTable[HistoryMonth](ctx, s, "history"); err != nil {
 		return err
 	}
-	s.months, err = readTable[Month](ctx, s, "months")
-	return err
+	if s.months, err = readTable[Month](ctx, s, "months"); err != nil {
+		return err
+	}
+	return s.checkFiles()
+}
+
+// checkFiles finds a store that was copied in part, whose catalog would go on showing the full totals.
+func (s *Store) checkFiles() error {
+	present, err := listMatching(filepath.Join(s.dir, dataFolder), dataName)
+	if err != nil {
+		return err
+	}
+	for _, m := range s.months {
+		for _, name := range m.Files {
+			if _, found := slices.BinarySearch(present, name); !found {
+				return fmt.Errorf("%s is missing: %s", filepath.Join(dataFolder, name), mend)
+			}
+		}
+	}
+	return nil
 }
 
 // Close frees the database.

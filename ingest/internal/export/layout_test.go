@@ -162,19 +162,19 @@ func TestChargesAreSpeltAlikeInEveryLayout(t *testing.T) {
 func TestLinesShowTheirBasis(t *testing.T) {
 	d := newDesk(t)
 	for _, c := range []struct {
-		line     testkit.Line
-		want     bill.Basis
-		warnings []string
+		line    testkit.Line
+		want    bill.Basis
+		prepaid bool
 	}{
-		{testkit.Line{}, "", nil},
-		{testkit.Line{PricingModel: "Reservation", ChargeType: "Purchase"}, bill.Actual, nil},
-		{testkit.Line{PricingModel: "Reservation", Cost: "0"}, bill.Actual, []string{"bought outside this run"}},
-		{testkit.Line{PricingModel: "SavingsPlan"}, bill.Amortized, nil},
-		{testkit.Line{PricingModel: "Reservation", ChargeType: "UnusedReservation"}, bill.Amortized, nil},
+		{testkit.Line{}, "", false},
+		{testkit.Line{PricingModel: "Reservation", ChargeType: "Purchase"}, bill.Actual, false},
+		{testkit.Line{PricingModel: "Reservation", Cost: "0"}, bill.Actual, true},
+		{testkit.Line{PricingModel: "SavingsPlan"}, bill.Amortized, false},
+		{testkit.Line{PricingModel: "Reservation", ChargeType: "UnusedReservation"}, bill.Amortized, false},
 	} {
 		content := d.load(t, export.Options{}, file("a.csv", testkit.CSV(testkit.EA, testkit.On("2022-04-05", c.line))))
-		if warns(t, content, c.warnings...); content.Basis != c.want {
-			t.Errorf("%+v shows %q, want %q", c.line, content.Basis, c.want)
+		if warns(t, content); content.Basis != c.want || content.Prepaid != c.prepaid {
+			t.Errorf("%+v shows %q, prepaid %t; want %q", c.line, content.Basis, content.Prepaid, c.want)
 		}
 	}
 }

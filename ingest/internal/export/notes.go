@@ -19,7 +19,7 @@ const (
 	otherCloud
 	otherCurrency
 	purchaseAmortized
-	coveredForFree
+	coveredForFree // reported as Content.Prepaid
 	remarkCount
 )
 
@@ -29,7 +29,6 @@ var remarkText = [remarkCount]string{
 	forecastRow:       "skipped %s with a forecast and no cost",
 	unreadableTags:    "%s with unreadable tags, counted as untagged",
 	unknownCharge:     "%s with an unknown charge type, counted but not as usage",
-	coveredForFree:    "%s of usage under a reservation or savings plan that was bought outside this run: an amortized export shows what that usage costs",
 	otherCloud:        "%s from other clouds, counted with Azure's",
 	otherCurrency:     "--currency was not applied to %s naming another currency",
 	purchaseAmortized: "left out of amortized cost %s buying a commitment, because the usage that it covers carries that cost",

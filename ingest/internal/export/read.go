@@ -61,6 +61,8 @@ type Content struct {
 	UsageOnly bool
 	// Download is set for the portal's and other reports that are not exports.
 	Download bool
+	// Prepaid is set when some usage costs nothing because of a commitment that the run does not price.
+	Prepaid  bool
 	Warnings []string
 }
 
@@ -160,9 +162,7 @@ func (r *reader) readAll(ctx context.Context, files []File) (*Content, error) {
 	case r.purchases > 0, r.notes[coveredForFree].lines > 0:
 		c.Basis = bill.Actual
 	}
-	if r.purchases > 0 || r.showsAmortized > 0 || r.costs == 2 {
-		r.notes[coveredForFree].lines = 0 // the run holds the commitments' cost
-	}
+	c.Prepaid = r.notes[coveredForFree].lines > 0 && r.purchases+r.showsAmortized == 0 && r.costs == 1
 	c.Loader, c.BothBases, c.Warnings = r.loader, r.costs == 2, r.notes.sentences()
 	return c, nil
 }
