@@ -34,7 +34,8 @@ func keepFormat(t *testing.T) {
 	check(t, os.RemoveAll(dir))
 	line := kit.Line{Amortized: "1.5", ExchangeRate: "0.9", Currency: "EUR", Tags: map[string]string{"Team": "data"}, CostCenter: "4711", Customer: "Contoso"}
 	in := kit.Exports(t, kit.Run{Lines: kit.Daily("2022-02")}, kit.Run{Lines: kit.Daily("2022-03")}, kit.Run{Lines: kit.Daily("2022-04", line), Layout: kit.FOCUS})
-	kit.WriteFile(t, filepath.Join(in, "runs.json"), []byte(HISTORY))
+	kit.WriteFile(t, filepath.Join(in, "runs.json"), []byte(`{"activityRunId":"a","pipelineRunId":"p","pipelineName":"load","activityName":"copy",`+
+		`"activityType":"Copy","status":"Succeeded","start":"2022-04-01T06:00:00Z","end":"2022-04-01T06:01:00Z","resourceId":"`+kit.Factory("adf-main")+`"}`))
 	kit.Load(t, dir, in)
 	line.Cost = "2.000000000000000001"
 	kit.Load(t, dir, kit.Exports(t, kit.Run{Lines: kit.On("2022-04-01", line), Last: "2022-04-01", Submitted: "2022-05-20", Export: "once", Layout: kit.MCA}))
