@@ -42,7 +42,7 @@ func Pipelines(a platform.Attribution) Result {
 func attributionHeadline(a platform.Attribution) string {
 	c := a.Currency
 	line := c.Format(a.Billed) + " billed"
-	if change := a.Billed.Sub(a.PreviousBilled); a.Compared && !change.IsZero() {
+	if change := a.Billed.Sub(a.PreviousBilled); a.TotalsCompare && !change.IsZero() {
 		direction := map[int]string{1: "up", -1: "down"}[change.Sign()]
 		line += fmt.Sprintf(", %s %s from %s", direction, c.Format(change.Abs()), c.Format(a.PreviousBilled))
 	}
@@ -104,8 +104,15 @@ func pipelinesTable(a platform.Attribution) Table {
 	if !a.Unattributed.IsZero() || !a.PreviousUnattributed.IsZero() {
 		t.Rows = append(t.Rows, Row{cells("Unattributed", a.Unattributed, &a.PreviousUnattributed), Faint})
 	}
-	t.Total = cells("Billed", a.Billed, &a.PreviousBilled)
+	t.Total = cells("Billed", a.Billed, previousBilled(a))
 	return t
+}
+
+func previousBilled(a platform.Attribution) *bill.Money {
+	if !a.TotalsCompare {
+		return nil
+	}
+	return &a.PreviousBilled
 }
 
 func runCells(r *platform.Runs, c bill.Currency) []string {
@@ -148,6 +155,11 @@ func pipelinesLegend(a platform.Attribution) string {
 	}
 	if a.Compared && (a.Others > 0 && a.PreviousRest == nil || slices.ContainsFunc(a.Rows, func(r platform.Row) bool { return r.Previous == nil })) {
 		notes = append(notes, "?: the cost is not known for all of both periods, so a change would mislead.")
+	}
+	if slices.ContainsFunc(a.Rows, func(r platform.Row) bool {
+		return r.Runs != nil && r.Runs.Each.Float()*float64(r.Runs.Count) < r.Cost.Float()*0.95-0.01
+	}) {
+		notes = append(notes, "Runs are counted only on the days that have run history.")
 	}
 	return strings.Join(notes, " ")
 }

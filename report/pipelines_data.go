@@ -48,10 +48,7 @@ type pipelinesJSON struct {
 }
 
 func pipelinesValue(a platform.Attribution) pipelinesJSON {
-	v := pipelinesJSON{comparisonValue(a.Comparison), "pipeline", a.Billed, nil, a.Unattributed, []pipelineJSON{}, a.Rest, []remainderJSON{}}
-	if a.Compared {
-		v.PreviousBilled = &a.PreviousBilled
-	}
+	v := pipelinesJSON{comparisonValue(a.Comparison), "pipeline", a.Billed, previousBilled(a), a.Unattributed, []pipelineJSON{}, a.Rest, []remainderJSON{}}
 	if a.ByActivity {
 		v.By = "activity"
 	}

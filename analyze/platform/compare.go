@@ -14,12 +14,8 @@ import (
 
 // compare gives a row to all that ran now, and to what is known to have stopped.
 func compare(before, now *side, compared bool) []Row {
-	steps := slices.AppendSeq(slices.Collect(maps.Keys(now.tallies)), maps.Keys(before.tallies))
-	slices.SortFunc(steps, func(a, b ledger.Step) int {
-		return cmp.Or(cmp.Compare(a.Owner, b.Owner), cmp.Compare(a.Pipeline, b.Pipeline), cmp.Compare(a.Activity, b.Activity), cmp.Compare(a.Type, b.Type))
-	})
 	var rows []Row
-	for _, step := range slices.Compact(steps) {
+	for _, step := range steps(before, now) {
 		is, was := now.tallies[step], before.tallies[step]
 		latest := cmp.Or(is, was)
 		row := Row{Resource: step.Owner, Pipeline: cmp.Or(now.Names[step.Job], before.Names[step.Job], step.Pipeline),
@@ -39,6 +35,14 @@ func compare(before, now *side, compared bool) []Row {
 	}
 	label(rows, now.byActivity)
 	return rows
+}
+
+func steps(before, now *side) []ledger.Step {
+	all := slices.AppendSeq(slices.Collect(maps.Keys(now.tallies)), maps.Keys(before.tallies))
+	slices.SortFunc(all, func(a, b ledger.Step) int {
+		return cmp.Or(cmp.Compare(a.Owner, b.Owner), cmp.Compare(a.Pipeline, b.Pipeline), cmp.Compare(a.Activity, b.Activity), cmp.Compare(a.Type, b.Type))
+	})
+	return slices.Compact(all)
 }
 
 // label names a row's factory only where two have a pipeline of that name.

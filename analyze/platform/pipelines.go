@@ -42,7 +42,9 @@ type Attribution struct {
 	// Billed is all Data Factory meters, and Synapse's pipeline, data flow and Spark meters.
 	Billed, PreviousBilled             bill.Money
 	Unattributed, PreviousUnattributed bill.Money
-	Rows                               []Row
+	// TotalsCompare is false with no earlier period, and when filters name pipelines that are only partly known.
+	TotalsCompare bool
+	Rows          []Row
 	// Rest is the cost of the Others rows below the limit. PreviousRest is nil unless every row can be compared.
 	Rest         bill.Money
 	PreviousRest *bill.Money
@@ -106,13 +108,14 @@ func Pipelines(ctx context.Context, e analyze.Engine, q analyze.Question, listin
 			return Attribution{}, err
 		}
 	}
-	a := Attribution{Comparison: c, ByActivity: listing.ByActivity, byChange: listing.ByChange}
+	a := Attribution{Comparison: c, ByActivity: listing.ByActivity, TotalsCompare: c.Compared, byChange: listing.ByChange}
 	a.Where = append([]bill.Filter{}, asked...)
 	before, now := periods[0], periods[1]
 	if chosen := slices.DeleteFunc(slices.Clone(asked), func(f bill.Filter) bool { return !named(f) }); len(chosen) > 0 {
 		if err := choose(chosen, before.pipelines, before.activities, now.pipelines, now.activities); err != nil {
 			return a, fmt.Errorf("%w of %s has %w", analyze.ErrNoMatch, c.Period, err)
 		}
+		a.doubt(before.pipelines, now.pipelines)
 	} else {
 		a.Remainder = remainder(now.Ledger)
 		a.Unattributed, a.PreviousUnattributed = now.unattributed(), before.unattributed()
@@ -149,6 +152,17 @@ func choose(filters []bill.Filter, sides ...*side) error {
 		return fmt.Errorf("%s, nor does any run: did you mean %q?", filters[0], near)
 	}
 	return fmt.Errorf("%s, nor does any run: leave the filter out to see the pipelines", filters[0])
+}
+
+// doubt keeps chosen pipelines, which have no remainder beside them, from passing for whole.
+func (a *Attribution) doubt(before, now *side) {
+	for _, step := range steps(before, now) {
+		whole := now.knows(step, before)
+		if !whole {
+			a.Warn("%s may have cost more, since run history does not cover all of %s: leave out the filter to see the unattributed cost", step.Pipeline, a.Period)
+		}
+		a.TotalsCompare = a.TotalsCompare && whole && before.knows(step, now)
+	}
 }
 
 func (a *Attribution) rank() {

@@ -125,6 +125,18 @@ func TestAnOddCentIsNoChange(t *testing.T) {
 	expect(t, changes(a), "a 0, b 0, c 0")
 }
 
+func TestAChosenPipelineThatIsPartlyKnownHasNoTotalChange(t *testing.T) {
+	t.Parallel()
+	s := load(t, bothMonths(movement("12")), ran("2022-03-01", "2022-04-15", copying("load", 4)))
+	if a := april(t, s, platform.Listing{}, "pipeline=load"); a.TotalsCompare || !strings.Contains(fmt.Sprint(a.Warnings), "load may have cost more") {
+		t.Errorf("%s against %s, with warnings %q", a.Billed, a.PreviousBilled, a.Warnings)
+	}
+	covered := platform.Listing{Against: analyze.Against{Around: kit.Day("2022-04-01"), Weeks: 2}}
+	if a := april(t, s, covered, "pipeline=load"); !a.TotalsCompare || len(a.Warnings) > 0 {
+		t.Errorf("two covered weeks a side do not compare: %q", a.Warnings)
+	}
+}
+
 func TestAnUnknownPipelineIsAnError(t *testing.T) {
 	t.Parallel()
 	s := load(t, kit.On("2022-04-05", movement("4")), ranOn("2022-04-05", copying("load_orders", 4)))
