@@ -127,7 +127,7 @@ func Pipelines(ctx context.Context, e analyze.Engine, q analyze.Question, listin
 	}
 	a.rank()
 	a.cut(listing.Limit)
-	a.warn(e, now.pipelines)
+	a.warn(now.pipelines)
 	return a, nil
 }
 

@@ -146,17 +146,6 @@ func TestAnUnknownPipelineIsAnError(t *testing.T) {
 	}
 }
 
-// billOnly hides a store's run history, as a cluster does.
-type billOnly struct{ analyze.Engine }
-
-func TestAnEngineWithoutRunHistorySaysSo(t *testing.T) {
-	t.Parallel()
-	a := april(t, billOnly{load(t, kit.Daily("2022-04"), ranOn("2022-04-05", copying("load", 4)))}, platform.Listing{})
-	if expect(t, costs(a), "no-history 30"); !strings.Contains(fmt.Sprint(a.Warnings), "--engine local") {
-		t.Error(a.Warnings)
-	}
-}
-
 func TestDriversNameTheirPipelines(t *testing.T) {
 	other := func(line kit.Line) kit.Line {
 		line.Resource = kit.Factory("adf-other/pipelines/elsewhere")

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 
-	"spend/analyze"
 	"spend/analyze/platform/internal/ledger"
 	"spend/internal/bill"
 	"spend/internal/tariff"
@@ -72,10 +71,7 @@ func remainder(l *ledger.Ledger) []Remainder {
 }
 
 // warn names the run history that did not fit the bill.
-func (a *Attribution) warn(e analyze.Engine, now *side) {
-	if !ledger.HoldsRuns(e) && slices.ContainsFunc(a.Remainder, func(r Remainder) bool { return r.Reason == NoHistory }) {
-		a.Warn("a cluster answers from the bill alone: to use run history, ask the client's store with --engine local")
-	}
+func (a *Attribution) warn(now *side) {
 	strays := slices.SortedFunc(maps.Keys(now.Strays), func(x, y ledger.Stray) int {
 		return cmp.Or(cmp.Compare(x.Resource, y.Resource), cmp.Compare(now.Strays[x], now.Strays[y]))
 	})

@@ -17,17 +17,9 @@ type Engine interface {
 	Coverage() []bill.Coverage
 }
 
-type historian interface{ HasActivityRuns(bill.Period) bool }
-
-// HoldsRuns reports whether the engine can answer from run history. A cluster cannot.
-func HoldsRuns(engine Engine) bool {
-	_, ok := engine.(historian)
-	return ok
-}
-
 // HasRuns reports whether the engine holds run history for the period.
 func HasRuns(engine Engine, period bill.Period) bool {
-	history, ok := engine.(historian)
+	history, ok := engine.(interface{ HasActivityRuns(bill.Period) bool })
 	return ok && history.HasActivityRuns(period)
 }
 
