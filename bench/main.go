@@ -32,6 +32,7 @@ var rows = []row{
 	{"unique", "a million lines that are each a series, with and without limits", (*bench).unique},
 	{"azurite", "a million lines from Azurite", (*bench).azurite},
 	{"superseded", "30,000 blobs of superseded runs", (*bench).superseded},
+	{"publish", "three million lines to a lake, and its size", (*bench).publish},
 	{"hundred", "100 million lines, a month at a time; only when named", (*bench).hundred},
 }
 

@@ -20,7 +20,7 @@ import (
 )
 
 // spend runs a command that must succeed.
-func spend(t *testing.T, args ...string) outcome {
+func spend(t testing.TB, args ...string) outcome {
 	t.Helper()
 	got := run(t.Context(), nil, args...)
 	if got.code != 0 {

@@ -36,7 +36,7 @@ type server struct {
 	admin           *sql.DB
 }
 
-func startServer(t *testing.T) *server {
+func startServer(t testing.TB) *server {
 	t.Helper()
 	s := &server{dir: t.TempDir(), install: os.Getenv("SPEND_TEST_TRINO"), password: rand.Text()}
 	if s.install == "" {
@@ -74,7 +74,7 @@ http-server.authentication.allow-insecure-over-http=true
 }
 
 // startNode runs Java itself, not Trino's launcher, so that the process that is killed is the server.
-func (s *server) startNode(t *testing.T, name, config string) {
+func (s *server) startNode(t testing.TB, name, config string) {
 	t.Helper()
 	dir, home := filepath.Join(s.dir, name), filepath.Join(s.install, "opt", "trino-server")
 	for file, text := range map[string]string{
@@ -105,7 +105,7 @@ func (s *server) startNode(t *testing.T, name, config string) {
 }
 
 // writeSecrets makes a certificate, a password and a token for the user ann.
-func (s *server) writeSecrets(t *testing.T) {
+func (s *server) writeSecrets(t testing.TB) {
 	t.Helper()
 	write := func(name string, content []byte) { testkit.WriteFile(t, filepath.Join(s.dir, name), content) }
 	key := must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
@@ -129,7 +129,7 @@ func (s *server) writeSecrets(t *testing.T) {
 }
 
 // await repeats a query until it gives true.
-func (s *server) await(t *testing.T, query string) {
+func (s *server) await(t testing.TB, query string) {
 	t.Helper()
 	var err error
 	for deadline := time.Now().Add(5 * time.Minute); time.Now().Before(deadline); time.Sleep(300 * time.Millisecond) {
@@ -147,7 +147,7 @@ func (s *server) address(schema string) string {
 	return fmt.Sprintf("trino://ann@127.0.0.1:%d/lake/%s", s.port, schema)
 }
 
-func freePorts(t *testing.T, n int) []int {
+func freePorts(t testing.TB, n int) []int {
 	t.Helper()
 	var ports []int
 	for range n {
