@@ -2,6 +2,7 @@ package analyze
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -59,8 +60,20 @@ type grouping struct {
 	queries.Scope
 	By []bill.Dimension
 	// Apart lists the subscriptions that top.sql tells apart.
-	Apart   []string
-	renames Renames
+	Apart []string
+	// CostsOnly is set when nothing is worked out by meter, so that meters matter only as keys.
+	CostsOnly bool
+	renames   Renames
+}
+
+// ByMeter reports whether results must tell meters apart.
+func (g grouping) ByMeter() bool { return !g.CostsOnly || slices.ContainsFunc(g.By, namesMeter) }
+
+func (g *grouping) findRenames(ctx context.Context, e Engine, window bill.Period) (err error) {
+	if g.ByMeter() {
+		g.renames, err = FindRenames(ctx, e, g.During(window))
+	}
+	return err
 }
 
 // KeyDimensions lists the dimensions of a key. It keeps like-named meters of different services and subcategories apart.
@@ -89,7 +102,10 @@ func (g grouping) scan(scan func(...any) error, into *group, rest ...any) error 
 		columns = append(columns, &into.key[i].Value, &into.key[i].Name)
 	}
 	m := &into.meter
-	err := scan(append(append(columns, &m.ID, &m.Service, &m.Subcategory, &m.Name), rest...)...)
+	if g.ByMeter() {
+		columns = append(columns, &m.ID, &m.Service, &m.Subcategory, &m.Name)
+	}
+	err := scan(append(columns, rest...)...)
 	*m = g.renames.Latest(*m)
 	for i, d := range g.By {
 		if namesMeter(d) {

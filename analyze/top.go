@@ -27,6 +27,8 @@ type Ranking struct {
 	Limit int
 	// Bounds defaults to DefaultBounds.
 	Bounds *Bounds
+	// CostsOnly leaves out effects, flags and drivers, which take most of the time.
+	CostsOnly bool
 }
 
 // Bounds says when a change, less its calendar effect, is a driver. Both are percentages, and both must be reached.
@@ -94,7 +96,7 @@ func Top(ctx context.Context, e Engine, q Question, r Ranking) (Movers, error) {
 			days.gappy[id] = u.days
 		}
 	}
-	g := grouping{Scope: c.Scope, By: KeyDimensions(r.By), Apart: slices.Sorted(maps.Keys(apart))}
+	g := grouping{Scope: c.Scope, By: KeyDimensions(r.By), Apart: slices.Sorted(maps.Keys(apart)), CostsOnly: r.CostsOnly}
 	all, err := c.slices(ctx, e, &g)
 	if err != nil {
 		return Movers{}, err
@@ -102,9 +104,9 @@ func Top(ctx context.Context, e Engine, q Question, r Ranking) (Movers, error) {
 	c.warnOfSubscriptions(apart, days.all, all)
 	m := Movers{Comparison: c, By: r.By, MissingDays: c.Before.Len() + c.Period.Len() - days.all[before].len() - days.all[now].len()}
 	m.Total, m.Rows = Row{Label: "Total", slices: all}, rowsOf(all)
-	m.sum(&m.Total, days, apart)
+	m.sum(&m.Total, days, apart, r)
 	for i := range m.Rows {
-		m.sum(&m.Rows[i], days, apart)
+		m.sum(&m.Rows[i], days, apart, r)
 	}
 	m.rank(r)
 	if r.Around != 0 {
@@ -117,7 +119,7 @@ func Top(ctx context.Context, e Engine, q Question, r Ranking) (Movers, error) {
 // slices reads both sides, with renamed meters under their latest names.
 func (c Comparison) slices(ctx context.Context, e Engine, g *grouping) (all []*slice, err error) {
 	window := bill.Period{First: min(c.Before.First, c.Period.First).Month().First(), Last: max(c.Before.Last, c.Period.Last).Month().Last()}
-	if g.renames, err = FindRenames(ctx, e, c.Scope.During(window)); err != nil {
+	if err := g.findRenames(ctx, e, window); err != nil {
 		return nil, err
 	}
 	for side, period := range []bill.Period{c.Before, c.Period} {
@@ -156,7 +158,7 @@ func rowsOf(all []*slice) []Row {
 	return rows
 }
 
-func (m *Movers) sum(row *Row, days calendar, apart map[string]uneven) {
+func (m *Movers) sum(row *Row, days calendar, apart map[string]uneven, r Ranking) {
 	for _, s := range row.slices {
 		if s.side == before {
 			row.Previous = row.Previous.Add(s.cost)
@@ -168,7 +170,10 @@ func (m *Movers) sum(row *Row, days calendar, apart map[string]uneven) {
 		}
 	}
 	if m.Compared {
-		row.Change, row.Effects = row.Cost.Sub(row.Previous), days.split(row.slices)
+		row.Change = row.Cost.Sub(row.Previous)
+	}
+	if m.Compared && !r.CostsOnly {
+		row.Effects = days.split(row.slices)
 	}
 }
 
@@ -180,7 +185,7 @@ func (m *Movers) rank(r Ranking) {
 	}
 	for i, row := range m.Rows {
 		moved := row.Change.Sub(row.Effects.Calendar).Round(bill.DataPlaces).Abs().Mul(whole(100))
-		m.Rows[i].Flagged = !moved.IsZero() && moved.Cmp(row.Previous.Abs().Mul(bounds.OfPrevious)) >= 0 && moved.Cmp(m.Total.Cost.Abs().Mul(bounds.OfTotal)) >= 0
+		m.Rows[i].Flagged = !r.CostsOnly && !moved.IsZero() && moved.Cmp(row.Previous.Abs().Mul(bounds.OfPrevious)) >= 0 && moved.Cmp(m.Total.Cost.Abs().Mul(bounds.OfTotal)) >= 0
 	}
 	slices.SortFunc(m.Rows, func(a, b Row) int {
 		order := b.Change.Abs().Cmp(a.Change.Abs())

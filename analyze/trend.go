@@ -73,8 +73,8 @@ func Trend(ctx context.Context, e Engine, q Question, s Spread) (Timeline, error
 		s.By = []bill.Dimension{bill.Meter}
 	}
 	t := Timeline{Heading: f.Heading, Period: f.Period, By: s.By, Daily: s.Daily, Columns: f.columns(s.Daily), Rows: []Line{}}
-	g := grouping{Scope: f.Scope, By: KeyDimensions(s.By)}
-	if g.renames, err = FindRenames(ctx, e, f.Scope); err != nil {
+	g := grouping{Scope: f.Scope, By: KeyDimensions(s.By), CostsOnly: true}
+	if err := g.findRenames(ctx, e, f.Period); err != nil {
 		return t, err
 	}
 	name := "trend_months.sql"

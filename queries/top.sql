@@ -1,6 +1,6 @@
 -- One period's cost by row and meter, split by all that its effects depend on.
 select
-    {{include "group_columns.sql" .}}, charge, unit, layout, family, runtime, apart, "month",
+    {{include "group_columns.sql" .}}, charge, unit, layout, {{if .CostsOnly}}'', ''{{else}}family, runtime{{end}}, apart, "month",
     cast(exchange_rate as varchar), {{bitOr "days"}},
     cast(sum(cost) as varchar), cast(sum(quantity) as varchar), cast(sum(weekend_quantity) as varchar)
 from (
@@ -15,4 +15,4 @@ from (
         case when subscription in ({{texts .Apart}}) then subscription else '' end as apart
     from {{totals .Scope}}
 )
-group by {{include "group_columns.sql" .}}, charge, unit, layout, family, runtime, apart, "month", exchange_rate
+group by {{include "group_columns.sql" .}}, charge, unit, layout, {{if not .CostsOnly}}family, runtime, {{end}}apart, "month", exchange_rate

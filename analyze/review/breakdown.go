@@ -4,9 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"slices"
-	"strings"
-
-	"github.com/shopspring/decimal"
 
 	"spend/analyze"
 	"spend/internal/bill"
@@ -48,10 +45,9 @@ type Commitment struct {
 	Unused bill.Money `json:"unused"`
 }
 
-// by ranks a dimension by cost. Its bounds are out of reach, which spares the queries that explain drivers.
+// by ranks a dimension by cost.
 func (g gatherer) by(ctx context.Context, q analyze.Question, dimension bill.Dimension) (analyze.Movers, error) {
-	never := decimal.New(1, 30)
-	return analyze.Top(ctx, g.engine, q, analyze.Ranking{By: []bill.Dimension{dimension}, ByCost: true, Bounds: &analyze.Bounds{OfPrevious: never, OfTotal: never}})
+	return analyze.Top(ctx, g.engine, q, analyze.Ranking{By: []bill.Dimension{dimension}, ByCost: true, CostsOnly: true})
 }
 
 // breakdown keeps the largest rows of either period, and the one for lines with no value.
@@ -84,26 +80,9 @@ func (g gatherer) breakdown(m analyze.Movers, limit int) Breakdown {
 	return b
 }
 
-// oneOff reports whether a charge type is a purchase, refund or adjustment, as the purchases effect has it.
-func oneOff(key analyze.Key) bool {
-	charge := key.Part(bill.ChargeType).Value
-	return charge != "Usage" && !strings.HasPrefix(charge, "Unused")
-}
-
-func (g gatherer) breakdowns(ctx context.Context) error {
+func (g gatherer) services(ctx context.Context) error {
 	services, err := g.by(ctx, g.question, bill.Service)
-	if err != nil {
-		return err
-	}
 	g.Services = g.breakdown(services, mostLines)
-	charges, err := g.by(ctx, g.question, bill.ChargeType)
-	var cost, previous bill.Money
-	for _, row := range charges.Rows {
-		if oneOff(row.Key) {
-			cost, previous = cost.Add(row.Cost), previous.Add(row.Previous)
-		}
-	}
-	g.OneOffs = Line{Cost: g.round(cost), Previous: g.round(previous)}
 	return err
 }
 
@@ -145,13 +124,21 @@ func (g gatherer) ownerTag(ctx context.Context) (string, error) {
 	if g.options.Tag != "" {
 		return g.options.Tag, nil
 	}
-	for _, key := range []string{"team", "cost-center", "costcenter", "costcentre", "cost center", "department", "owner", "project"} {
-		values, err := analyze.Values(ctx, g.engine, g.whole.Scope, bill.Tag(key))
-		if err != nil || slices.ContainsFunc(values, func(value string) bool { return value != "" }) {
-			return key, err
-		}
+	usual := []string{"team", "cost-center", "costcenter", "costcentre", "cost center", "department", "owner", "project"}
+	data := struct {
+		queries.Scope
+		Tags []bill.Dimension
+	}{Scope: g.whole.Scope}
+	used := make([]bool, len(usual))
+	var columns []any
+	for i, key := range usual {
+		data.Tags, columns = append(data.Tags, bill.Tag(key)), append(columns, &used[i])
 	}
-	return "", nil
+	_, err := queries.Collect(ctx, g.engine, "review_tags.sql", data, func(rows *sql.Rows, _ *struct{}) error { return rows.Scan(columns...) })
+	if first := slices.Index(used, true); first >= 0 {
+		return usual[first], err
+	}
+	return "", err
 }
 
 // commitments reads amortized cost whatever the report's basis, because only that shows what went unused.

@@ -19,8 +19,7 @@ type Final struct {
 	Currency      bill.Currency `json:"currency"`
 	Where         []bill.Filter `json:"where"`
 	Subscriptions []string      `json:"subscriptions"`
-	// Days counts the days with data, over which the actions' spend was measured.
-	Days int `json:"days"`
+	Actions       []Suggestion  `json:"actions"`
 	// Corrected and Restatements are what the report already told its reader about earlier months.
 	Corrected    []Statement        `json:"corrected"`
 	Restatements []bill.Restatement `json:"restatements"`
@@ -152,13 +151,10 @@ func (g gatherer) mostMoved(c Correction) (most MeterCost) {
 
 func (g gatherer) figures(ctx context.Context) (err error) {
 	f := &g.Figures
-	f.Currency, f.Where, f.Days = g.Currency, g.Where, g.knownDays()
-	f.Sources = g.Sources
+	f.Currency, f.Where, f.Sources = g.Currency, g.Where, g.Sources
 	for _, c := range g.Corrections {
 		f.Corrected = append(f.Corrected, c.Now)
 	}
 	f.Statement, err = g.statement(ctx, g.Basis, g.Month)
 	return err
 }
-
-func (g gatherer) knownDays() int { return g.Period.Len() - g.whole.Ledger.Missing(g.Month).Len() }

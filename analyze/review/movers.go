@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"spend/analyze"
+	"spend/analyze/platform"
 	"spend/internal/bill"
 )
 
@@ -93,6 +94,9 @@ func (g gatherer) movers(ctx context.Context) error {
 		lesser--
 		return lesser >= 0
 	})
+	if err := platform.NamePipelines(ctx, g.engine, m); err != nil {
+		return err
+	}
 	g.Movers = m.Rounded(g.Currency.Places())
 	if both := g.Movers.Total; uneven {
 		g.Apart = &Line{"Subscriptions in only one month", g.Total.Cost.Sub(both.Cost), g.Total.Previous.Sub(both.Previous)}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"spend/analyze"
+	"spend/analyze/platform/advice"
 	"spend/internal/bill"
 )
 
@@ -36,8 +37,8 @@ type Review struct {
 	State          bill.State
 	AsOf           bill.Day
 	Total          Line
-	// OneOffs is the part of Total that is purchases, refunds and adjustments.
-	OneOffs Line
+	// OneOffs is the part of the cost that is purchases, refunds and adjustments.
+	OneOffs bill.Money
 
 	// Movers explains the change by meter. It leaves out Apart: the subscriptions that only one period has.
 	Movers analyze.Movers
@@ -49,7 +50,11 @@ type Review struct {
 	Subscriptions Breakdown
 	Ownership     *Ownership
 	Commitments   *Commitments
+	Platform      *Platform
 	Outlook
+	// Actions holds the best few. Their amounts are estimates, and not rounded.
+	Actions  []advice.Action
+	FollowUp *FollowUp
 
 	Corrections []Correction
 	Provenance
@@ -100,7 +105,8 @@ func Gather(ctx context.Context, e analyze.Engine, q analyze.Question, o Options
 	r.Total = Line{"Total", g.round(whole.Total.Cost), g.round(whole.Total.Previous)}
 	steps := []func(context.Context) error{g.scopes, g.corrections, g.provenance}
 	if r.Period.Len() > 0 {
-		steps = append(steps, g.movers, g.breakdowns, g.ownership, g.commitments, g.timelines, g.anomalies, g.forecast, g.budgets, g.figures)
+		steps = append(steps, g.movers, g.services, g.ownership, g.commitments, g.timelines, g.anomalies, g.forecast, g.budgets,
+			g.platform, g.actions, g.followUp, g.figures)
 	}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
@@ -114,6 +120,12 @@ func Gather(ctx context.Context, e analyze.Engine, q analyze.Question, o Options
 func (r *Review) Partial() bool { return r.Period != r.Month.Period() }
 
 func (r *Review) round(m bill.Money) bill.Money { return m.Round(r.Currency.Places()) }
+
+func (r *Review) passOn(warnings []string) {
+	for _, warning := range warnings {
+		r.Warn("%s", warning)
+	}
+}
 
 // narrowed returns the question with those filters in place of its own on the same dimensions.
 func (g gatherer) narrowed(filters ...bill.Filter) analyze.Question {

@@ -3,6 +3,7 @@ package review
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"spend/analyze"
 	"spend/internal/bill"
@@ -22,6 +23,7 @@ func (g gatherer) timelines(ctx context.Context) (err error) {
 	if g.Months, err = g.points(ctx, analyze.Spread{Months: trendMonths}); err != nil {
 		return err
 	}
+	g.OneOffs = g.Months[len(g.Months)-1].OneOffs
 	for i, p := range g.Months {
 		month := p.First.Month()
 		_, inCurrency := g.coverage(g.Basis, month)
@@ -53,4 +55,10 @@ func (g gatherer) points(ctx context.Context, spread analyze.Spread) ([]Point, e
 		points[i] = Point{column, g.round(oneOffs)}
 	}
 	return points, err
+}
+
+// oneOff reports whether a charge type is a purchase, refund or adjustment, as the purchases effect has it.
+func oneOff(key analyze.Key) bool {
+	charge := key.Part(bill.ChargeType).Value
+	return charge != "Usage" && !strings.HasPrefix(charge, "Unused")
 }

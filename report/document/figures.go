@@ -1,9 +1,11 @@
 package document
 
 import (
+	"cmp"
 	"strconv"
 
 	"spend/analyze"
+	"spend/analyze/platform/advice"
 	"spend/analyze/review"
 	"spend/internal/bill"
 	"spend/report"
@@ -37,6 +39,15 @@ type forecastJSON struct {
 	High     bill.Money `json:"high"`
 }
 
+type platformJSON struct {
+	lineJSON
+	Families []lineJSON `json:"families"`
+	// Pipelines ends with the lines that close it: the other pipelines, and what is unattributed.
+	Pipelines    []lineJSON        `json:"pipelines"`
+	Unattributed bill.Money        `json:"unattributed"`
+	Reasons      []review.Untraced `json:"unattributed_reasons"`
+}
+
 // reportJSON holds the figures as the report prints them, in the currency's own decimals.
 type reportJSON struct {
 	Client string      `json:"client"`
@@ -65,6 +76,9 @@ type reportJSON struct {
 	Anomalies     []analyze.Anomaly   `json:"anomalies"`
 	Forecast      *forecastJSON       `json:"forecast"`
 	Budgets       []review.Position   `json:"budgets"`
+	Platform      *platformJSON       `json:"platform"`
+	Actions       []advice.Action     `json:"actions"`
+	FollowUp      *review.FollowUp    `json:"follow_up"`
 	Invoice       *review.Invoice     `json:"invoice"`
 	Sources       []review.Source     `json:"sources"`
 }
@@ -77,7 +91,7 @@ func value(r *review.Review, design Design) reportJSON {
 		Gaps: listOf(r.Gaps, w.gap), Drivers: listOf(w.meters().Lines, w.line),
 		Services: listOf(r.Services.Lines, w.line), Subscriptions: listOf(r.Subscriptions.Lines, w.line), Owners: []lineJSON{},
 		Months: neverNull(r.Months), Days: neverNull(r.Days), Commitments: r.Commitments, Invoice: r.Invoice, Sources: neverNull(r.Sources),
-		Anomalies: []analyze.Anomaly{}, Budgets: neverNull(r.Budgets),
+		Anomalies: []analyze.Anomaly{}, Budgets: neverNull(r.Budgets), Platform: w.platformValue(), Actions: neverNull(r.Actions), FollowUp: r.FollowUp,
 		Bridge: listOf(w.steps(), func(s step) stepJSON { return stepJSON{s.name, s.amount} }),
 		Corrections: listOf(r.Corrections, func(c review.Correction) correctionJSON {
 			return correctionJSON{c.Now.Month, c.Now.Basis, c.Stated.Cost, c.Now.Cost, c.Change()}
@@ -101,8 +115,20 @@ func value(r *review.Review, design Design) reportJSON {
 	return v
 }
 
-func (w writer) line(l review.Line) lineJSON {
-	if !w.Compared {
+func (w writer) platformValue() *platformJSON {
+	if w.Platform == nil {
+		return nil
+	}
+	families, p := w.Platform.Families, *cmp.Or(w.Platform.Pipelines, &review.Pipelines{})
+	families.Total.Name = ""
+	return &platformJSON{w.line(families.Total), listOf(families.Lines, w.line),
+		listOf(pipelineLines(p), func(l review.Line) lineJSON { return lineValue(l, p.Compared) }), p.Unattributed.Cost, neverNull(p.Reasons)}
+}
+
+func (w writer) line(l review.Line) lineJSON { return lineValue(l, w.Compared) }
+
+func lineValue(l review.Line, compared bool) lineJSON {
+	if !compared {
 		return lineJSON{Name: l.Name, Cost: l.Cost}
 	}
 	return lineJSON{l.Name, l.Cost, &l.Previous, new(l.Change())}
@@ -118,7 +144,7 @@ func listOf[From, To any](all []From, convert func(From) To) []To {
 
 func neverNull[T any](all []T) []T { return append([]T{}, all...) }
 
-// records holds the report's breakdowns, each of which adds up to the total.
+// records holds the report's breakdowns. Each adds up to the total, but for the two of the data platform.
 func records(r *review.Review) [][]string {
 	v := value(r, Design{})
 	all := [][]string{{"month", "from", "to", "complete", "currency", "basis", "table", "name", "cost", "previous", "change"}}
@@ -141,5 +167,9 @@ func records(r *review.Review) [][]string {
 	add("services", v.Services)
 	add("subscriptions", v.Subscriptions)
 	add("owners", v.Owners)
+	if p := v.Platform; p != nil {
+		add("families", p.Families)
+		add("pipelines", p.Pipelines)
+	}
 	return all
 }

@@ -2,16 +2,12 @@ package document
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"spend/analyze/review"
 	"spend/internal/bill"
 	"spend/report"
 )
-
-// mostScopes bounds the subscriptions that are named under the title.
-const mostScopes = 4
 
 func title(r *review.Review, design Design) string {
 	if client := report.Plain(design.Client); client != "" {
@@ -39,15 +35,7 @@ func about(r *review.Review) string {
 }
 
 func scopes(names []string) string {
-	switch n := len(names); {
-	case n == 0:
-		return ""
-	case n == 1:
-		return "Subscription: " + names[0]
-	case n > mostScopes:
-		names = append(slices.Clone(names[:mostScopes-1]), fmt.Sprintf("%d more", n-mostScopes+1))
-	}
-	return "Subscriptions: " + bill.And(names)
+	return when(len(names) > 0, "Subscription"+when(len(names) > 1, "s")+": "+some(names))
 }
 
 // headline is a row of the figures that a reader looks for first. The page knows it by its centred columns.

@@ -151,16 +151,21 @@ func table(name string, figures ...string) report.Table {
 
 // comparison sets lines beside the earlier period, or beside their total when there is none.
 func (w writer) comparison(name string, b review.Breakdown) report.Table {
-	t := table(name, w.period(), "Share")
-	if w.Compared {
-		t = table(name, w.Before.String(), w.period(), "Change", "%")
+	if !w.Compared {
+		return w.shares(name, b)
 	}
-	cells := func(l review.Line) []string {
-		if !w.Compared {
-			return []string{brief(l.Name), w.money(l.Cost), share(l.Cost, b.Total.Cost)}
-		}
+	return filled(table(name, w.Before.String(), w.period(), "Change", "%"), b, func(l review.Line) []string {
 		return []string{brief(l.Name), w.money(l.Previous), w.money(l.Cost), w.signed(l.Change()), report.Growth(l.Cost, l.Previous)}
-	}
+	})
+}
+
+func (w writer) shares(name string, b review.Breakdown) report.Table {
+	return filled(table(name, w.period(), "Share"), b, func(l review.Line) []string {
+		return []string{brief(l.Name), w.money(l.Cost), share(l.Cost, b.Total.Cost)}
+	})
+}
+
+func filled(t report.Table, b review.Breakdown, cells func(review.Line) []string) report.Table {
 	for _, line := range b.Lines {
 		t.Add(cells(line)...)
 	}

@@ -29,9 +29,9 @@ func (w writer) totalSentence() string {
 		qualifier = ", which is still open"
 	case w.Total.Cost.Sign() < 0:
 		qualifier = ", because credits and refunds were larger than the charges"
-	case w.material(w.OneOffs.Cost):
-		qualifier = bySign(w.OneOffs.Cost, ", after %s of refunds and credits", ", including %s of purchases")
-		qualifier = fmt.Sprintf(qualifier, w.money(w.OneOffs.Cost.Abs()))
+	case w.material(w.OneOffs):
+		qualifier = bySign(w.OneOffs, ", after %s of refunds and credits", ", including %s of purchases")
+		qualifier = fmt.Sprintf(qualifier, w.money(w.OneOffs.Abs()))
 	}
 	return fmt.Sprintf("%s cost %s %s%s.", subject, w.money(w.Total.Cost), in(w.Period), qualifier)
 }

@@ -21,7 +21,7 @@ type content struct {
 	Meters                                        []meter
 
 	Corrections, Summary, Caveats, Bridge, Drivers, Trend, Budget, Actions, FollowUp *section
-	Notes, Services, Owners, Commitments, Daily, Platform, Data                      *section
+	Notes, Services, Platform, Owners, Commitments, Daily, Data                      *section
 }
 
 // meter is a row of the table of drivers.
@@ -30,7 +30,7 @@ type meter struct{ Name, Cost, Previous, Change, Why string }
 // sections lists them in the order of the built-in template, without the empty ones.
 func (c content) sections() (all []*section) {
 	for _, s := range []*section{c.Corrections, c.Summary, c.Caveats, c.Bridge, c.Drivers, c.Trend, c.Budget, c.Actions, c.FollowUp,
-		c.Notes, c.Services, c.Owners, c.Commitments, c.Daily, c.Platform, c.Data} {
+		c.Notes, c.Services, c.Platform, c.Owners, c.Commitments, c.Daily, c.Data} {
 		if s != nil {
 			all = append(all, s)
 		}
