@@ -59,6 +59,11 @@ func copyScenarios() []scenario {
 		{rule: "excess-dius", when: "16 DIUs move 30 MB", bill: inApril(diuHours("6.4")), runs: pipeline(4*time.Hour, wide.as("Copy")),
 			want: "36.00", says: "uses 16 DIUs to move up to 30 MB"},
 		// As it is now: 180 × 4 minutes × 4 DIUs × 0.25 / 60
+		// 30 nights × 4 minutes × 12 DIUs × 0.25 / 60
+		{rule: "excess-dius", when: "one night of history stands for the month", bill: inApril(diuHours("1.06666667")), want: "6.00",
+			runs: []job{{name: "Load", every: daily, to: "2022-04-01", activities: []activity{wide.as("Copy")}}}},
+		{rule: "excess-dius", when: "it ran once, beside a nightly copy", bill: slices.Concat(inApril(diuHours("1")), testkit.On("2022-04-30", diuHours("64"))), want: silent,
+			runs: append(pipeline(daily, narrow.as("Copy")), job{name: "Once", every: daily, from: "2022-04-30", activities: []activity{copying{seconds: 3600, dius: 64, bytes: 30e6}.as("Copy")}})},
 		{rule: "excess-dius", when: "they were cut to 8 during the month", bill: stepped(diuHours("6.4"), diuHours("3.2")), want: "12.00", says: "uses 8 DIUs",
 			runs: changed(pipeline(4*time.Hour, wide.as("Copy")), pipeline(4*time.Hour, copying{seconds: 200, dius: 8, bytes: 30e6}.as("Copy")))},
 		{rule: "excess-dius", when: "they were cut to 4 during the month", bill: stepped(diuHours("6.4"), diuHours("1.6")), want: silent,

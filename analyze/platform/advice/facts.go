@@ -13,6 +13,7 @@ import (
 	"spend/analyze/platform/internal/ledger"
 	"spend/internal/bill"
 	"spend/internal/tariff"
+	"spend/queries"
 )
 
 const (
@@ -172,7 +173,7 @@ func (f *facts) rate(resource string, want, has tariff.Meter) float64 {
 }
 
 // warnOfLimits says what kept rules from applying.
-func (f *facts) warnOfLimits() {
+func (f *facts) warnOfLimits(e analyze.Engine) {
 	switch {
 	case len(f.charges) == 0:
 		return
@@ -188,8 +189,12 @@ func (f *facts) warnOfLimits() {
 			blind = append(blind, bill.ResourceName(owner))
 		}
 	}
+	remedy := "ingest the activity runs"
+	if _, holdsRuns := e.(queries.History); !holdsRuns {
+		remedy = "a cluster holds none, so ask the client's own store"
+	}
 	if blind = slices.Compact(blind); len(blind) > 0 {
-		f.Warn("%s has no run history for %s, so only the bill could be judged there: ingest the activity runs to price changes to its pipelines", f.Month.Name(), some(blind))
+		f.Warn("%s has no run history for %s, so changes to pipelines there cannot be priced: %s", f.Month.Name(), some(blind), remedy)
 	}
 }
 

@@ -50,7 +50,7 @@ func (f *facts) readEvidence(ctx context.Context, e analyze.Engine) error {
 	f.byStep = map[ledger.Step]*step{}
 	for _, a := range profile.Activities {
 		s := &step{Activity: a, pipeline: profile.ByJob[a.Job], pace: 1}
-		s.recurs = a.Runs >= 3 && !f.stopped(a) && !f.migrates(a)
+		s.recurs = a.Runs >= min(3, f.logged(a.Owner).Len()) && !f.stopped(a) && !f.migrates(a)
 		f.steps, f.byStep[a.Step] = append(f.steps, s), s
 	}
 	for _, share := range f.ledger.Shares {
