@@ -40,7 +40,7 @@ func Advice(a advice.Advice, explain bool) Result {
 }
 
 func adviceTable(a advice.Advice) Table {
-	t := Table{Columns: slices.Concat(figures("#"), texts("Action", "Resource"), figures("Spend", "Saving"))}
+	t := Table{Columns: slices.Concat(figures("No."), texts("Action", "Resource"), figures("Spend", "Saving"))}
 	for i, action := range a.Actions {
 		saving := "not priced"
 		if action.Saving != nil {
@@ -78,7 +78,7 @@ func adviceSummary(a advice.Advice) string {
 
 func adviceDetail(a advice.Advice, i int) Items {
 	action := a.Actions[i]
-	item := Item{Lead: fmt.Sprintf("#%d %s: %s (%s)", i+1, action.ResourceName, action.Title, action.Rule), Details: []string{"Evidence: " + action.Evidence}}
+	item := Item{Lead: fmt.Sprintf("No. %d, %s: %s (%s)", i+1, action.ResourceName, action.Title, action.Rule), Details: []string{"Evidence: " + action.Evidence}}
 	if action.Saving == nil {
 		item.Details = append(item.Details, "Not priced: "+action.Assumption)
 	} else {
@@ -86,7 +86,7 @@ func adviceDetail(a advice.Advice, i int) Items {
 		var others []string
 		for n, above := range a.Actions[:i] {
 			if slices.Contains(action.Overlaps, above.ID) {
-				others = append(others, fmt.Sprintf("#%d", n+1))
+				others = append(others, fmt.Sprintf("no. %d", n+1))
 			}
 		}
 		if len(others) > 0 {

@@ -127,12 +127,12 @@ func (f *facts) action(r rule, cases []Case) Action {
 	slices.Sort(a.Spend.Pipelines)
 	a.Spend.Pipelines = slices.Compact(a.Spend.Pipelines)
 	a.Cost = f.cost(a.Spend)
-	if len(cases) > 1 {
-		a.Evidence += " That is the largest of " + bill.Count(len(cases), "case")
-		if n := len(a.Spend.Pipelines); n > 1 {
-			a.Evidence += ", in " + bill.Count(n, "pipeline")
-		}
-		a.Evidence += "."
+	switch n := len(a.Spend.Pipelines); {
+	case len(cases) == 1:
+	case len(cases) == n:
+		a.Evidence += fmt.Sprintf(" That is the largest of %s.", bill.Count(n, "such pipeline"))
+	default:
+		a.Evidence += fmt.Sprintf(" That is the largest of %s, in %s.", bill.Count(len(cases), "case"), bill.Count(n, "pipeline"))
 	}
 	if cases[0].Saving == nil {
 		a.Assumption = cmp.Or(r.unpriced, r.assumption)

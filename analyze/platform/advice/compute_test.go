@@ -47,8 +47,8 @@ func computeScenarios() []scenario {
 			runs: pipeline(daily, flow{seconds: 3600, sink: 2400, partitions: 1}.as("Shape")), want: "24.00", says: "40 min of its 60 min"},
 		{rule: "single-partition-sink", when: "it is partitioned", bill: inApril(flowHours("8")),
 			runs: pipeline(daily, flow{seconds: 3600, sink: 2400}.as("Shape")), want: silent},
-		{rule: "single-partition-sink", when: "the sink is quick", bill: inApril(flowHours("8")),
-			runs: pipeline(daily, flow{seconds: 3600, sink: 90, partitions: 1}.as("Shape")), want: silent},
+		{rule: "single-partition-sink", when: "the sink is a small part of the run", bill: inApril(flowHours("8")),
+			runs: pipeline(daily, flow{seconds: 3600, sink: 900, partitions: 1}.as("Shape")), want: silent},
 
 		// 21 weekdays × 64 × 0.30
 		{rule: "idle-data-flow", when: "weekdays bill eight more hours", bill: weekdays(flowHours("72"), flowHours("8")),

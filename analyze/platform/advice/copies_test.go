@@ -51,8 +51,8 @@ func copyScenarios() []scenario {
 		// 120 loops of 12 minutes become 2 minutes each, at $1 an hour; 11 runs in 12 go.
 		{rule: "tiny-copies", when: "a loop copies twelve small files", bill: inApril(diuHours("3.2"), thousandRuns("0.048")),
 			runs: pipeline(6*time.Hour, copying{seconds: 9, times: 12}.as("Copy")), want: "21.32", says: "runs 12 times in each pipeline run"},
-		{rule: "tiny-copies", when: "each copy fills its minute", bill: inApril(diuHours("3.2")),
-			runs: pipeline(6*time.Hour, copying{seconds: 55, times: 12}.as("Copy")), want: silent},
+		{rule: "tiny-copies", when: "each copy fills most of its minute", bill: inApril(diuHours("3.2")),
+			runs: pipeline(6*time.Hour, copying{seconds: 45, times: 12}.as("Copy")), want: silent},
 		{rule: "tiny-copies", when: "there is no loop", bill: inApril(diuHours("1.6")), runs: pipeline(time.Hour, copying{seconds: 9}.as("Copy")), want: silent},
 
 		// 180 × 4 minutes × 12 DIUs × 0.25 / 60

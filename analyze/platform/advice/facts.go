@@ -13,7 +13,6 @@ import (
 	"spend/analyze/platform/internal/ledger"
 	"spend/internal/bill"
 	"spend/internal/tariff"
-	"spend/queries"
 )
 
 const (
@@ -190,8 +189,8 @@ func (f *facts) warnOfLimits(e analyze.Engine) {
 		}
 	}
 	remedy := "ingest the activity runs"
-	if _, holdsRuns := e.(queries.History); !holdsRuns {
-		remedy = "a cluster holds none, so ask the client's own store"
+	if !ledger.HoldsRuns(e) {
+		remedy = "a cluster answers from the bill alone, so ask the client's store with --engine local"
 	}
 	if blind = slices.Compact(blind); len(blind) > 0 {
 		f.Warn("%s has no run history for %s, so changes to pipelines there cannot be priced: %s", f.Month.Name(), some(blind), remedy)
