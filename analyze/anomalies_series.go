@@ -20,13 +20,6 @@ type suspect struct {
 	daily.Series
 }
 
-// usageQuery is the data of anomalies_usage.sql.
-type usageQuery struct {
-	queries.Scope
-	Daily   bool
-	Renamed []renaming
-}
-
 type renaming struct{ ID, Old, Latest string }
 
 func (m Meter) path() string { return m.Service + "/" + m.Subcategory + "/" + m.Name }
@@ -42,9 +35,11 @@ func (f Frame) eachSuspect(ctx context.Context, e Engine, window bill.Period, fl
 		renamed = append(renamed, renaming{old.ID, old.path(), latest.path()})
 	}
 	data := struct {
-		Month, Window usageQuery
-		Floor         bill.Money
-	}{usageQuery{f.Scope, false, renamed}, usageQuery{f.Scope.During(window), true, renamed}, floor}
+		queries.Scope
+		Month   bill.Month
+		Renamed []renaming
+		Floor   bill.Money
+	}{f.Scope.During(window), f.Month, renamed, floor}
 	_, err = queries.Collect(ctx, e, "anomalies.sql", data, func(rows *sql.Rows, _ *struct{}) error {
 		var s suspect
 		var spelling, costs string

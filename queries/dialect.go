@@ -39,11 +39,11 @@ func functions(d Dialect) template.FuncMap {
 		"parquet":     parquet,
 		"literalPath": func(path string) string { return text(unglob(path)) },
 		"catalogue":   catalogue,
-		// folded spells a name as the catalogue does. Real bills hold no-break spaces.
-		"folded": d.spelt("trim(regexp_replace(lower(%v), '[- \u00a0]+', ' ', 'g'))", "trim(regexp_replace(lower(%v), '[- \u00a0]+', ' '))"),
-		"joined": d.spelt("string_agg(%v, ' ')", "array_join(array_agg(%v), ' ')"),
-		"bitOr":  d.spelt("bit_or(%v)", "bitwise_or_agg(%v)"),
-		"micros": d.spelt("epoch_us(%v)", "cast(round(to_unixtime(%v) * 1e6) as bigint)"),
+		"folded":      folded,
+		"eachLine":    d.spelt(`unnest(dates) as "date", unnest(costs) as cost`, `"date", cost`),
+		"joined":      d.spelt("string_agg(%v, ' ')", "array_join(array_agg(%v), ' ')"),
+		"bitOr":       d.spelt("bit_or(%v)", "bitwise_or_agg(%v)"),
+		"micros":      d.spelt("epoch_us(%v)", "cast(round(to_unixtime(%v) * 1e6) as bigint)"),
 		// Hashes keep the embedded engine's memory small.
 		"countDistinct": d.spelt("count(distinct hash(%v))", "count(distinct %v)"),
 		// Trino's own percentiles are approximate.
@@ -83,6 +83,14 @@ func tag(key string) string {
 // ofSorted is Trino's format for an aggregate that picks from v, the sorted values of a group that are not null.
 func ofSorted(pick string) string {
 	return "transform(array[array_sort(array_agg(%[1]v) filter (where %[1]v is not null))], v -> " + pick + ")[1]"
+}
+
+// folded spells a name as the catalogue does. Real bills hold no-break spaces.
+// DuckDB runs replace once for each distinct name, but a regular expression for every row.
+func folded(column string) string {
+	spaced := "replace(replace(lower(" + column + "), '-', ' '), '\u00a0', ' ')"
+	// Each space gets a hyphen after it, which goes together with the next space if there is one.
+	return "trim(replace(replace(replace(" + spaced + ", ' ', ' -'), '- ', ''), '-', ''))"
 }
 
 // parquet reads exactly the given files: DuckDB would take their paths as globs, and month=04 in one as a column.

@@ -23,7 +23,8 @@ type Relations interface {
 	// Lines gives a row per line charged in the period.
 	Lines(basis bill.Basis, period bill.Period) (string, error)
 	// Totals gives the same charges at any grain within a month. In place of date it has month (its first day),
-	// days (a bill.Days of the days with lines), lines and weekend_quantity.
+	// days (a bill.Days of the days with lines), lines, weekend_quantity and peak, which no day's cost exceeds.
+	// Selecting {{eachLine}} from it gives the date and cost of each line.
 	Totals(basis bill.Basis, period bill.Period) (string, error)
 }
 

@@ -18,7 +18,7 @@ import (
 )
 
 // linesPerRowGroup is the least that a question about one meter must read.
-const linesPerRowGroup = 1 << 15
+const linesPerRowGroup = 1 << 16
 
 // textColumns are a series file's text columns. queries/store/series.sql lists every column in order.
 var textColumns = []struct {
@@ -88,12 +88,15 @@ func (l *Loader) writeFile(path string, groups []*group, cost int) error {
 }
 
 func (l *Loader) encode(out *bufio.Writer, groups []*group, cost int) error {
-	properties := parquet.NewWriterProperties(
-		parquet.WithCompression(compress.Codecs.Zstd), parquet.WithCompressionLevel(1),
+	properties := []parquet.WriterProperty{
+		parquet.WithCompression(compress.Codecs.Zstd), parquet.WithCompressionLevel(1), parquet.WithBatchSize(linesPerRowGroup),
 		parquet.WithDictionaryDefault(false), parquet.WithStats(false), parquet.WithStatsFor("meter_id", true),
-		parquet.WithDictionaryFor("service", true), parquet.WithDictionaryFor("subcategory", true), parquet.WithDictionaryFor("meter", true),
-		parquet.WithBatchSize(linesPerRowGroup))
-	writer, err := file.NewParquetWriterWithError(out, seriesSchema(), file.WithWriterProps(properties))
+	}
+	// With a dictionary, DuckDB folds, compares and groups each distinct text once.
+	for _, column := range textColumns {
+		properties = append(properties, parquet.WithDictionaryFor(column.name, column.name != "resource_id"))
+	}
+	writer, err := file.NewParquetWriterWithError(out, seriesSchema(), file.WithWriterProps(parquet.NewWriterProperties(properties...)))
 	if err != nil {
 		return err
 	}

@@ -4,8 +4,9 @@ select
     *,
     regexp_extract(rtrim(resource, '/'), '[^/]*$') as resource_name,
     case
-        when family not in ('cloud-data-movement', 'self-hosted-data-movement', 'orchestration',
-                            'pipeline-activity', 'external-activity') then ''
+        -- A long "in" list would become a join, which runs the catalogue even for a question that needs none of it.
+        when not contains(['cloud-data-movement', 'self-hosted-data-movement', 'orchestration',
+                           'pipeline-activity', 'external-activity'], family) then ''
         when meter_words like 'self hosted%' or meter_words like 'on premises%' then 'self-hosted'
         when meter_words like '%managed vnet%' then 'managed-vnet'
         else 'azure'
