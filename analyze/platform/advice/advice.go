@@ -84,7 +84,7 @@ func Advise(ctx context.Context, e analyze.Engine, q analyze.Question, names ...
 				a.Actions = append(a.Actions, f.apply(r)...)
 			}
 		}
-		f.warnOfLimits(e)
+		f.warnOfLimits()
 	}
 	a.Heading = f.Heading
 	a.rank()

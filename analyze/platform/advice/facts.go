@@ -172,7 +172,7 @@ func (f *facts) rate(resource string, want, has tariff.Meter) float64 {
 }
 
 // warnOfLimits says what kept rules from applying.
-func (f *facts) warnOfLimits(e analyze.Engine) {
+func (f *facts) warnOfLimits() {
 	switch {
 	case len(f.charges) == 0:
 		return
@@ -188,12 +188,8 @@ func (f *facts) warnOfLimits(e analyze.Engine) {
 			blind = append(blind, bill.ResourceName(owner))
 		}
 	}
-	remedy := "ingest the activity runs"
-	if !ledger.HoldsRuns(e) {
-		remedy = "a cluster answers from the bill alone, so ask the client's store with --engine local"
-	}
 	if blind = slices.Compact(blind); len(blind) > 0 {
-		f.Warn("%s has no run history for %s, so changes to pipelines there cannot be priced: %s", f.Month.Name(), some(blind), remedy)
+		f.Warn("%s has no run history for %s, so changes to pipelines there cannot be priced: ingest the activity runs", f.Month.Name(), some(blind))
 	}
 }
 
