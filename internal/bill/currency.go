@@ -2,6 +2,7 @@ package bill
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"golang.org/x/text/currency"
@@ -20,6 +21,16 @@ func ParseCurrency(text string) (Currency, error) {
 	}
 	return Currency(unit.String()), nil
 }
+
+// CurrencyAsWritten also takes two or three letters that are no ISO code, as an anonymised export may have.
+func CurrencyAsWritten(text string) (Currency, error) {
+	if code := strings.ToUpper(strings.TrimSpace(text)); codeLike.MatchString(code) {
+		return Currency(code), nil
+	}
+	return ParseCurrency(text)
+}
+
+var codeLike = regexp.MustCompile(`^[A-Z]{2,3}$`)
 
 // Places returns the decimals of the currency's minor unit: 2 for dollars, 0 for yen.
 func (c Currency) Places() int32 {

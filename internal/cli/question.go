@@ -32,7 +32,7 @@ func (a *app) questionFlags(cmd *cobra.Command) *question {
 		return err
 	})
 	flag(cmd.Flags(), &q.asked.Basis, "basis", "`BASIS` is actual or amortized (default actual, or the only one loaded)", bill.ParseBasis)
-	flag(cmd.Flags(), &q.asked.Currency, "currency", "the currency's `CODE`, when there are several", bill.ParseCurrency)
+	flag(cmd.Flags(), &q.asked.Currency, "currency", "the currency's `CODE`, when there are several", bill.CurrencyAsWritten)
 	q.engineChoice = a.engineFlags(cmd)
 	complete(cmd, "basis", string(bill.Actual), string(bill.Amortized))
 	completeWith(cmd, "month", q.months)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -13,6 +12,7 @@ import (
 
 	"spend/ingest/internal/cell"
 	"spend/ingest/internal/delimited"
+	"spend/internal/bill"
 	"spend/internal/store"
 )
 
@@ -129,7 +129,11 @@ func (d *describer) tidy(f field, raw []byte) (string, error) {
 	case region, chargeDetail, commitmentType, commitmentStatus:
 		return cell.Fold(text), nil
 	case currency:
-		return currencyCode(text)
+		code, err := bill.CurrencyAsWritten(cell.Fold(norm.NFKC.String(text)))
+		if err != nil {
+			return "", fmt.Errorf("%.40q is not a currency: replace it with a three-letter code, such as USD or EUR", text)
+		}
+		return string(code), nil
 	case tags:
 		return d.tags.read(text), nil
 	case periodStart, periodEnd:
@@ -159,6 +163,9 @@ func (d *describer) describe() (description, error) {
 	} else if v[currency] = cmp.Or(v[currency], given); given != "" && given != v[currency] {
 		known.remarks |= 1 << otherCurrency
 	}
+	if _, err := bill.ParseCurrency(v[currency]); err != nil {
+		known.remarks |= 1 << unknownCurrency
+	}
 	series := store.Series{
 		Currency: v[currency], Service: v[service], Subcategory: v[subcategory], Meter: v[meter], MeterID: v[meterID], Unit: v[unit],
 		Product: v[product], ResourceID: v[resourceID], SubscriptionName: v[subscriptionName], Region: v[region],
@@ -184,17 +191,6 @@ func (d *describer) describe() (description, error) {
 	}
 	known.series = d.loader.Series(series)
 	return known, nil
-}
-
-var threeLetters = regexp.MustCompile(`^[A-Z]{3}$`)
-
-// currencyCode refuses what is no code, since a misspelt one would take its lines out of every total.
-func currencyCode(text string) (string, error) {
-	code := strings.ToUpper(cell.Fold(norm.NFKC.String(text)))
-	if !threeLetters.MatchString(code) {
-		return "", fmt.Errorf("%.40q is not a currency: replace it with a three-letter code, such as USD or EUR", text)
-	}
-	return code, nil
 }
 
 func segmentAfter(id, marker string) string {

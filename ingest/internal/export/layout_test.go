@@ -240,9 +240,9 @@ func TestTags(t *testing.T) {
 
 func TestOddLinesAreCountedWithAWarning(t *testing.T) {
 	d := newDesk(t)
-	text := tableOf(t, testkit.FOCUS, testkit.On("2022-04-05", testkit.Line{ChargeType: "Levy"}, testkit.Line{Currency: "JPY"})).
+	text := tableOf(t, testkit.FOCUS, testkit.On("2022-04-05", testkit.Line{ChargeType: "Levy"}, testkit.Line{Currency: "JPY"}, testkit.Line{Currency: "xx"})).
 		with(func(string) string { return "AWS" }, "ProviderName").csv()
 	content := d.load(t, export.Options{Currency: "USD"}, file("a.csv", text))
-	d.expect(t, content, "select currency, sum(cost) from lines group by 1 order by 1", "JPY 1; USD 1")
-	warns(t, content, "1 line with an unknown charge type", "2 lines from other clouds", "--currency was not applied to 1 line")
+	d.expect(t, content, "select currency, sum(cost) from lines group by 1 order by 1", "JPY 1; USD 1; XX 1")
+	warns(t, content, "1 line with an unknown charge type", "3 lines from other clouds", "--currency was not applied to 2 lines", "1 line with a currency that is no ISO code")
 }

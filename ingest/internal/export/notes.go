@@ -18,6 +18,7 @@ const (
 	unknownCharge
 	otherCloud
 	otherCurrency
+	unknownCurrency
 	purchaseAmortized
 	coveredForFree // reported as Content.Prepaid
 	remarkCount
@@ -31,6 +32,7 @@ var remarkText = [remarkCount]string{
 	unknownCharge:     "%s with an unknown charge type, counted but not as usage",
 	otherCloud:        "%s from other clouds, counted with Azure's",
 	otherCurrency:     "--currency was not applied to %s naming another currency",
+	unknownCurrency:   "%s with a currency that is no ISO code, counted under it as written",
 	purchaseAmortized: "left out of amortized cost %s buying a commitment, because the usage that it covers carries that cost",
 }
 
