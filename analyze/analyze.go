@@ -10,7 +10,7 @@ import (
 	"spend/queries"
 )
 
-// Engine holds the lines: the embedded store, or a cluster.
+// Engine holds the lines: the embedded store, or a cluster. It may be asked from several goroutines at once.
 type Engine interface {
 	queries.Runner
 	// Coverage lists what each loaded month covers, by basis and then oldest first.

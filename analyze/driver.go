@@ -36,6 +36,8 @@ type Driver struct {
 	Family string `json:"family"`
 	// MeterIDs lists the meter's IDs: it has one in each region.
 	MeterIDs []string `json:"meter_ids"`
+	// Itemized is set when some of its lines name a pipeline.
+	Itemized bool `json:"-"`
 	names    Meter
 }
 
@@ -82,13 +84,14 @@ func (m *Movers) explain(ctx context.Context, e Engine, g grouping, days calenda
 	}
 	slices.Sort(g.MeterIDs)
 	g.MeterIDs = slices.Compact(g.MeterIDs)
-	resources, err := m.details(ctx, e, "top_resources.sql", g, rows, func(d *detail) any { return &d.resource })
+	resources, err := m.details(ctx, e, "top_resources.sql", g, rows, func(d *detail) []any { return []any{&d.resource, &d.itemized} })
 	if err != nil {
 		return err
 	}
-	daily, err := m.details(ctx, e, "top_days.sql", g, rows, func(d *detail) any { return &d.day })
+	daily, err := m.details(ctx, e, "top_days.sql", g, rows, func(d *detail) []any { return []any{&d.day} })
 	for _, row := range rows {
 		row.Driver.Resources = contributors(resources[row], row.Change.Sub(row.Effects.Calendar).Sign(), days.all)
+		row.Driver.Itemized = slices.ContainsFunc(resources[row], func(d detail) bool { return d.itemized })
 		m.date(row, daily[row], days.all)
 	}
 	return err
@@ -149,29 +152,28 @@ type detail struct {
 	side     int
 	resource string
 	day      bill.Day
+	itemized bool
 	purchase bool
 	cost     bill.Money
 }
 
 // details runs a query for both sides, and keeps what concerns each row's driver.
-func (m *Movers) details(ctx context.Context, e Engine, name string, g grouping, rows map[string]*Row, column func(*detail) any) (map[*Row][]detail, error) {
-	byRow := map[*Row][]detail{}
-	for side, period := range []bill.Period{m.Before, m.Period} {
-		g.Period = period
-		found, err := queries.Collect(ctx, e, name, g, func(r *sql.Rows, d *detail) error {
+func (m *Movers) details(ctx context.Context, e Engine, name string, g grouping, rows map[string]*Row, columns func(*detail) []any) (map[*Row][]detail, error) {
+	both, err := Both(m.Comparison, func(side int, period bill.Period) ([]detail, error) {
+		one := g
+		one.Period = period
+		return queries.Collect(ctx, e, name, one, func(r *sql.Rows, d *detail) error {
 			d.side = side
-			return g.scan(r.Scan, &d.group, column(d), &d.purchase, &d.cost)
+			return one.scan(r.Scan, &d.group, append(columns(d), &d.purchase, &d.cost)...)
 		})
-		if err != nil {
-			return nil, err
-		}
-		for _, d := range found {
-			if row := rows[d.key.id()]; row != nil && row.Driver.names == d.meter.names() && d.purchase == (row.Cause() == Purchases) {
-				byRow[row] = append(byRow[row], d)
-			}
+	})
+	byRow := map[*Row][]detail{}
+	for _, d := range slices.Concat(both[:]...) {
+		if row := rows[d.key.id()]; row != nil && row.Driver.names == d.meter.names() && d.purchase == (row.Cause() == Purchases) {
+			byRow[row] = append(byRow[row], d)
 		}
 	}
-	return byRow, nil
+	return byRow, err
 }
 
 // contributors leaves out the resources that moved by no more than a period's length, or little beside the first.

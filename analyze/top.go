@@ -122,21 +122,21 @@ func (c Comparison) slices(ctx context.Context, e Engine, g *grouping) (all []*s
 	if err := g.findRenames(ctx, e, window); err != nil {
 		return nil, err
 	}
-	for side, period := range []bill.Period{c.Before, c.Period} {
-		g.Period = period
-		found, err := queries.Collect(ctx, e, "top.sql", g, func(rows *sql.Rows, s *slice) error {
+	both, err := Both(c, func(side int, period bill.Period) ([]slice, error) {
+		one := *g
+		one.Period = period
+		return queries.Collect(ctx, e, "top.sql", one, func(rows *sql.Rows, s *slice) error {
 			s.side = side
-			return g.scan(rows.Scan, &s.group, &s.charge, &s.unit, &s.layout, &s.family, &s.runtime, &s.subscription,
+			return one.scan(rows.Scan, &s.group, &s.charge, &s.unit, &s.layout, &s.family, &s.runtime, &s.subscription,
 				&s.month, &s.fxRatio, &s.days, &s.cost, &s.quantity, &s.weekend)
 		})
-		if err != nil {
-			return nil, err
-		}
+	})
+	for _, found := range both {
 		for i := range found {
 			all = append(all, &found[i])
 		}
 	}
-	return all, nil
+	return all, err
 }
 
 // rowsOf groups slices, which come with the earlier side first. A row is spelt as it is now.

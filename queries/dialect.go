@@ -40,7 +40,7 @@ func functions(d Dialect) template.FuncMap {
 		"literalPath": func(path string) string { return text(unglob(path)) },
 		"catalogue":   catalogue,
 		"folded":      folded,
-		"eachLine":    d.spelt(`unnest(dates) as "date", unnest(costs) as cost`, `"date", cost`),
+		"eachLine":    d.spelt(`unnest(dates) as "date", unnest(costs) as cost, unnest(quantities) as quantity`, `"date", cost, quantity`),
 		"joined":      d.spelt("string_agg(%v, ' ')", "array_join(array_agg(%v), ' ')"),
 		"bitOr":       d.spelt("bit_or(%v)", "bitwise_or_agg(%v)"),
 		"micros":      d.spelt("epoch_us(%v)", "cast(round(to_unixtime(%v) * 1e6) as bigint)"),

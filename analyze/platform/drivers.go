@@ -18,25 +18,27 @@ const mostPipelines = 3
 // NamePipelines fills in the Pipelines of the drivers whose meter pipelines use, where they are known.
 func NamePipelines(ctx context.Context, e analyze.Engine, m analyze.Movers) error {
 	var sources [2]*ledger.Source
+	logged := ledger.HasRuns(e, m.Before) || ledger.HasRuns(e, m.Period)
 	for _, row := range m.Rows {
-		if row.Driver == nil || !ledger.CausedByRuns(tariff.Family(row.Driver.Family)) ||
+		if row.Driver == nil || !logged && !row.Driver.Itemized || !ledger.CausedByRuns(tariff.Family(row.Driver.Family)) ||
 			row.Cause() == analyze.Purchases || row.Key.Part(bill.Pipeline).Value != "" {
 			continue
 		}
-		var sides [2]*side
-		for i, period := range []bill.Period{m.Before, m.Period} {
+		sides, err := analyze.Both(m.Comparison, func(i int, period bill.Period) (_ *side, err error) {
 			scope := driverScope(m.Scope, row).During(period)
-			var err error
 			if sources[i] == nil {
 				if sources[i], err = ledger.Open(ctx, e, scope); err != nil {
-					return err
+					return nil, err
 				}
 			}
 			l, err := sources[i].Divide(ctx, scope)
 			if err != nil {
-				return err
+				return nil, err
 			}
-			sides[i] = newSide(l, false)
+			return newSide(l, false), nil
+		})
+		if err != nil {
+			return err
 		}
 		name(row, compare(sides[0], sides[1], true), float64(m.Period.Len())/float64(m.Before.Len()))
 	}

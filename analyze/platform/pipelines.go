@@ -102,11 +102,9 @@ func Pipelines(ctx context.Context, e analyze.Engine, q analyze.Question, listin
 	if err != nil {
 		return Attribution{}, err
 	}
-	var periods [2]period
-	for i, days := range []bill.Period{c.Before, c.Period} {
-		if periods[i], err = readPeriod(ctx, e, c.Scope.During(days)); err != nil {
-			return Attribution{}, err
-		}
+	periods, err := analyze.Both(c, func(_ int, days bill.Period) (period, error) { return readPeriod(ctx, e, c.Scope.During(days)) })
+	if err != nil {
+		return Attribution{}, err
 	}
 	a := Attribution{Comparison: c, ByActivity: listing.ByActivity, TotalsCompare: c.Compared, byChange: listing.ByChange}
 	a.Where = append([]bill.Filter{}, asked...)

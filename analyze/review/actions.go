@@ -38,11 +38,11 @@ type Outcome struct {
 	Now *bill.Money `json:"daily_cost_now"`
 }
 
-func (g gatherer) actions(ctx context.Context) error {
+func (g gatherer) actions(context.Context) error {
 	if g.idle() {
 		return nil
 	}
-	a, err := advice.Advise(ctx, g.engine, g.question)
+	a, err := g.advice()
 	g.passOn(a.Warnings)
 	g.Actions = a.Actions[:min(len(a.Actions), mostActions)]
 	for _, action := range g.Actions {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"spend/analyze"
 	"spend/analyze/platform/advice"
@@ -78,6 +79,7 @@ type gatherer struct {
 	question analyze.Question
 	options  Options
 	whole    analyze.Movers
+	advice   func() (advice.Advice, error)
 }
 
 // Gather reviews the question's month.
@@ -98,13 +100,20 @@ func Gather(ctx context.Context, e analyze.Engine, q analyze.Question, o Options
 		Compared: whole.Compared && slices.Contains(earlier.Currencies(), whole.Currency),
 		State:    coverage.State(q.Today), AsOf: coverage.AsOf,
 	}
-	g := gatherer{r, e, q, o, whole}
+	g := gatherer{Review: r, engine: e, question: q, options: o, whole: whole}
 	if !whole.Complete {
 		r.State = bill.Open
 	}
 	r.Total = Line{"Total", g.round(whole.Total.Cost), g.round(whole.Total.Previous)}
 	steps := []func(context.Context) error{g.scopes, g.corrections, g.provenance}
 	if r.Period.Len() > 0 {
+		// Advice takes as long as all the rest, and needs none of it.
+		ctx, cancel := context.WithCancel(ctx)
+		var advising sync.WaitGroup
+		defer advising.Wait()
+		defer cancel()
+		g.advice = sync.OnceValues(func() (advice.Advice, error) { return advice.Advise(ctx, e, q) })
+		advising.Go(func() { _, _ = g.advice() }) // g.actions takes the result
 		steps = append(steps, g.movers, g.services, g.ownership, g.commitments, g.timelines, g.anomalies, g.forecast, g.budgets,
 			g.platform, g.actions, g.followUp, g.figures)
 	}

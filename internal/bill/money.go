@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/big"
 	"slices"
+	"strconv"
 
 	"github.com/shopspring/decimal"
 )
@@ -37,10 +38,18 @@ func ParseMoney(text string) (Money, error) {
 func (m Money) Decimal() decimal.Decimal { return m.amount }
 
 // Float returns the amount for ratios, statistics and charts.
-func (m Money) Float() float64 { return m.amount.InexactFloat64() }
+func (m Money) Float() float64 {
+	f, _ := strconv.ParseFloat(m.amount.String(), 64) // the library's own way reduces a fraction first, which is slow
+	return f
+}
 
 // Add returns m + n.
-func (m Money) Add(n Money) Money { return Money{m.amount.Add(n.amount)} }
+func (m Money) Add(n Money) Money {
+	if m == (Money{}) {
+		return n // most sums start here, and rescaling a zero is slow
+	}
+	return Money{m.amount.Add(n.amount)}
+}
 
 // Sub returns m - n.
 func (m Money) Sub(n Money) Money { return Money{m.amount.Sub(n.amount)} }

@@ -51,6 +51,9 @@ func openDuckDB(limits Limits) (*sql.DB, error) {
 		return nil, fmt.Errorf("start DuckDB: %w", err)
 	}
 	db := sql.OpenDB(connector)
-	db.SetMaxOpenConns(1) // temporary tables belong to a connection
+	db.SetMaxOpenConns(1)
+	if limits.Workers() > 1 && limits.Bytes() >= DefaultMemory {
+		db.SetMaxOpenConns(2) // queries share the memory limit
+	}
 	return db, nil
 }

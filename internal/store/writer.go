@@ -50,6 +50,7 @@ func OpenWriter(ctx context.Context, dir string, limits Limits, waiting func(hol
 	if err != nil {
 		return nil, errors.Join(err, lock.Close())
 	}
+	s.db.SetMaxOpenConns(1) // temporary tables belong to a connection
 	w := &Writer{Store: s, lock: lock}
 	if w.files, err = readTable[dataFile](ctx, s, "files"); err == nil {
 		err = errors.Join(w.sweep(), os.Mkdir(w.Staging(), 0o777))

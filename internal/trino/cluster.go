@@ -63,7 +63,9 @@ func Connect(text string, getenv func(string) string) (*Cluster, error) {
 	if err != nil {
 		return nil, fmt.Errorf("connect to %s: %w", a, err)
 	}
-	return &Cluster{a, sql.OpenDB(connector), through}, nil
+	db := sql.OpenDB(connector)
+	db.SetMaxOpenConns(1) // Close can cancel only the last query
+	return &Cluster{a, db, through}, nil
 }
 
 // Close frees the connections. If ctx has ended, it first stops what the cluster may still be running.

@@ -25,10 +25,10 @@ func nearFloor(hours, runs float64) bool {
 func (f *facts) pipelinesNearFloor(resource string) (names []string) {
 	const manyRuns = 48 // a day
 	hours, runs := map[string]float64{}, map[string]float64{}
-	for _, c := range f.ledger.Charges {
-		if c.Resource == resource && c.Family == tariff.CloudMovement {
+	for _, c := range f.itemized[resource] {
+		if c.Family == tariff.CloudMovement {
 			hours[c.Pipeline] += c.Quantity
-		} else if c.Resource == resource && c.Family == tariff.Orchestration {
+		} else if c.Family == tariff.Orchestration {
 			runs[c.Pipeline] += c.Quantity
 		}
 	}
@@ -178,8 +178,8 @@ func billingByPipeline() rule {
 				return nil
 			}
 			var unnamed bill.Money
-			for _, c := range f.ledger.Charges {
-				if c.Resource == resource && c.Usage && c.Pipeline == "" && !c.Trigger && ledger.CausedByRuns(c.Family) {
+			for _, c := range f.itemized[resource] {
+				if c.Usage && c.Pipeline == "" && !c.Trigger && ledger.CausedByRuns(c.Family) {
 					unnamed = unnamed.Add(c.Cost)
 				}
 			}

@@ -32,7 +32,9 @@ type facts struct {
 	ledger *ledger.Ledger
 	// charges holds each resource's usage in this month and the months before it.
 	charges map[string]usage
-	stretch map[ledger.Meter]float64
+	// itemized holds each resource's charges in the ledger, which keep its pipelines apart.
+	itemized map[string]usage
+	stretch  map[ledger.Meter]float64
 	history
 }
 
@@ -41,23 +43,30 @@ func readBill(ctx context.Context, e analyze.Engine, q analyze.Question) (*facts
 	if err != nil {
 		return nil, err
 	}
-	f := &facts{Frame: frame, charges: map[string]usage{}, stretch: map[ledger.Meter]float64{}}
+	f := &facts{Frame: frame, charges: map[string]usage{}, itemized: map[string]usage{}, stretch: map[ledger.Meter]float64{}}
 	if f.days = f.daysOf(f.Month); len(f.days) == 0 {
 		return f, nil
 	}
 	if f.ledger, err = ledger.Read(ctx, e, f.Scope); err != nil {
 		return nil, err
 	}
+	for _, c := range f.ledger.Charges {
+		f.itemized[c.Resource] = append(f.itemized[c.Resource], c)
+	}
 	charges, err := ledger.Charges(ctx, e, f.Scope.During(bill.Period{First: (f.Month - monthsBack).First(), Last: f.Period.Last}), true)
+	named := map[*ledger.Line]bool{}
 	for _, c := range charges {
-		if c.Family = familyOf(c.Line); c.Usage {
+		if !named[c.Line] {
+			c.Family, named[c.Line] = familyOf(c.Line), true
+		}
+		if c.Usage {
 			f.charges[c.Resource] = append(f.charges[c.Resource], c)
 		}
 	}
 	return f, err
 }
 
-func familyOf(l ledger.Line) tariff.Family {
+func familyOf(l *ledger.Line) tariff.Family {
 	switch {
 	case strings.HasSuffix(strings.ToLower(l.Meter), "data stored"):
 		return dataStored

@@ -21,7 +21,7 @@ func (f *facts) usage(s Spend) usage {
 func eachResource(families []tariff.Family, judge func(f *facts, resource string, u usage) *Case) func(*facts) []Case {
 	return func(f *facts) (cases []Case) {
 		for _, resource := range f.resources() {
-			if u := f.usage(Spend{Resource: resource, Families: families}); len(u.daily(f.Period)) > 0 {
+			if u := f.usage(Spend{Resource: resource, Families: families}); slices.ContainsFunc(u, func(c ledger.Charge) bool { return f.Period.Has(c.Day) }) {
 				if c := judge(f, resource, u); c != nil {
 					c.resource = resource
 					cases = append(cases, *c)

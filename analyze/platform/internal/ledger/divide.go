@@ -78,7 +78,7 @@ func (d *division) day(day bill.Day) bill.Day {
 func (d *division) divide(whole []Charge, all []work) {
 	for _, c := range whole {
 		if c.unclaimable() == "" {
-			d.cell(c.Line).quantity += c.Quantity
+			d.cell(c).quantity += c.Quantity
 		}
 	}
 	for _, c := range d.Charges {
@@ -89,7 +89,7 @@ func (d *division) divide(whole []Charge, all []work) {
 		if reason := c.unclaimable(); reason != "" {
 			d.leave(accountKey{c.Day, Job{Owner(c.Resource), c.Pipeline}, c.Family}, Meter{c.Resource, c.Tariff()}, reason, amount)
 		} else {
-			cell := d.cell(c.Line)
+			cell := d.cell(c)
 			cell.kept = cell.kept.Add(amount)
 			cell.rest = cell.kept
 		}
@@ -108,7 +108,7 @@ func (d *division) divide(whole []Charge, all []work) {
 }
 
 // unclaimable gives the reason why no run can have caused a line, if there is one.
-func (l Line) unclaimable() Reason {
+func (l *Line) unclaimable() Reason {
 	switch {
 	case !l.Usage:
 		return NotUsage
@@ -128,7 +128,7 @@ func (d *division) account(key accountKey) *account {
 	return d.accounts[key]
 }
 
-func (d *division) cell(l Line) *cell {
+func (d *division) cell(l Charge) *cell {
 	a, variant := d.account(accountKey{d.day(l.Day), Job{Owner(l.Resource), l.Pipeline}, l.Family}), l.variant()
 	at, found := slices.BinarySearchFunc(a.cells, variant, func(c *cell, v string) int { return cmp.Compare(c.variant, v) })
 	if !found {
