@@ -14,7 +14,7 @@ with series as (
 days as (
     select id, date_diff('day', {{date .Period.First}}, "date") as "day", cast(sum(cost) as double) as cost
     from (
-        select id, {{eachLine}}
+        select id, {{eachCost}}
         from ({{include "anomalies_usage.sql" .}}) as used
         join series using (subscription, resource, name)
     )

@@ -33,17 +33,18 @@ func (d Dialect) spelt(duckDB, trino string) func(...any) string {
 // whatever engines spell differently is spelt here.
 func functions(d Dialect) template.FuncMap {
 	return template.FuncMap{
-		"text":        text,
-		"texts":       texts,
-		"date":        date,
-		"parquet":     parquet,
-		"literalPath": func(path string) string { return text(unglob(path)) },
-		"catalogue":   catalogue,
-		"folded":      folded,
-		"eachLine":    d.spelt(`unnest(dates) as "date", unnest(costs) as cost, unnest(quantities) as quantity`, `"date", cost, quantity`),
-		"joined":      d.spelt("string_agg(%v, ' ')", "array_join(array_agg(%v), ' ')"),
-		"bitOr":       d.spelt("bit_or(%v)", "bitwise_or_agg(%v)"),
-		"micros":      d.spelt("epoch_us(%v)", "cast(round(to_unixtime(%v) * 1e6) as bigint)"),
+		"text":         text,
+		"texts":        texts,
+		"date":         date,
+		"parquet":      parquet,
+		"literalPath":  func(path string) string { return text(unglob(path)) },
+		"catalogue":    catalogue,
+		"folded":       folded,
+		"eachCost":     d.spelt(`unnest(dates) as "date", unnest(costs) as cost`, `"date", cost`),
+		"eachQuantity": d.spelt("unnest(quantities) as quantity", "quantity"),
+		"joined":       d.spelt("string_agg(%v, ' ')", "array_join(array_agg(%v), ' ')"),
+		"bitOr":        d.spelt("bit_or(%v)", "bitwise_or_agg(%v)"),
+		"micros":       d.spelt("epoch_us(%v)", "cast(round(to_unixtime(%v) * 1e6) as bigint)"),
 		// Hashes keep the embedded engine's memory small.
 		"countDistinct": d.spelt("count(distinct hash(%v))", "count(distinct %v)"),
 		// Trino's own percentiles are approximate.

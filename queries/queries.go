@@ -24,7 +24,7 @@ type Relations interface {
 	Lines(basis bill.Basis, period bill.Period) (string, error)
 	// Totals gives the same charges at any grain within a month. In place of date it has month (its first day),
 	// days (a bill.Days of the days with lines), lines, weekend_quantity and peak, which no day's cost exceeds.
-	// Selecting {{eachLine}} from it gives the date, cost and quantity of each line.
+	// Selecting {{eachCost}} from it gives the date and cost of each line, and {{eachQuantity}} its quantity.
 	Totals(basis bill.Basis, period bill.Period) (string, error)
 }
 

@@ -44,7 +44,13 @@ func (g gatherer) actions(context.Context) error {
 	}
 	a, err := g.advice()
 	g.passOn(a.Warnings)
-	g.Actions = a.Actions[:min(len(a.Actions), mostActions)]
+	for _, action := range a.Actions {
+		// With no saving to tell them apart, one rule on many resources would fill the list.
+		repeat := action.Saving == nil && slices.ContainsFunc(g.Actions, func(above advice.Action) bool { return above.Rule == action.Rule })
+		if !repeat && len(g.Actions) < mostActions {
+			g.Actions = append(g.Actions, action)
+		}
+	}
 	for _, action := range g.Actions {
 		if !action.Housekeeping {
 			g.Figures.Actions = append(g.Figures.Actions, Suggestion{action.ID, action.Title, action.ResourceName, action.Cost, action.Spend})

@@ -85,3 +85,10 @@ func TestTheNextReportSaysWhatCameOfTheActions(t *testing.T) {
 	gappy := testkit.Store(t, daily("2022-04", node), slices.Concat(between("2022-05-01", "2022-05-09", node), between("2022-05-20", "2022-05-31", node)))
 	says(t, text(t, gappy, may, o), "(adf-same) | $24.00 | $24.00 | Unchanged |")
 }
+
+func TestAnActionWithNoSavingIsGivenOnce(t *testing.T) {
+	t.Parallel()
+	small, large := line{Resource: testkit.Factory("adf-small")}, line{Resource: testkit.Factory("adf-large"), Quantity: "8"}
+	e := testkit.Store(t, daily("2022-04", small, large))
+	says(t, text(t, e, april, Options{}), "Action 1: Turn on billing by pipeline", "a month in adf-large", "!Action 2")
+}

@@ -23,7 +23,7 @@ series as (
 ),
 days as (
     select id, date_diff('day', {{date .Scope.Period.First}}, "date") as "day", sum(cost) as cost, coalesce(sum(quantity), 0) as quantity
-    from (select id, {{eachLine}} from charged join series using ({{$line}}))
+    from (select id, {{eachCost}}, {{eachQuantity}} from charged join series using ({{$line}}))
     group by id, "date"
 )
 select resource, pipeline, fired, subcategory, meter, family, runtime, unit, used, reserved, cast(coalesce(exchange, 0) as varchar), amounts
