@@ -19,7 +19,7 @@ import (
 )
 
 // fingerprint pins every byte of the story, on whatever platform the test runs. Change it when you change the story.
-const fingerprint = "FINGERPRINT"
+const fingerprint = "84d2f26a867903a7"
 
 func TestStory(t *testing.T) {
 	dir, storeDir := filepath.Join(t.TempDir(), "new", "demo"), t.TempDir()
@@ -63,7 +63,7 @@ func TestStory(t *testing.T) {
 	})
 }
 
-// fact is something that the story promises, with figures worked out by hand from the billing rules.
+// fact is something that the story promises, with figures worked out from the billing rules.
 type fact struct {
 	claim, query string
 	want         []string
@@ -75,7 +75,7 @@ func facts() []fact {
 		{"runs from November to an open June", "select min(date)::varchar, max(date)::varchar, count(distinct date) from costs",
 			[]string{"2021-11-01 2022-06-23 235"}},
 		{"has 21 pipelines every ten minutes, 2 hourly and 33 daily",
-			`select n, count(*) from (select count(distinct pipeline_run) n from activity_runs where ` + retail + ` and day = '2022-04-30' group by pipeline)
+			`select n, count(*) from (select count(distinct pipeline_run_id) n from activity_runs where ` + retail + ` and started::date = '2022-04-30' group by pipeline)
 			 group by n order by n desc`,
 			[]string{"144 21", "24 2", "1 33"}},
 		// 144 firings x 2 copies x 4 DIUs x 1 minute is 19.2 DIU-hours a pipeline, at 0.25; the swap halves it.
@@ -94,13 +94,13 @@ func facts() []fact {
 			   select month(date) m, meter, sum(cost) as cost from amortized_costs group by m, service, subcategory, meter) group by m) group by top`,
 			[]string{"Cloud Data Movement 8"}},
 		{"has run history that gives each logged day's billed DIU-hours, hours and vCore-hours",
-			`with ran as (select resource, day, sum(billed) q from activity_runs where billed is not null group by all),
+			`with ran as (select resource, started::date as day, sum(billed_hours) q from activity_runs where billed_hours is not null group by all),
 			 paid as (select resource, date as day, sum(quantity) q from costs
 			   where family in ('cloud-data-movement', 'self-hosted-data-movement', 'pipeline-activity', 'external-activity', 'data-flow-vcore') group by all)
 			 select count(*), count_if(abs(ran.q - paid.q) < 0.00001)::int from ran join paid using (resource, day)`,
 			[]string{"173 173"}}, // April, and 1 February to 23 June
 		{"has run history that gives each logged day's activity runs",
-			`with ran as (select resource, day, count(*) + count(distinct pipeline_run) q from activity_runs group by all),
+			`with ran as (select resource, started::date as day, count(*) + count(distinct pipeline_run_id) q from activity_runs group by all),
 			 paid as (select resource, date as day, 1000 * sum(quantity) q from costs where family = 'orchestration' group by all)
 			 select count(*), count_if(ran.q = paid.q)::int from ran join paid using (resource, day)`,
 			[]string{"316 316"}},

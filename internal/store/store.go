@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -145,7 +146,14 @@ func (s *Store) Query(ctx context.Context, name string, data any) (*sql.Rows, er
 	if err != nil {
 		return nil, err
 	}
-	return s.db.QueryContext(ctx, query)
+	if dir := path.Dir(name); dir == "store" || dir == "lake" { // not all of those are selects
+		return s.db.QueryContext(ctx, query)
+	}
+	outer, err := queries.Render("store/bound_once.sql", nil, nil)
+	if err != nil {
+		return nil, err
+	}
+	return s.db.QueryContext(ctx, outer, query)
 }
 
 func (s *Store) exec(ctx context.Context, name string, data any, args ...any) error {
