@@ -25,7 +25,7 @@ try() (
 	grep -q 'Cloud Data Movement' top.txt
 	as_user env -i HOME="$home" "$1" report --store spend-demo/.spend --month 2022-04 --out report >/dev/null
 	grep -q 'April 2022' report/2022-04.md
-	grep -q '<svg' report/2022-04.html
+	grep -q 'data:image/svg' report/2022-04.html
 	echo "ok: $2"
 )
 

@@ -24,7 +24,7 @@ var loadDemo = sync.OnceValues(func() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	dir := filepath.Join(filepath.Dir(program), "spend-demo") // testscript clears that folder at the end
+	dir := filepath.Join(filepath.Dir(program), "spend-demo")                         // testscript clears that folder at the end
 	if said, err := exec.Command(program, "demo", dir).CombinedOutput(); err != nil { //nolint:noctx // it outlives any one test
 		return "", fmt.Errorf("spend demo: %w\n%s", err, said)
 	}
