@@ -28,7 +28,7 @@ func (b *books) admit(run *store.Run) error {
 		}
 		indivisible = indivisible || other.Monthly || slices.ContainsFunc(other.Segments, func(s store.Segment) bool { return s.Thinned })
 	}
-	all := append(others, run)
+	all := append(slices.Clip(others), run)
 	if indivisible {
 		if err := checkWholeMonths(run, all); err != nil {
 			return err

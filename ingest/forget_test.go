@@ -111,7 +111,7 @@ func TestAThinnedMonthKeepsItsTotalsAndStaysThin(t *testing.T) {
 	equal(t, c.load().Unchanged, 2)
 	equal(t, c.ask(byMeter), "a 1 20 80, b 1 30 120, c 1 50 40")
 	equal(t, c.ask("select count(*), sum(cost)::int from amortized_costs"), "2 60")
-	equal(t, c.month("2022-04").Thinned, true)
+	equal(t, c.april().Thinned, true)
 
 	c.options.Again = true
 	c.load()

@@ -143,14 +143,14 @@ func (c *client) holds(want string) {
 	equal(c, c.ask(monthly("costs")), want)
 }
 
-func (c *client) month(name string) bill.Coverage {
+func (c *client) april() bill.Coverage {
 	c.Helper()
 	for _, m := range kit.Open(c, c.store).Coverage() {
-		if m.Month == kit.Month(name) {
+		if m.Month == kit.Month("2022-04") {
 			return m
 		}
 	}
-	c.Fatalf("%s is not loaded", name)
+	c.Fatal("April is not loaded")
 	return bill.Coverage{}
 }
 

@@ -26,7 +26,7 @@ func TestMonthToDateRunsAreNotAddedAndOnlyTheNewestIsRead(t *testing.T) {
 	receipt := c.load()
 	equal(t, [2]int{len(receipt.Loaded), receipt.Superseded}, [2]int{1, 8})
 	c.holds("2022-04 10.00")
-	equal(t, c.month("2022-04").Unsettled.String(), "9-10")
+	equal(t, c.april().Unsettled.String(), "9-10")
 
 	before := c.stored()
 	equal(t, c.load().Unchanged, 9)
@@ -119,7 +119,7 @@ func TestAMonthGoesFromOpenToSettled(t *testing.T) {
 		want bill.State
 	}{{1, bill.Open}, {2, bill.Provisional}, {5, bill.Settled}} {
 		c.load(c.export(april(1, step.made)))
-		equal(t, c.month("2022-04").State(c.options.Today), step.want)
+		equal(t, c.april().State(c.options.Today), step.want)
 	}
 }
 
@@ -131,7 +131,7 @@ func TestFilesWithoutAManifest(t *testing.T) {
 		c.file("b.csv", 9, kit.Between("2022-04-01", "2022-04-10"))
 		c.says(strings.Join(c.load().Warnings, ""), "a.csv is taken for a newer copy of b.csv", "2022-04 (1-10)")
 		c.holds("2022-04 40.00")
-		equal(t, c.month("2022-04").Unsettled.String(), "20")
+		equal(t, c.april().Unsettled.String(), "20")
 	})
 	t.Run("overwritten in place, it loses what the new version lacks", func(t *testing.T) {
 		c := newClient(t)

@@ -34,9 +34,9 @@ func anomalyTable(f analyze.Findings) Table {
 	table := Table{Columns: slices.Concat(texts("When", "Kind", "Resource", "Meter"), figures("Cost", "Expected", "Excess"))}
 	places, figure := f.Currency.Places(), f.Currency.Figure
 	total := f.Excess.Round(places)
-	rest, excesses := f.Excess, make([]*bill.Money, len(f.Anomalies))
-	for i, a := range f.Anomalies {
-		rest, excesses[i] = rest.Sub(a.Excess), &a.Excess
+	rest, excesses := f.Excess, []*bill.Money{}
+	for _, a := range f.Anomalies {
+		rest, excesses = rest.Sub(a.Excess), append(excesses, &a.Excess)
 	}
 	bill.Apportion(total, places, append(excesses, &rest)...)
 	for i, a := range f.Anomalies {

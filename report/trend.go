@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -13,7 +14,7 @@ import (
 func Trend(t analyze.Timeline) Result {
 	data := t.Rounded(bill.DataPlaces)
 	r := Result{Value: data, Records: trendRecords(data), Warnings: t.Warnings}
-	r.Page = []Block{heading(t.Period.String(), t.Heading), trendTable(t.Rounded(t.Currency.Places()))}
+	r.Page = []Block{heading(fmt.Sprint(t.Period), t.Heading), trendTable(t.Rounded(t.Currency.Places()))}
 	if slices.ContainsFunc(t.Columns, func(c analyze.Column) bool { return c.Loaded && !c.Complete }) {
 		r.Page = append(r.Page, Note("* Not a whole month, and left out of the shape."))
 	}

@@ -51,18 +51,18 @@ func (g gatherer) by(ctx context.Context, q analyze.Question, dimension bill.Dim
 }
 
 // breakdown keeps the largest rows of either period, and the one for lines with no value.
-func (g gatherer) breakdown(m analyze.Movers, limit int) Breakdown {
+func (g gatherer) breakdown(m analyze.Movers) Breakdown {
 	m.Rows = slices.DeleteFunc(slices.Clone(m.Rows), func(r analyze.Row) bool { return r.Cost.IsZero() && r.Previous.IsZero() })
-	if len(m.Rows) > limit+1 {
+	if len(m.Rows) > mostLines+1 {
 		var sizes []float64
 		size := func(r analyze.Row) float64 { return max(r.Cost.Abs().Float(), r.Previous.Abs().Float()) }
 		for _, row := range m.Rows {
 			sizes = append(sizes, size(row))
 		}
 		slices.Sort(sizes)
-		least, kept := sizes[len(sizes)-limit], 0
+		least, kept := sizes[len(sizes)-mostLines], 0
 		m.Keep(func(_ int, row analyze.Row) bool {
-			if size(row) > least || size(row) == least && kept < limit {
+			if size(row) > least || size(row) == least && kept < mostLines {
 				kept++
 				return true
 			}
@@ -82,7 +82,7 @@ func (g gatherer) breakdown(m analyze.Movers, limit int) Breakdown {
 
 func (g gatherer) services(ctx context.Context) error {
 	services, err := g.by(ctx, g.question, bill.Service)
-	g.Services = g.breakdown(services, mostLines)
+	g.Services = g.breakdown(services)
 	return err
 }
 
@@ -97,7 +97,7 @@ func (g gatherer) ownership(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	o := &Ownership{Tag: key, Breakdown: g.breakdown(owners, mostLines)}
+	o := &Ownership{Tag: key, Breakdown: g.breakdown(owners)}
 	g.Ownership = o
 	at := slices.IndexFunc(owners.Rows, func(row analyze.Row) bool { return row.Key.Part(tag).Value == "" && !row.Cost.IsZero() })
 	if at < 0 {

@@ -37,7 +37,7 @@ func (g gatherer) scopes(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	g.Subscriptions = g.breakdown(all, mostLines)
+	g.Subscriptions = g.breakdown(all)
 	owners := map[string]Line{}
 	for _, row := range all.Rows {
 		if id := row.Key.Part(bill.Subscription).Value; id != "" {
@@ -64,15 +64,15 @@ func (g gatherer) scopes(ctx context.Context) error {
 // movers explains the change between the subscriptions that both periods have. One whose export is missing would
 // otherwise pass for usage that stopped.
 func (g gatherer) movers(ctx context.Context) error {
-	m, q := g.whole, g.question
+	m := g.whole
 	uneven := slices.ContainsFunc(g.Gaps, func(gap Gap) bool { return gap.Kind == analyze.AbsentSubscription })
 	if uneven {
 		shared, err := g.sharedSubscriptions(ctx)
 		if err != nil {
 			return err
 		}
-		if m, q = (analyze.Movers{Comparison: m.Comparison}), g.narrowed(shared...); len(shared) > 0 {
-			if m, err = analyze.Top(ctx, g.engine, q, analyze.Ranking{}); err != nil {
+		if m = (analyze.Movers{Comparison: m.Comparison}); len(shared) > 0 {
+			if m, err = analyze.Top(ctx, g.engine, g.narrowed(shared...), analyze.Ranking{}); err != nil {
 				return err
 			}
 		}

@@ -58,7 +58,7 @@ func (g gatherer) platform(ctx context.Context) error {
 	if g.round(m.Total.Cost).IsZero() {
 		return nil
 	}
-	g.Platform = &Platform{Families: g.breakdown(m, mostLines)}
+	g.Platform = &Platform{Families: g.breakdown(m)}
 	// Run history can give a pipeline more than the lines that the bill has under its name.
 	if slices.ContainsFunc(g.Where, func(f bill.Filter) bool { return f.Dimension == bill.Pipeline }) {
 		return nil

@@ -24,8 +24,8 @@ var loadDemo = sync.OnceValues(func() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	dir := filepath.Join(filepath.Dir(program), "spend-demo")                         // testscript clears that folder at the end
-	if said, err := exec.Command(program, "demo", dir).CombinedOutput(); err != nil { //nolint:noctx // it outlives any one test
+	dir := filepath.Join(filepath.Dir(program), "spend-demo") // testscript clears that folder at the end
+	if said, err := exec.Command(program, "demo", dir).CombinedOutput(); err != nil {
 		return "", fmt.Errorf("spend demo: %w\n%s", err, said)
 	}
 	return dir, nil

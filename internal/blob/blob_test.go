@@ -27,7 +27,7 @@ func (offline) GetToken(context.Context, policy.TokenRequestOptions) (azcore.Acc
 func TestAddresses(t *testing.T) {
 	for address, want := range map[string]string{
 		"https://a.blob.core.windows.net/c":                    "https://a.blob.core.windows.net/c | ",
-		" https://a.blob.core.windows.net/c/my%20costs/?sig=s": "https://a.blob.core.windows.net/c | my costs",
+		" https://a.blob.core.windows.net/c/my%20costs/?sig=s": "https://a.blob.core.windows.net/c | my costs", //nolint:gocritic // pasted with a space
 		"https://a.dfs.core.windows.net/c/x/y":                 "https://a.blob.core.windows.net/c | x/y",
 		"https://A.DFS.core.windows.net/c":                     "https://a.blob.core.windows.net/c | ",
 		"https://a.dfs.core.usgovcloudapi.net/c":               "https://a.blob.core.usgovcloudapi.net/c |  at https://login.microsoftonline.us/",

@@ -119,7 +119,7 @@ to look at; 130 interrupted.`,
 	root.SetFlagErrorFunc(flagError)
 	flag(root.PersistentFlags(), &a.today, "today", "use this `YYYY-MM-DD` in place of the clock", bill.ParseDay)
 	flag(root.PersistentFlags(), &a.logJSON, "log-format", "write messages on stderr in this `FORMAT`: text or json (default text)", choice(map[string]bool{"text": false, "json": true}))
-	cobra.EnableCommandSorting = false //nolint:reassign // cobra has no other switch
+	cobra.EnableCommandSorting = false // cobra has no other switch
 	for _, group := range []struct {
 		title    string
 		commands []*cobra.Command

@@ -50,7 +50,7 @@ func TestAKilledPublisherLeavesWholeMonths(t *testing.T) {
 		unfinished, _ = os.ReadDir(staging)
 	}
 	_ = publisher.Process.Kill() // on a busy machine it may have finished
-	<-ended
+	t.Log("the publisher ended with", <-ended)
 
 	totals := p.totals(t)
 	if totals != before && totals != after {

@@ -6,8 +6,8 @@ import (
 )
 
 func TestTimeRoundsUpToWholeMinutes(t *testing.T) {
-	for seconds, want := range map[time.Duration]int64{0: 1, 40: 1, 60: 1, 61: 2, 580: 10} {
-		if got := BilledMinutes(seconds * time.Second); got != want {
+	for seconds, want := range map[int]int64{0: 1, 40: 1, 60: 1, 61: 2, 580: 10} {
+		if got := BilledMinutes(time.Duration(seconds) * time.Second); got != want {
 			t.Errorf("%d s bills %d minutes, want %d", seconds, got, want)
 		}
 	}

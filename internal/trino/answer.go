@@ -23,7 +23,7 @@ var (
 
 // Answer runs a user's query, in Trino's dialect, against the views. Values are spelt as a store spells them.
 func (e *Engine) Answer(ctx context.Context, query string) (bill.Answer, error) {
-	rows, err := e.selectRows(ctx, query)
+	rows, err := e.selectRows(ctx, query) //nolint:rowserrcheck // TextRows does
 	if err != nil {
 		return bill.Answer{}, err
 	}

@@ -140,10 +140,10 @@ func (s site) onlyReads(t *testing.T) {
 	equal(t, column(e.Answer(t.Context(), "select count(*) from costs")), "122")
 }
 
-// total sums a month with a file that every question's relations go through.
-func total(t *testing.T, e *trino.Engine, month string) string {
+// total sums April with a file that every question's relations go through.
+func total(t *testing.T, e *trino.Engine) string {
 	t.Helper()
-	scope := queries.Scope{Basis: bill.Actual, Currency: "USD", Period: testkit.Month(month).Period()}
+	scope := queries.Scope{Basis: bill.Actual, Currency: "USD", Period: testkit.Month("2022-04").Period()}
 	lines := must(e.Totals(scope.Basis, scope.Period))
 	return column(e.Answer(t.Context(), "select cast(sum(cost) as int) from ("+lines+"\n)"))
 }
@@ -157,8 +157,8 @@ func (s site) prunes(t *testing.T) {
 		check(t, os.Truncate(path, 20))
 		defer testkit.WriteFile(t, path, whole)
 	}
-	equal(t, total(t, b, "2022-04"), "60")
-	contains(t, total(t, all, "2022-04"), "data.parquet")
+	equal(t, total(t, b), "60")
+	contains(t, total(t, all), "data.parquet")
 }
 
 func (s site) signIn(t *testing.T) {
@@ -223,12 +223,12 @@ func (s *server) changing(t *testing.T) {
 	store := storeOf(t, testkit.Closed(testkit.Daily("2022-03"), testkit.Daily("2022-04"))...)
 	check(t, one.publish(t, store, "a"))
 	early := one.open(t)
-	equal(t, total(t, early, "2022-04"), "30")
+	equal(t, total(t, early), "30")
 
 	testkit.Load(t, store, testkit.Exports(t, testkit.Run{Lines: testkit.Daily("2022-04", testkit.Line{Quantity: "8"}), Submitted: "2022-05-20"}))
 	check(t, one.publish(t, store, "a"))
-	contains(t, total(t, early, "2022-04"), "published again while this question ran")
-	equal(t, total(t, one.open(t), "2022-04"), "60")
+	contains(t, total(t, early), "published again while this question ran")
+	equal(t, total(t, one.open(t)), "60")
 
 	// A publisher killed between removing a month and telling the cluster.
 	months := filepath.Join(one.dir, "lines", "client=a", "basis=actual")

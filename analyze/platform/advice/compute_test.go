@@ -25,35 +25,35 @@ func computeScenarios() []scenario {
 	return []scenario{
 		// 30 hours × 24 vCores × 0.30
 		{rule: "oversized-data-flow", when: "32 vCores write 2,000 rows", bill: inApril(flowHours("32")),
-			runs: pipeline(daily, flow{seconds: 3600, cores: 32, rows: 2000}.as("Shape")), want: "216.00", says: "on 32 vCores, to write up to 2,000 rows"},
+			runs: pipeline(daily, flow{seconds: 3600, cores: 32, rows: 2000}.activity()), want: "216.00", says: "on 32 vCores, to write up to 2,000 rows"},
 		// 240 vCore-hours × (0.34275 - 0.27325)
 		{rule: "oversized-data-flow", when: "the tier is memory-optimized", bill: inApril(memory),
-			runs: pipeline(daily, flow{seconds: 3600, rows: 2000, tier: "MemoryOptimized"}.as("Shape")), want: "16.68"},
+			runs: pipeline(daily, flow{seconds: 3600, rows: 2000, tier: "MemoryOptimized"}.activity()), want: "16.68"},
 		{rule: "oversized-data-flow", when: "it writes millions", bill: inApril(flowHours("32")),
-			runs: pipeline(daily, flow{seconds: 3600, cores: 32, rows: 50_000_000}.as("Shape")), want: silent},
+			runs: pipeline(daily, flow{seconds: 3600, cores: 32, rows: 50_000_000}.activity()), want: silent},
 		{rule: "oversized-data-flow", when: "it has the smallest cluster", bill: inApril(flowHours("8")),
-			runs: pipeline(daily, flow{seconds: 3600, rows: 2000}.as("Shape")), want: silent},
+			runs: pipeline(daily, flow{seconds: 3600, rows: 2000}.activity()), want: silent},
 
 		// Each night avoids 11 starts of 4 minutes and idles for 10: 30 × 34 / 60 × 8 × 0.30
 		{rule: "data-flow-startup", when: "flows follow one another", bill: inApril(flowHours("8")),
-			runs: pipeline(daily, flow{seconds: 300, startup: 240, times: 12}.as("Shape")), want: "40.80", says: "80% of their time"},
+			runs: pipeline(daily, flow{seconds: 300, startup: 240, times: 12}.activity()), want: "40.80", says: "80% of their time"},
 		{rule: "data-flow-startup", when: "they are hours apart", bill: inApril(flowHours("8")),
-			runs: pipeline(2*time.Hour, flow{seconds: 300, startup: 240}.as("Shape")), want: unpriced, says: "about $57.60 a month"},
+			runs: pipeline(2*time.Hour, flow{seconds: 300, startup: 240}.activity()), want: unpriced, says: "about $57.60 a month"},
 		{rule: "data-flow-startup", when: "the work outlasts the start", bill: inApril(flowHours("8")),
-			runs: pipeline(daily, flow{seconds: 3600, startup: 240}.as("Shape")), want: silent},
+			runs: pipeline(daily, flow{seconds: 3600, startup: 240}.activity()), want: silent},
 
 		// 30 × 20 minutes / 60 × 8 × 0.30
 		{rule: "single-partition-sink", when: "the sink takes most of the run", bill: inApril(flowHours("8")),
-			runs: pipeline(daily, flow{seconds: 3600, sink: 2400, partitions: 1}.as("Shape")), want: "24.00", says: "40 min of its 60 min"},
+			runs: pipeline(daily, flow{seconds: 3600, sink: 2400, partitions: 1}.activity()), want: "24.00", says: "40 min of its 60 min"},
 		{rule: "single-partition-sink", when: "it is partitioned", bill: inApril(flowHours("8")),
-			runs: pipeline(daily, flow{seconds: 3600, sink: 2400}.as("Shape")), want: silent},
+			runs: pipeline(daily, flow{seconds: 3600, sink: 2400}.activity()), want: silent},
 		{rule: "single-partition-sink", when: "the sink is a small part of the run", bill: inApril(flowHours("8")),
-			runs: pipeline(daily, flow{seconds: 3600, sink: 900, partitions: 1}.as("Shape")), want: silent},
+			runs: pipeline(daily, flow{seconds: 3600, sink: 900, partitions: 1}.activity()), want: silent},
 
 		// 21 weekdays × 64 × 0.30
 		{rule: "idle-data-flow", when: "weekdays bill eight more hours", bill: weekdays(flowHours("72"), flowHours("8")),
-			runs: pipeline(daily, flow{seconds: 3600}.as("Shape")), want: "403.20", says: "1,344 vCore-hours on 21 days"},
-		{rule: "idle-data-flow", when: "the runs explain the bill", bill: inApril(flowHours("8")), runs: pipeline(daily, flow{seconds: 3600}.as("Shape")), want: silent},
+			runs: pipeline(daily, flow{seconds: 3600}.activity()), want: "403.20", says: "1,344 vCore-hours on 21 days"},
+		{rule: "idle-data-flow", when: "the runs explain the bill", bill: inApril(flowHours("8")), runs: pipeline(daily, flow{seconds: 3600}.activity()), want: silent},
 		{rule: "idle-data-flow", when: "there is no history", bill: inApril(flowHours("72")), want: silent},
 
 		// 720 hours, less 720 × 12 minutes

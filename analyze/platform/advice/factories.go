@@ -28,7 +28,8 @@ func (f *facts) pipelinesNearFloor(resource string) (names []string) {
 	for _, c := range f.itemized[resource] {
 		if c.Family == tariff.CloudMovement {
 			hours[c.Pipeline] += c.Quantity
-		} else if c.Family == tariff.Orchestration {
+		}
+		if c.Family == tariff.Orchestration {
 			runs[c.Pipeline] += c.Quantity
 		}
 	}

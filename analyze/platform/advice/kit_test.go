@@ -88,10 +88,10 @@ type flow struct {
 	tier                                                   string
 }
 
-func (f flow) as(name string) activity {
+func (f flow) activity() activity {
 	cores := cmp.Or(f.cores, 8)
 	return activity{
-		name: name, kind: "ExecuteDataFlow", seconds: f.seconds, times: f.times,
+		name: "Shape", kind: "ExecuteDataFlow", seconds: f.seconds, times: f.times,
 		input: fmt.Sprintf(`{"compute":{"coreCount":%d,"computeType":%q}}`, cores, cmp.Or(f.tier, "General")),
 		output: func(int) string {
 			return fmt.Sprintf(`{"runStatus":{"computeAcquisitionDuration":%d,"metrics":{"out":{"rowsWritten":%d,"sinkProcessingTime":%d,`+

@@ -81,10 +81,10 @@ func Price(ctx context.Context, e analyze.Engine, q analyze.Question, d, vs *des
 		}
 		all = append(all, p)
 	}
-	result.Priced, result.Assumptions = all[0].result, all[0].notes.list
+	result.Priced, result.Assumptions = all[0].result, all[0].list
 	if vs != nil {
 		result.Vs, result.Change = &all[1].result, new(result.Cost.Sub(all[1].result.Cost))
-		result.Assumptions = merge(all[0].notes.list, all[1].notes.list, d.Name, vs.Name)
+		result.Assumptions = merge(all[0].list, all[1].list, d.Name, vs.Name)
 	}
 	return result, nil
 }

@@ -23,24 +23,24 @@ func activity(name, kind, typeProperties string) string {
 	return fmt.Sprintf(`{"name": %q, "type": %q, "typeProperties": {%s}}`, name, kind, typeProperties)
 }
 
-func loop(items, body string) string {
-	return activity("each", "ForEach", `"items": `+items+`, "activities": [`+body+`]`)
+func loop(items string) string {
+	return activity("each", "ForEach", `"items": `+items+`, "activities": [`+aCopy+`]`)
 }
 
 const aCopy = `{"name": "copy", "type": "Copy"}`
 
 func TestNestedActivities(t *testing.T) {
 	choice := activity("if", "IfCondition", `"ifTrueActivities": [`+activity("look", "Lookup", "")+`], "ifFalseActivities": [`+aCopy+`]`)
-	child := object("pipeline", "child", `"parameters": {"tables": {"defaultValue": [1]}}, "activities": [`+loop(`"@pipeline().parameters.tables"`, aCopy)+`]`)
+	child := object("pipeline", "child", `"parameters": {"tables": {"defaultValue": [1]}}, "activities": [`+loop(`"@pipeline().parameters.tables"`)+`]`)
 	for name, c := range map[string]struct {
 		export         string
 		assume         []string
 		runs, diuHours string
 		assumed        string
 	}{
-		"a spelt-out loop": {export(loop(`"@range(0, 15)"`, aCopy)), nil, "17", "1", "These loops run 15 times"},
-		"an unknown loop":  {export(loop(`"@activity('x').output"`, aCopy)), nil, "3", "0.0667", "each counts once"},
-		"an assumed loop":  {export(loop(`"@activity('x').output"`, aCopy)), []string{"each.items=30", "load/cop*.duration=2m"}, "32", "4", "As asked: each.items=30"},
+		"a spelt-out loop": {export(loop(`"@range(0, 15)"`)), nil, "17", "1", "These loops run 15 times"},
+		"an unknown loop":  {export(loop(`"@activity('x').output"`)), nil, "3", "0.0667", "each counts once"},
+		"an assumed loop":  {export(loop(`"@activity('x').output"`)), []string{"each.items=30", "load/cop*.duration=2m"}, "32", "4", "As asked: each.items=30"},
 		"a passed array": {
 			export(activity("call", "ExecutePipeline", `"pipeline": {"referenceName": "child"}, "parameters": {"Tables": [1, 2, 3]}`), child),
 			nil, "6", "0.2", "These loops run 3 times: child/each",

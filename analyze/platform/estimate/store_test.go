@@ -75,7 +75,7 @@ func TestDurationsComeFromRunHistory(t *testing.T) {
 	kit.Load(t, dir, kit.WriteFile(t, filepath.Join(t.TempDir(), "runs.json"), []byte("["+strings.Join(log, ",")+"]")))
 	s := kit.Open(t, dir)
 
-	e := price(t, s, read(t, "export.json", export(loop(`"@activity('x').output"`, aCopy))))
+	e := price(t, s, read(t, "export.json", export(loop(`"@activity('x').output"`))))
 	wantQuantity(t, e, "cloud-data-movement", "0.4667")
 	wantAssumed(t, e, "the means of the runs of adf-main in March 2022: load/copy")
 	wantAssumed(t, e, "As in the run history, these loops run 2 times")

@@ -26,7 +26,7 @@ type Header struct {
 func FindHeader(r *bufio.Reader, known func(names []string) bool) (Header, error) {
 	const titleLines = 30
 	window, err := r.Peek(HeaderWindow)
-	if err != nil && err != io.EOF { //nolint:errorlint // only a clean end is no failure
+	if err != nil && err != io.EOF { // only a clean end is no failure
 		return Header{}, err
 	}
 	rest := window

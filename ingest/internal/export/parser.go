@@ -101,8 +101,8 @@ func (p *parser) parse(record []byte, row *row) error {
 		}
 		start = end + 1
 	}
-	p.key = append(key, record[kept:]...)
-	row.key = xxh3.Hash128(p.key)
+	key = append(key, record[kept:]...)
+	p.key, row.key = key, xxh3.Hash128(key)
 	return p.measure(&row.Line)
 }
 

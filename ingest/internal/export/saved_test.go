@@ -90,7 +90,7 @@ func savedForms(t *testing.T, tb table) map[string]string {
 		"titles":            "Azure usage, April\nDate,1 May" + padding + "\n\n" + plain,
 		"empty rows":        header + "\n" + padding + "\n\n" + body + padding + "\n  \n",
 		"total row":         plain + "Total" + padding + "\n",
-		"pasted together":   plain[:strings.Index(plain, body)] + strings.Replace(body, "\n", "\n\ufeff"+header+"\n", 1),
+		"pasted together":   strings.TrimSuffix(plain, body) + strings.Replace(body, "\n", "\n\ufeff"+header+"\n", 1),
 		"capital headings":  strings.ToUpper(header) + "\n" + body,
 		"reversed columns":  reversed.csv(),
 		"empty columns":     strings.ReplaceAll(plain, "\n", ",,\n"),
