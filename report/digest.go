@@ -82,7 +82,7 @@ func digestRows(e digest.Entry) []Row {
 		if m.Complete {
 			forecast = ""
 		} else if m.Settled.Len() == 0 {
-			period = "none settled"
+			period, forecast = "none settled", ""
 		}
 		rows[i].Cells = append(rows[i].Cells, period, string(m.Basis), m.Currency.Format(m.Spent), forecast)
 	}
