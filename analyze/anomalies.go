@@ -87,7 +87,11 @@ func Anomalies(ctx context.Context, e Engine, q Question, w Watch) (Findings, er
 		detector := anomaly.NewDetector(window, f.Month, found.Floor.Float())
 		err = f.eachSuspect(ctx, e, window, found.Floor, blanks, func(s suspect) {
 			for _, finding := range detector.Find(s.Series) {
-				found.Anomalies = append(found.Anomalies, s.anomaly(finding))
+				a := s.anomaly(finding)
+				found.Anomalies, found.Excess = append(found.Anomalies, a), found.Excess.Add(a.Excess)
+			}
+			if len(found.Anomalies) > 2*w.Limit {
+				found.cut(w.Limit) // a bill of short-lived resources has very many
 			}
 		})
 	}
@@ -169,21 +173,28 @@ func (s suspect) anomaly(f anomaly.Finding) Anomaly {
 	}
 }
 
-// rank sorts, sums, cuts and labels the anomalies.
+func largestFirst(a, b Anomaly) int { return cmp.Or(b.Excess.Cmp(a.Excess), cmp.Compare(a.ID, b.ID)) }
+
+// cut keeps the largest anomalies, and counts the others. A limit of 0 keeps all.
+func (f *Findings) cut(limit int) {
+	if limit > 0 && len(f.Anomalies) > limit {
+		slices.SortFunc(f.Anomalies, largestFirst)
+		f.Anomalies, f.Others = f.Anomalies[:limit], f.Others+len(f.Anomalies)-limit
+	}
+}
+
+// rank cuts, sorts and labels the anomalies.
 func (f *Findings) rank(limit int) {
-	slices.SortFunc(f.Anomalies, func(a, b Anomaly) int { return cmp.Or(b.Excess.Cmp(a.Excess), cmp.Compare(a.ID, b.ID)) })
+	f.cut(limit)
+	slices.SortFunc(f.Anomalies, largestFirst)
 	var resources, meters []Key
 	for _, a := range f.Anomalies {
-		f.Excess = f.Excess.Add(a.Excess)
 		resources = append(resources, Key{{bill.Resource, a.Resource, bill.ResourceName(a.Resource)}})
 		meters = append(meters, Key{{bill.Meter, a.Meter, a.Meter}, {bill.Service, a.Service, a.Service}, {bill.Subcategory, a.Subcategory, a.Subcategory}})
 	}
 	resourceLabels, meterLabels := repeatedLabels(resources, bill.Resource), repeatedLabels(meters, bill.Meter)
 	for i := range f.Anomalies {
 		f.Anomalies[i].ResourceLabel, f.Anomalies[i].MeterLabel = resourceLabels[resources[i].id()], meterLabels[meters[i].id()]
-	}
-	if limit > 0 && len(f.Anomalies) > limit {
-		f.Anomalies, f.Others = f.Anomalies[:limit], len(f.Anomalies)-limit
 	}
 }
 

@@ -5,6 +5,7 @@ package review
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -113,7 +114,9 @@ func Gather(ctx context.Context, e analyze.Engine, q analyze.Question, o Options
 		defer advising.Wait()
 		defer cancel()
 		g.advice = sync.OnceValues(func() (advice.Advice, error) { return advice.Advise(ctx, e, q) })
-		advising.Go(func() { _, _ = g.advice() }) // g.actions takes the result
+		if runtime.GOMAXPROCS(0) > 1 {
+			advising.Go(func() { _, _ = g.advice() }) // g.actions takes the result
+		}
 		steps = append(steps, g.movers, g.services, g.ownership, g.commitments, g.timelines, g.anomalies, g.forecast, g.budgets,
 			g.platform, g.actions, g.followUp, g.figures)
 	}

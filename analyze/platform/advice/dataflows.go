@@ -99,8 +99,8 @@ func idleFlows() rule {
 			var idle ledger.Amount
 			var saving bill.Money
 			days := map[bill.Day]bool{}
-			for _, gap := range f.ledger.Gaps {
-				if gap.Resource == resource && gap.Family == tariff.DataFlowVCore && gap.Reason == ledger.Unexplained {
+			for _, gap := range f.gaps[resource] {
+				if gap.Family == tariff.DataFlowVCore && gap.Reason == ledger.Unexplained {
 					idle, saving = idle.Add(gap.Amount), saving.Add(f.fromRuns(gap.Meter, gap.Cost))
 					for _, day := range gap.Days {
 						days[day] = true

@@ -34,7 +34,9 @@ type facts struct {
 	charges map[string]usage
 	// itemized holds each resource's charges in the ledger, which keep its pipelines apart.
 	itemized map[string]usage
-	stretch  map[ledger.Meter]float64
+	// gaps holds each resource's gaps in the ledger.
+	gaps    map[string][]*ledger.Gap
+	stretch map[ledger.Meter]float64
 	history
 }
 
@@ -43,7 +45,8 @@ func readBill(ctx context.Context, e analyze.Engine, q analyze.Question) (*facts
 	if err != nil {
 		return nil, err
 	}
-	f := &facts{Frame: frame, charges: map[string]usage{}, itemized: map[string]usage{}, stretch: map[ledger.Meter]float64{}}
+	f := &facts{Frame: frame, charges: map[string]usage{}, itemized: map[string]usage{}, gaps: map[string][]*ledger.Gap{},
+		stretch: map[ledger.Meter]float64{}}
 	if f.days = f.daysOf(f.Month); len(f.days) == 0 {
 		return f, nil
 	}
@@ -52,6 +55,9 @@ func readBill(ctx context.Context, e analyze.Engine, q analyze.Question) (*facts
 	}
 	for _, c := range f.ledger.Charges {
 		f.itemized[c.Resource] = append(f.itemized[c.Resource], c)
+	}
+	for _, gap := range f.ledger.Gaps {
+		f.gaps[gap.Resource] = append(f.gaps[gap.Resource], gap)
 	}
 	charges, err := ledger.Charges(ctx, e, f.Scope.During(bill.Period{First: (f.Month - monthsBack).First(), Last: f.Period.Last}), true)
 	named := map[*ledger.Line]bool{}

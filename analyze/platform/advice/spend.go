@@ -78,7 +78,7 @@ func (f *facts) onDemand(s Spend) bill.Money {
 // knowsPipelines is false when most of the meters' cost is neither billed by pipeline nor backed by any run history.
 func (f *facts) knowsPipelines(s Spend) bool {
 	var unknown bill.Money
-	for _, gap := range f.ledger.Gaps {
+	for _, gap := range f.gaps[s.Resource] {
 		if s.has(gap.Meter) && gap.Reason == ledger.NoHistory {
 			unknown = unknown.Add(gap.Cost)
 		}
