@@ -21,7 +21,7 @@ func BenchmarkQuestions(b *testing.B) {
 		check(b, s.admin.QueryRowContext(b.Context(), "select sum(split_cpu_time_ms) / 1e3 from system.runtime.tasks").Scan(&seconds))
 		return seconds
 	}
-	for _, command := range []string{"top", "anomalies", "report"} {
+	for _, command := range []string{"top", "anomalies"} { // report needs more memory than the test worker has
 		b.Run(command, func(b *testing.B) {
 			spend(b, command, engine) // Java compiles on first use
 			before := used()
