@@ -3,6 +3,7 @@ package bill
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/currency"
@@ -125,4 +126,12 @@ func And(words []string) string {
 		return strings.Join(words[:n-1], ", ") + " and " + words[n-1]
 	}
 	return strings.Join(words, "")
+}
+
+// Some spells a list in no more than so many parts, the last of which counts the rest: "a, b and 3 more".
+func Some(words []string, most int) string {
+	if n := len(words); n > most {
+		words = append(slices.Clone(words[:most-1]), Grouped(fmt.Sprint(n-most+1))+" more")
+	}
+	return And(words)
 }

@@ -3,7 +3,6 @@ package document
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"spend/analyze/platform"
@@ -145,10 +144,4 @@ func (w writer) shifts(rows []platform.Row) report.Items {
 }
 
 // some names the first few of a list, and counts the rest.
-func some(names []string) string {
-	const most = 4
-	if n := len(names); n > most {
-		names = append(slices.Clone(names[:most-1]), bill.Grouped(fmt.Sprint(n-most+1))+" more")
-	}
-	return bill.And(names)
-}
+func some(names []string) string { return bill.Some(names, 4) }

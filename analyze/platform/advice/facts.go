@@ -60,12 +60,8 @@ func readBill(ctx context.Context, e analyze.Engine, q analyze.Question) (*facts
 		f.gaps[gap.Resource] = append(f.gaps[gap.Resource], gap)
 	}
 	charges, err := ledger.Charges(ctx, e, f.Scope.During(bill.Period{First: (f.Month - monthsBack).First(), Last: f.Period.Last}), true)
-	named := map[*ledger.Line]bool{}
 	for _, c := range charges {
-		if !named[c.Line] {
-			c.Family, named[c.Line] = familyOf(c.Line), true
-		}
-		if c.Usage {
+		if c.Family = familyOf(c.Line); c.Usage { // a line's days share it, and all get the same
 			f.charges[c.Resource] = append(f.charges[c.Resource], c)
 		}
 	}

@@ -18,14 +18,10 @@ type Assumption struct {
 
 // Sentence spells the assumption with no more than so many names.
 func (a Assumption) Sentence(most int) string {
-	names := a.About
-	if len(names) > most {
-		names = append(slices.Clone(names[:most-1]), bill.Grouped(fmt.Sprint(len(names)-most+1))+" more")
-	}
-	if len(names) == 0 {
+	if len(a.About) == 0 {
 		return a.Text + "."
 	}
-	return a.Text + ": " + bill.And(names) + "."
+	return a.Text + ": " + bill.Some(a.About, most) + "."
 }
 
 // MarshalText writes the sentence with all its names.
