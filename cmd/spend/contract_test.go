@@ -20,16 +20,21 @@ const contractFile = "testdata/contract.txt"
 func TestContract(t *testing.T) {
 	t.Parallel()
 	dir := copyOfDemo(t)
-	offered := slices.Concat(flagsOffered(), columnsOffered(t, dir), fieldsOffered(t, dir))
-	pinned := strings.Split(strings.TrimSpace(read(t, contractFile)), "\n")
+	keepsPromises(t, contractFile, slices.Concat(flagsOffered(), columnsOffered(t, dir), fieldsOffered(t, dir)))
+}
+
+// keepsPromises requires that all that the file lists is still offered, and that all that is offered is listed.
+func keepsPromises(t *testing.T, file string, offered []string) {
+	t.Helper()
+	pinned := strings.FieldsFunc(read(t, file), func(r rune) bool { return r == '\n' })
 	for _, promise := range pinned {
 		if !slices.Contains(offered, promise) {
-			t.Errorf("gone, which breaks users' scripts: %s", promise)
+			t.Errorf("gone, which breaks users' scripts or programs: %s", promise)
 		}
 	}
 	all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(pinned, offered))))
 	if *update {
-		write(t, contractFile, strings.Join(all, "\n")+"\n")
+		write(t, file, strings.Join(all, "\n")+"\n")
 	} else if added := slices.DeleteFunc(all, func(p string) bool { return slices.Contains(pinned, p) }); len(added) > 0 {
 		t.Errorf("new, and for good once released; pin with -update:\n%s", strings.Join(added, "\n"))
 	}
