@@ -50,25 +50,25 @@ linters:
 
   settings:
     # Data flows one way: ingest -> internal/store -> analyze (through queries) -> report.
-    # Only internal/cli, and internal/nightly on its behalf, know them all.
+    # Only internal/app knows them all.
     depguard:
       rules:
         values:
-          files: ["**/internal/bill/**", "**/internal/tariff/**", "!$test"]
+          files: ["**/internal/{bill,tariff,receipt,words,filelock}/**", "!$test"]
           list-mode: lax
-          allow: [spend/internal/bill]
+          allow: [spend/internal/bill, spend/internal/words]
           deny:
-            - { pkg: spend/, desc: "every package may use bill and tariff, so they use none" }
+            - { pkg: spend/, desc: "every package may use these, so they use only each other" }
         queries:
           files: ["${config-path}/queries/**", "!$test"]
           list-mode: lax
-          allow: [spend/internal/bill]
+          allow: [spend/internal/bill, spend/internal/words]
           deny:
             - { pkg: spend/, desc: "queries is SQL text, and knows no store or question" }
         store:
           files: ["**/internal/store/**", "**/internal/blob/**", "!$test"]
           list-mode: lax
-          allow: [spend/internal/bill, spend/queries]
+          allow: [spend/internal/bill, spend/internal/words, spend/internal/receipt, spend/internal/filelock, spend/internal/engine, spend/queries]
           deny:
             - { pkg: spend/, desc: "storage knows neither who fills it nor who asks it" }
         ingest:
@@ -77,7 +77,7 @@ linters:
             - { pkg: spend/analyze, desc: "ingest asks no questions" }
             - { pkg: spend/report, desc: "ingest never prints" }
         analyze:
-          files: ["${config-path}/analyze/**", "!$test"]
+          files: ["${config-path}/analyze/**", "**/internal/analysis/**", "!$test"]
           deny:
             - { pkg: spend/ingest, desc: "analyze reads only what is loaded" }
             - { pkg: spend/report, desc: "analyze never prints" }
@@ -94,19 +94,23 @@ linters:
         demo:
           files: ["**/internal/demo/**", "!$test"]
           list-mode: lax
-          allow: [spend/internal/bill, spend/internal/tariff]
+          allow: [spend/internal/bill, spend/internal/words, spend/internal/tariff]
           deny:
             - { pkg: spend/, desc: "the demo only writes files, which load like anyone's" }
         cli:
-          files: ["**/internal/cli/**", "!$test"]
+          files: ["**/internal/app/cli/**", "!$test"]
           deny:
             - { pkg: database/sql, desc: "commands hold no SQL" }
             - { pkg: spend/queries, desc: "commands hold no SQL" }
-        outside-cli:
-          files: ["!**/internal/cli/**", "!${config-path}/cmd/**", "!${config-path}/scripts/**", "!$test"]
+        below-app:
+          files: ["!**/internal/app/**", "!${config-path}/cmd/**", "!${config-path}/scripts/**", "!$test"]
           deny:
-            - { pkg: spend/internal/cli, desc: "the commands use the packages, never the reverse" }
-            - { pkg: github.com/spf13/cobra, desc: "flags belong in internal/cli" }
+            - { pkg: spend/internal/app, desc: "the application uses the foundations, never the reverse" }
+        outside-cli:
+          files: ["!**/internal/app/cli/**", "!${config-path}/cmd/**", "!${config-path}/scripts/**", "!$test"]
+          deny:
+            - { pkg: spend/internal/app/cli, desc: "the commands use the packages, never the reverse" }
+            - { pkg: github.com/spf13/cobra, desc: "flags belong in internal/app/cli" }
         outside-store:
           files: ["!**/internal/store/**", "!$test"]
           deny:

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"spend/internal/bill"
+	"spend/internal/words"
 	"spend/queries"
 )
 
@@ -99,7 +100,7 @@ func (f *Frame) warnOfGaps(period bill.Period) {
 		case !loaded:
 			f.Warn("%s is not loaded, so its cost is missing, not zero", month.Name())
 		case missing != 0:
-			f.Warn("%s is missing %s (%s), so its cost is too low: export those days again", month.Name(), bill.Count(missing.Len(), "day"), missing)
+			f.Warn("%s is missing %s (%s), so its cost is too low: export those days again", month.Name(), words.Count(missing.Len(), "day"), missing)
 		}
 		if unsettled := c.Unsettled & asked; unsettled != 0 {
 			f.Warn("%s was exported before all usage had arrived (days %s), so its cost may be too low: export it again", month.Name(), unsettled)

@@ -8,8 +8,8 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"spend/analyze/internal/anomaly"
-	"spend/analyze/internal/daily"
+	"spend/internal/analysis/anomaly"
+	"spend/internal/analysis/daily"
 	"spend/internal/bill"
 )
 

@@ -5,8 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"spend/analyze/internal/daily"
+	"spend/internal/analysis/daily"
 	"spend/internal/bill"
+	"spend/internal/words"
 )
 
 // learningMonths is how many earlier months anomalies and forecasts learn from: enough to see a monthly job twice.
@@ -62,7 +63,7 @@ func someSubscriptions(names map[string]bool) string {
 		return "subscription " + sorted[0]
 	}
 	if more := len(sorted) - mostNamed; more > 0 {
-		sorted = append(sorted[:mostNamed], bill.Count(more, "other"))
+		sorted = append(sorted[:mostNamed], words.Count(more, "other"))
 	}
-	return "subscriptions " + bill.And(sorted)
+	return "subscriptions " + words.And(sorted)
 }

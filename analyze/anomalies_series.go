@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"spend/analyze/internal/daily"
+	"spend/internal/analysis/daily"
 	"spend/internal/bill"
 	"spend/queries"
 )

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"spend/internal/bill"
+	"spend/internal/words"
 )
 
 // mostWeeks bounds each side of a change when no number is given: further out, other changes blur it.
@@ -132,7 +133,7 @@ func (c *Comparison) around(day bill.Day, weeks int) error {
 	both := sides(weeks)
 	if !whole(both) {
 		return fmt.Errorf("%s on each side of %s needs settled daily cost from %s to %s, and some of those days are not loaded (the last settled day is %s)",
-			bill.Count(weeks, "week"), day, both.First, both.Last, settled)
+			words.Count(weeks, "week"), day, both.First, both.Last, settled)
 	}
 	c.Before, c.Period = bill.Period{First: both.First, Last: day - 1}, bill.Period{First: day, Last: both.Last}
 	c.Month, c.Complete = day.Month(), true

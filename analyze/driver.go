@@ -7,7 +7,7 @@ import (
 	"maps"
 	"slices"
 
-	"spend/analyze/internal/onset"
+	"spend/internal/analysis/onset"
 	"spend/internal/bill"
 	"spend/queries"
 )

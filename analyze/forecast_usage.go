@@ -6,9 +6,10 @@ import (
 	"math"
 	"slices"
 
-	"spend/analyze/internal/daily"
-	"spend/analyze/internal/forecast"
+	"spend/internal/analysis/daily"
+	"spend/internal/analysis/forecast"
 	"spend/internal/bill"
+	"spend/internal/words"
 )
 
 // expectation is the usage that a month's days will add to what has been billed, and the reach of its range.
@@ -49,7 +50,7 @@ func (f *Frame) outlooks(window bill.Period, costs []dayCost) expectation {
 	case mostKnown == 0:
 		f.Warn("the forecast rests on unsettled days alone, so it is rough and probably too low: ingest the month before")
 	case mostKnown < daily.Week:
-		f.Warn("the forecast rests on only %s, less than a whole week, so it is rough: ingest the month before", bill.Count(mostKnown, "day"))
+		f.Warn("the forecast rests on only %s, less than a whole week, so it is rough: ingest the month before", words.Count(mostKnown, "day"))
 	}
 	return all
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"spend/internal/bill"
+	"spend/internal/words"
 	"spend/queries"
 )
 
@@ -114,7 +115,7 @@ func explainNoMatch(ctx context.Context, e Engine, all queries.Scope, currencies
 			continue
 		}
 		cause := fmt.Errorf("%w of %s has %s", ErrNoMatch, all.Period, filter)
-		if near := bill.Nearest(filter.Value, names); near != "" {
+		if near := words.Nearest(filter.Value, names); near != "" {
 			return fmt.Errorf("%w: did you mean %q?", cause, near)
 		}
 		if names = slices.DeleteFunc(names, func(name string) bool { return name == "" }); len(names) == 0 {
@@ -133,9 +134,9 @@ func Values(ctx context.Context, e Engine, scope queries.Scope, dimension bill.D
 
 // listed spells a list for a sentence: "EUR, JPY and USD".
 func listed[T any](items []T) string {
-	words := make([]string, len(items))
+	names := make([]string, len(items))
 	for i, item := range items {
-		words[i] = fmt.Sprint(item)
+		names[i] = fmt.Sprint(item)
 	}
-	return bill.And(words)
+	return words.And(names)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"spend/internal/bill"
+	"spend/internal/words"
 )
 
 // mostNamed bounds the subscriptions that get a warning each.
@@ -65,12 +66,12 @@ func (c *Comparison) warnOfSubscriptions(found map[string]uneven, days sides, al
 		default:
 			for side, period := range []bill.Period{c.Before, c.Period} {
 				if missing := days[side].len() - u.days[side].len(); missing > 0 {
-					c.Warn("subscription %s is missing %s of %s, so its cost is too low: check its export", u.name, bill.Count(missing, "day"), period)
+					c.Warn("subscription %s is missing %s of %s, so its cost is too low: check its export", u.name, words.Count(missing, "day"), period)
 				}
 			}
 		}
 	}
 	if more := len(ids) - mostNamed; more > 0 {
-		c.Warn("%s more: absent or missing days in one of the periods", bill.Count(more, "subscription"))
+		c.Warn("%s more: absent or missing days in one of the periods", words.Count(more, "subscription"))
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"spend/ingest/internal/winner"
-	"spend/internal/bill"
+	"spend/internal/receipt"
 	"spend/internal/store"
 )
 
@@ -113,5 +113,5 @@ func checkWholeMonths(run *store.Run, all []*store.Run) error {
 func undecidable(other *store.Run, why string) error {
 	return fmt.Errorf("it overlaps run %s (%s), and %s, so they could count the same charges twice: "+
 		"to use this one, run `spend forget --run %[1]s` and ingest it again; to keep both, load it into another --store",
-		other.ID, bill.ShortLocation(other.Location), why)
+		other.ID, receipt.ShortLocation(other.Location), why)
 }

@@ -11,6 +11,7 @@ import (
 
 	"spend/ingest/internal/winner"
 	"spend/internal/bill"
+	"spend/internal/receipt"
 	"spend/internal/store"
 )
 
@@ -27,7 +28,7 @@ type books struct {
 	// opening is the months as they were, which is what a receipt compares with however many commits follow.
 	opening []store.Month
 	changed bool
-	receipt bill.Receipt
+	receipt receipt.Receipt
 	// stage holds the activity runs read since the last commit.
 	stage *store.HistoryStage
 
@@ -56,7 +57,7 @@ func openBooks(ctx context.Context, w *store.Writer, today bill.Day) (*books, er
 	for _, m := range b.opening {
 		b.thin[m.Month] = b.thin[m.Month] || m.Thinned
 	}
-	b.receipt.History = bill.HistoryReceipt{Runs: activityRuns(w), Previous: activityRuns(w)}
+	b.receipt.History = receipt.HistoryReceipt{Runs: activityRuns(w), Previous: activityRuns(w)}
 	return b, err
 }
 
@@ -149,7 +150,7 @@ func (b *books) decide() map[*store.Segment]winner.Verdict {
 				s.Holdings, again = nil, true
 				b.readAgain(run.Location)
 				b.receipt.Warnings = append(b.receipt.Warnings, fmt.Sprintf("%s would count again for %s, but its lines are no longer kept: ingest its source again",
-					bill.ShortLocation(run.Location), s.Month))
+					receipt.ShortLocation(run.Location), s.Month))
 			}
 		}
 		if !again {

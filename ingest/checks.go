@@ -7,13 +7,14 @@ import (
 	"slices"
 
 	"spend/internal/bill"
+	"spend/internal/receipt"
 	"spend/internal/store"
 )
 
 // checkSources keeps a source with nothing to load, which is most often a wrong path, from passing for a quiet night.
 func (j *job) checkSources() {
 	for _, root := range j.roots {
-		useful := slices.ContainsFunc(j.receipt.Refused, func(s bill.Skip) bool { return within(root, s.Location) })
+		useful := slices.ContainsFunc(j.receipt.Refused, func(s receipt.Skip) bool { return within(root, s.Location) })
 		otherData := false
 		for location, seen := range j.seen {
 			if useful {

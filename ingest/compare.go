@@ -7,6 +7,7 @@ import (
 
 	"spend/ingest/internal/winner"
 	"spend/internal/bill"
+	"spend/internal/receipt"
 	"spend/internal/store"
 )
 
@@ -40,7 +41,7 @@ func (b *books) compareMonth(ctx context.Context, old, m store.Month) error {
 	currencies := slices.Concat(old.Currencies(), m.Currencies())
 	slices.Sort(currencies)
 	for _, currency := range slices.Compact(currencies) {
-		change := bill.MonthChange{
+		change := receipt.MonthChange{
 			Month: m.Month, Basis: m.Basis, Currency: currency, Cost: m.Cost(currency), Previous: old.Cost(currency),
 			Lines: m.Lines(currency), New: old.Lines(currency) == 0,
 		}
@@ -80,8 +81,8 @@ func (b *books) listReplaced(verdicts map[*store.Segment]winner.Verdict) {
 	b.receipt.Replaced = nil
 	for run, s := range b.segments() {
 		share := entry{run, s, verdicts[s]}.share()
-		replacement := bill.Replacement{Run: run.ID, Location: run.Location, Month: s.Month, Days: share.Lost.String(), By: share.LostTo}
-		listed := slices.ContainsFunc(b.receipt.Replaced, func(r bill.Replacement) bool { return r.Run == run.ID && r.Month == s.Month })
+		replacement := receipt.Replacement{Run: run.ID, Location: run.Location, Month: s.Month, Days: share.Lost.String(), By: share.LostTo}
+		listed := slices.ContainsFunc(b.receipt.Replaced, func(r receipt.Replacement) bool { return r.Run == run.ID && r.Month == s.Month })
 		if share.Lost != 0 && !listed && (fresh[run.ID] || slices.ContainsFunc(share.LostTo, func(id string) bool { return fresh[id] })) {
 			b.receipt.Replaced = append(b.receipt.Replaced, replacement)
 		}

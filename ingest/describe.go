@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"spend/internal/bill"
+	"spend/internal/receipt"
 )
 
 // describe completes the run from what its files held, and returns what the user should know about that.
@@ -49,7 +50,7 @@ func (d *delivery) settleBases() {
 		run.Bases = run.Bases[:1]
 	default:
 		// Only the run's own name and its export's: the folders above belong to whoever holds the files.
-		name, byName := strings.ToLower(bill.ShortLocation(run.Location)), bill.Actual
+		name, byName := strings.ToLower(receipt.ShortLocation(run.Location)), bill.Actual
 		if strings.Contains(name, "amorti") && !strings.Contains(name, "actual") {
 			byName = bill.Amortized
 		}

@@ -11,8 +11,8 @@ import (
 	"spend/ingest/internal/export"
 	"spend/ingest/internal/source"
 	"spend/ingest/internal/winner"
-	"spend/internal/bill"
 	"spend/internal/blob"
+	"spend/internal/receipt"
 	"spend/internal/store"
 )
 
@@ -82,7 +82,7 @@ func stepName(d *delivery, location string) string {
 	if !hasScope(&d.run) {
 		return path.Base(location)
 	}
-	export, _, _ := strings.Cut(bill.ShortLocation(d.run.Location), "/")
+	export, _, _ := strings.Cut(receipt.ShortLocation(d.run.Location), "/")
 	return fmt.Sprintf("%s, %s, %s", export, d.run.Period, path.Base(location))
 }
 

@@ -10,7 +10,9 @@ import (
 	"spend/ingest/internal/source"
 	"spend/internal/bill"
 	"spend/internal/blob"
+	"spend/internal/receipt"
 	"spend/internal/store"
+	"spend/internal/words"
 )
 
 // Target names what to forget. One of Run, Source and Month is set.
@@ -28,12 +30,12 @@ var errNothingToForget = errors.New("nothing that is loaded matches: spend statu
 
 // Forget takes runs or a month out of the store. Ingest leaves them out until they change or it is told Again.
 // What a forgotten run had replaced counts once more.
-func Forget(ctx context.Context, w *store.Writer, target Target, access blob.Access) (bill.Removal, error) {
+func Forget(ctx context.Context, w *store.Writer, target Target, access blob.Access) (receipt.Removal, error) {
 	b, err := openToCorrect(ctx, w)
 	if err != nil {
-		return bill.Removal{}, err
+		return receipt.Removal{}, err
 	}
-	var gone []bill.RemovedRun
+	var gone []receipt.RemovedRun
 	switch {
 	case target.Month != 0:
 		gone = b.forgetMonth(target.Month)
@@ -52,7 +54,7 @@ func Forget(ctx context.Context, w *store.Writer, target Target, access blob.Acc
 		err = b.commit(ctx)
 	}
 	r := b.receipt
-	return bill.Removal{
+	return receipt.Removal{
 		Runs: gone, Refused: b.waived, Months: r.Months, HistoryFiles: r.History.Files, ActivityRuns: r.History.Previous - r.History.Runs, Warnings: r.Warnings,
 	}, err
 }
@@ -67,7 +69,7 @@ func openToCorrect(ctx context.Context, w *store.Writer) (*books, error) {
 	return b, b.loadRuns(ctx)
 }
 
-func (b *books) forgetRun(prefix string) ([]bill.RemovedRun, error) {
+func (b *books) forgetRun(prefix string) ([]receipt.RemovedRun, error) {
 	prefix = strings.ToLower(prefix)
 	named := slices.DeleteFunc(slices.Clone(b.runs), func(r *store.Run) bool { return !strings.HasPrefix(r.ID, prefix) })
 	switch len(named) {
@@ -79,7 +81,7 @@ func (b *books) forgetRun(prefix string) ([]bill.RemovedRun, error) {
 	return nil, fmt.Errorf("%d runs start with %q: give more of the ID", len(named), prefix)
 }
 
-func (b *books) forgetSource(ctx context.Context, address string, access blob.Access) ([]bill.RemovedRun, error) {
+func (b *books) forgetSource(ctx context.Context, address string, access blob.Access) ([]receipt.RemovedRun, error) {
 	src, err := source.Open(address, access)
 	if err != nil {
 		return nil, err
@@ -89,11 +91,11 @@ func (b *books) forgetSource(ctx context.Context, address string, access blob.Ac
 	return b.forgetRuns(matches), b.forgetHistory(ctx, matches)
 }
 
-func (b *books) forgetRuns(matches func(id, location string) bool) (gone []bill.RemovedRun) {
+func (b *books) forgetRuns(matches func(id, location string) bool) (gone []receipt.RemovedRun) {
 	ids := map[string]bool{}
 	b.runs = slices.DeleteFunc(b.runs, func(run *store.Run) bool {
 		if matches(run.ID, run.Location) {
-			gone, ids[run.ID] = append(gone, bill.RemovedRun{Run: run.ID, Location: run.Location, Period: run.Period}), true
+			gone, ids[run.ID] = append(gone, receipt.RemovedRun{Run: run.ID, Location: run.Location, Period: run.Period}), true
 		}
 		return ids[run.ID]
 	})
@@ -119,7 +121,7 @@ func (b *books) leaveOut(matches func(store.Seen) bool) {
 }
 
 // reopen makes the next ingest look again at what the forgotten runs may have kept out.
-func (b *books) reopen(gone []bill.RemovedRun) {
+func (b *books) reopen(gone []receipt.RemovedRun) {
 	whole := map[string]bool{} // a thinned run has lost the lines that did not count
 	for _, run := range b.runs {
 		whole[run.ID] = !slices.ContainsFunc(run.Segments, func(s store.Segment) bool { return s.Thinned })
@@ -127,13 +129,13 @@ func (b *books) reopen(gone []bill.RemovedRun) {
 	reopened := 0
 	for location, seen := range b.seen {
 		if (seen.Outcome == store.Loaded || seen.Outcome == store.Superseded) && !whole[seen.Run] &&
-			slices.ContainsFunc(gone, func(r bill.RemovedRun) bool { return r.Overlaps(seen.Period) }) {
+			slices.ContainsFunc(gone, func(r receipt.RemovedRun) bool { return r.Overlaps(seen.Period) }) {
 			b.readAgain(location)
 			reopened++
 		}
 	}
 	if reopened > 0 {
-		b.receipt.Warnings = append(b.receipt.Warnings, "these days may be short until the next ingest has looked again at "+bill.Count(reopened, "other run")+" for them")
+		b.receipt.Warnings = append(b.receipt.Warnings, "these days may be short until the next ingest has looked again at "+words.Count(reopened, "other run")+" for them")
 	}
 }
 
@@ -146,7 +148,7 @@ func (b *books) readAgain(location string) {
 }
 
 // forgetMonth leaves a run that straddles months its other ones.
-func (b *books) forgetMonth(month bill.Month) (gone []bill.RemovedRun) {
+func (b *books) forgetMonth(month bill.Month) (gone []receipt.RemovedRun) {
 	emptied := map[string]bool{}
 	b.runs = slices.DeleteFunc(b.runs, func(run *store.Run) bool {
 		before := len(run.Segments)
@@ -156,7 +158,7 @@ func (b *books) forgetMonth(month bill.Month) (gone []bill.RemovedRun) {
 			if run.Period.Overlaps(days) {
 				days = run.Period.In(month).Span(month)
 			}
-			gone = append(gone, bill.RemovedRun{Run: run.ID, Location: run.Location, Period: days})
+			gone = append(gone, receipt.RemovedRun{Run: run.ID, Location: run.Location, Period: days})
 		}
 		switch {
 		case run.Period.First.Month() == month && run.Period.Last > month.Last():

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"spend/internal/bill"
 	"spend/internal/blob"
+	"spend/internal/receipt"
 	"spend/internal/store"
 )
 
@@ -46,7 +46,7 @@ func (h *historyFolder) change(do func(*store.Writer) error) {
 	h.must(w.Close())
 }
 
-func (h *historyFolder) ingest() (receipt bill.Receipt) {
+func (h *historyFolder) ingest() (receipt receipt.Receipt) {
 	step := ""
 	watch := func(p Progress) {
 		if p.Size > 0 && p.Step != step {
@@ -61,7 +61,7 @@ func (h *historyFolder) ingest() (receipt bill.Receipt) {
 	return receipt
 }
 
-func (h *historyFolder) forget(name string) (removal bill.Removal) {
+func (h *historyFolder) forget(name string) (removal receipt.Removal) {
 	h.change(func(w *store.Writer) (err error) {
 		removal, err = Forget(h.Context(), w, Target{Source: filepath.Join(h.in, name)}, blob.Access{})
 		return err
@@ -102,7 +102,7 @@ func TestARunCountsOnceWhileAnySourceHoldsIt(t *testing.T) {
 	h.expect("")
 	h.write("a.json", loggedRun(1, aprilAt(1), "InProgress"), loggedRun(1, aprilAt(1), "Failed"), loggedRun(2, aprilAt(2), "Succeeded"))
 	h.write("b.json", loggedRun(2, aprilAt(2), "Succeeded"), loggedRun(3, aprilAt(31), "Succeeded"), loggedRun(4, aprilAt(32), "Queued"))
-	if got := h.ingest().History; got != (bill.HistoryReceipt{Files: 2, Read: 4, Runs: 3}) || h.opened != 2 {
+	if got := h.ingest().History; got != (receipt.HistoryReceipt{Files: 2, Read: 4, Runs: 3}) || h.opened != 2 {
 		t.Errorf("receipt %+v after opening %d files", got, h.opened)
 	}
 	h.expect("04-01 failed, 04-02 succeeded, 05-01 succeeded")

@@ -15,6 +15,7 @@ import (
 	"spend/ingest/internal/winner"
 	"spend/internal/bill"
 	"spend/internal/blob"
+	"spend/internal/receipt"
 	"spend/internal/store"
 )
 
@@ -47,10 +48,10 @@ type job struct {
 
 // Run loads what is new in the sources. A source or run that fails is listed in the receipt and stops no other.
 // An error means that the store could not be written, or that ctx ended; what was committed before stays.
-func Run(ctx context.Context, w *store.Writer, sources []string, options Options) (bill.Receipt, error) {
+func Run(ctx context.Context, w *store.Writer, sources []string, options Options) (receipt.Receipt, error) {
 	b, err := openBooks(ctx, w, options.Today)
 	if err != nil {
-		return bill.Receipt{}, err
+		return receipt.Receipt{}, err
 	}
 	defer b.close()
 	j := &job{books: b, options: options}
@@ -172,7 +173,7 @@ func (j *job) enter(d *delivery) {
 	if j.forgotten[run.ID] { // it is wanted again, so its copies elsewhere are forgotten no longer
 		maps.DeleteFunc(j.seen, func(_ string, s store.Seen) bool { return s.Run == run.ID && s.Outcome == store.Forgotten })
 	}
-	j.receipt.Loaded = append(j.receipt.Loaded, bill.LoadedRun{
+	j.receipt.Loaded = append(j.receipt.Loaded, receipt.LoadedRun{
 		Run: run.ID, Location: run.Location, Bases: run.Bases, Period: run.Period, Lines: d.content.Rows,
 	})
 	if d.content.Prepaid {
@@ -189,11 +190,11 @@ func (j *job) remember(d *delivery, outcome store.Outcome) {
 }
 
 func (j *job) skip(location, reason string) {
-	j.receipt.Skipped = append(j.receipt.Skipped, bill.Skip{Location: location, Reason: reason})
+	j.receipt.Skipped = append(j.receipt.Skipped, receipt.Skip{Location: location, Reason: reason})
 }
 
 func (j *job) refuse(location string, err error) {
-	j.receipt.Refused = append(j.receipt.Refused, bill.Skip{Location: blob.Redact(location), Reason: blob.Redact(err.Error())})
+	j.receipt.Refused = append(j.receipt.Refused, receipt.Skip{Location: blob.Redact(location), Reason: blob.Redact(err.Error())})
 }
 
 // reject refuses a delivery, and notes it so that the user can forget one that will never load.
@@ -207,5 +208,5 @@ func (j *job) reject(d *delivery, err error) {
 }
 
 func (j *job) warn(d *delivery, warning string) {
-	j.receipt.Warnings = append(j.receipt.Warnings, bill.ShortLocation(d.run.Location)+": "+warning)
+	j.receipt.Warnings = append(j.receipt.Warnings, receipt.ShortLocation(d.run.Location)+": "+warning)
 }

@@ -12,6 +12,7 @@ import (
 	"spend/ingest"
 	"spend/internal/bill"
 	"spend/internal/blob"
+	"spend/internal/receipt"
 	"spend/internal/store"
 	kit "spend/internal/testkit"
 )
@@ -69,7 +70,7 @@ func (c *client) edit(path string, change func([]byte) []byte) {
 }
 
 // try ingests the sources, or else the whole folder.
-func (c *client) try(sources ...string) bill.Receipt {
+func (c *client) try(sources ...string) receipt.Receipt {
 	c.Helper()
 	if len(sources) == 0 {
 		sources = []string{c.in}
@@ -77,7 +78,7 @@ func (c *client) try(sources ...string) bill.Receipt {
 	return kit.Ingest(c, c.store, c.options, sources...)
 }
 
-func (c *client) load(sources ...string) bill.Receipt {
+func (c *client) load(sources ...string) receipt.Receipt {
 	c.Helper()
 	receipt := c.try(sources...)
 	if len(receipt.Refused) > 0 {
@@ -87,7 +88,7 @@ func (c *client) load(sources ...string) bill.Receipt {
 }
 
 // refused expects one refusal, which says all of the words.
-func (c *client) refused(receipt bill.Receipt, words ...string) {
+func (c *client) refused(receipt receipt.Receipt, words ...string) {
 	c.Helper()
 	if len(receipt.Refused) != 1 {
 		c.Fatalf("refused %v, want one refusal", receipt.Refused)
@@ -111,7 +112,7 @@ func (c *client) change(action func(*store.Writer) error) {
 	c.must(w.Close())
 }
 
-func (c *client) forget(target ingest.Target) (removal bill.Removal) {
+func (c *client) forget(target ingest.Target) (removal receipt.Removal) {
 	c.Helper()
 	c.change(func(w *store.Writer) (err error) {
 		removal, err = ingest.Forget(c.Context(), w, target, blob.Access{})

@@ -11,6 +11,7 @@ import (
 
 	"spend/ingest"
 	"spend/internal/bill"
+	"spend/internal/receipt"
 	kit "spend/internal/testkit"
 )
 
@@ -147,7 +148,7 @@ func play(c *client, random *rand.Rand, runs []sketch) map[string]string {
 			c.Logf("%s: %s of %q, %s", s.name, s.kind, s.scope, s.days)
 		}
 		for _, loaded := range c.load(sources...).Loaded {
-			ids[bill.ShortLocation(loaded.Location)[:len("run0")]] = loaded.Run
+			ids[receipt.ShortLocation(loaded.Location)[:len("run0")]] = loaded.Run
 		}
 	}
 	return ids

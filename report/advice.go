@@ -6,8 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"spend/analyze/platform/advice"
+	"spend/internal/analysis/advice"
 	"spend/internal/bill"
+	"spend/internal/words"
 )
 
 // explained is how many actions a page explains unless asked for all.
@@ -90,7 +91,7 @@ func adviceDetail(a advice.Advice, i int) Items {
 			}
 		}
 		if len(others) > 0 {
-			saving += ", on spend that it shares with " + bill.And(others)
+			saving += ", on spend that it shares with " + words.And(others)
 		}
 		item.Details = append(item.Details, saving+".", "Assumes: "+action.Assumption)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"spend/analyze"
 	"spend/internal/bill"
+	"spend/internal/words"
 )
 
 // Anomalies shows a month's spikes, steps and new spend.
@@ -43,7 +44,7 @@ func anomalyTable(f analyze.Findings) Table {
 		table.Add(anomalyDays(a), string(a.Kind), a.ResourceLabel, a.MeterLabel, figure(a.Cost), figure(a.Expected), figure(*excesses[i]))
 	}
 	if f.Others > 0 {
-		table.Rows = append(table.Rows, Row{Cells: []string{fmt.Sprintf("%s more", bill.Grouped(strconv.Itoa(f.Others))), "", "", "", "", "", figure(rest)}, Tone: Faint})
+		table.Rows = append(table.Rows, Row{Cells: []string{fmt.Sprintf("%s more", words.Grouped(strconv.Itoa(f.Others))), "", "", "", "", "", figure(rest)}, Tone: Faint})
 	}
 	if len(table.Rows) > 1 {
 		table.Total = []string{"Total", "", "", "", "", "", figure(total)}

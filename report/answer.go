@@ -7,11 +7,11 @@ import (
 	"io"
 	"strings"
 
-	"spend/internal/bill"
+	"spend/internal/receipt"
 )
 
 // WriteAnswer renders the result of a user's query. CSV and JSON stream, so their size is unbounded.
-func WriteAnswer(w io.Writer, a bill.Answer, style Style) error {
+func WriteAnswer(w io.Writer, a receipt.Answer, style Style) error {
 	switch style.Format {
 	case CSV:
 		return answerCSV(w, a)
@@ -21,7 +21,7 @@ func WriteAnswer(w io.Writer, a bill.Answer, style Style) error {
 	}
 	var t Table
 	for _, f := range a.Fields {
-		t.Columns = append(t.Columns, Column{Name: f.Name, Figure: f.Kind == bill.NumberField})
+		t.Columns = append(t.Columns, Column{Name: f.Name, Figure: f.Kind == receipt.NumberField})
 	}
 	for row, err := range a.Rows {
 		if err != nil {
@@ -33,13 +33,13 @@ func WriteAnswer(w io.Writer, a bill.Answer, style Style) error {
 	return Write(w, Result{Page: []Block{t}}, style)
 }
 
-func answerCells(fields []bill.Field, row []*string, null string) []string {
+func answerCells(fields []receipt.Field, row []*string, null string) []string {
 	cells := make([]string, len(row))
 	for i, cell := range row {
 		switch {
 		case cell == nil:
 			cells[i] = null
-		case fields[i].Kind == bill.NumberField && strings.Contains(*cell, ".") && !strings.ContainsAny(*cell, "eE"):
+		case fields[i].Kind == receipt.NumberField && strings.Contains(*cell, ".") && !strings.ContainsAny(*cell, "eE"):
 			cells[i] = strings.TrimSuffix(strings.TrimRight(*cell, "0"), ".")
 		default:
 			cells[i] = *cell
@@ -71,7 +71,7 @@ func alignPoints(t Table) {
 	}
 }
 
-func answerCSV(w io.Writer, a bill.Answer) error {
+func answerCSV(w io.Writer, a receipt.Answer) error {
 	out := csv.NewWriter(w)
 	var header []string
 	for _, f := range a.Fields {
@@ -93,7 +93,7 @@ func answerCSV(w io.Writer, a bill.Answer) error {
 }
 
 // answerJSON writes an array with an object for each row.
-func answerJSON(w io.Writer, a bill.Answer) error {
+func answerJSON(w io.Writer, a receipt.Answer) error {
 	quoted := func(text string) string {
 		encoded, _ := json.Marshal(text) // a string always encodes
 		return string(encoded)
@@ -105,7 +105,7 @@ func answerJSON(w io.Writer, a bill.Answer) error {
 		}
 		members := answerCells(a.Fields, row, "null")
 		for i, value := range members {
-			if row[i] != nil && (a.Fields[i].Kind == bill.TextField || !json.Valid([]byte(value))) {
+			if row[i] != nil && (a.Fields[i].Kind == receipt.TextField || !json.Valid([]byte(value))) {
 				value = quoted(value)
 			}
 			members[i] = quoted(a.Fields[i].Name) + ": " + value

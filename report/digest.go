@@ -9,6 +9,7 @@ import (
 	"spend/analyze"
 	"spend/internal/bill"
 	"spend/internal/digest"
+	"spend/internal/words"
 )
 
 // mostOfAKind bounds the findings of one kind that a page lists for a client. JSON and CSV hold all.
@@ -52,7 +53,7 @@ func digestSummary(d digest.Digest) string {
 	var parts []string
 	for _, status := range []digest.Status{digest.Failed, digest.Partial, digest.Look} {
 		if n := len(slices.DeleteFunc(slices.Clone(d.Clients), func(e digest.Entry) bool { return e.Status != status })); n > 0 {
-			parts = append(parts, bill.Count(n, "client")+" "+strings.Replace(statusWords[status], "look", "to look at", 1))
+			parts = append(parts, words.Count(n, "client")+" "+strings.Replace(statusWords[status], "look", "to look at", 1))
 		}
 	}
 	if len(parts) == 0 {

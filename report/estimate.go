@@ -10,6 +10,7 @@ import (
 
 	"spend/analyze/platform/estimate"
 	"spend/internal/bill"
+	"spend/internal/words"
 )
 
 // A page shows so many pipelines, and so many names in an assumption. JSON and CSV hold all.
@@ -82,7 +83,7 @@ func estimatedPipelines(e estimate.Estimate) Table {
 		}
 	}
 	if more := len(e.Pipelines) - estimateRows; more > 0 {
-		t.Rows = append(t.Rows, Row{[]string{bill.Count(more, "other"), "", "", e.Currency.Figure(rest), Percent(rest, e.Cost)}, Faint})
+		t.Rows = append(t.Rows, Row{[]string{words.Count(more, "other"), "", "", e.Currency.Figure(rest), Percent(rest, e.Cost)}, Faint})
 	}
 	return t
 }
@@ -153,7 +154,7 @@ func comparedPipelines(e estimate.Estimate) Table {
 		}
 	}
 	if more := len(all) - estimateRows; more > 0 {
-		t.Rows = append(t.Rows, Row{rest.row(e.Currency, bill.Count(more, "other"), "").Cells, Faint})
+		t.Rows = append(t.Rows, Row{rest.row(e.Currency, words.Count(more, "other"), "").Cells, Faint})
 	}
 	return t
 }

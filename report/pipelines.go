@@ -8,6 +8,7 @@ import (
 
 	"spend/analyze/platform"
 	"spend/internal/bill"
+	"spend/internal/words"
 )
 
 // mostShifts bounds the changes in duration that a page lists.
@@ -99,7 +100,7 @@ func pipelinesTable(a platform.Attribution) Table {
 		t.Add(append(line, string(row.Method))...)
 	}
 	if a.Others > 0 {
-		t.Rows = append(t.Rows, Row{cells(fmt.Sprintf("Everything else (%s)", bill.Grouped(fmt.Sprint(a.Others))), a.Rest, a.PreviousRest), Faint})
+		t.Rows = append(t.Rows, Row{cells(fmt.Sprintf("Everything else (%s)", words.Grouped(fmt.Sprint(a.Others))), a.Rest, a.PreviousRest), Faint})
 	}
 	if !a.Unattributed.IsZero() || !a.PreviousUnattributed.IsZero() {
 		t.Rows = append(t.Rows, Row{cells("Unattributed", a.Unattributed, &a.PreviousUnattributed), Faint})
@@ -121,9 +122,9 @@ func runCells(r *platform.Runs, c bill.Currency) []string {
 	}
 	failed := ""
 	if r.Failed > 0 {
-		failed = bill.Grouped(fmt.Sprint(r.Failed))
+		failed = words.Grouped(fmt.Sprint(r.Failed))
 	}
-	return []string{bill.Grouped(fmt.Sprint(r.Count)), failed, Lasting(r.Seconds), bill.Grouped(r.Each.Decimal().StringFixed(c.Places() + 2))}
+	return []string{words.Grouped(fmt.Sprint(r.Count)), failed, Lasting(r.Seconds), words.Grouped(r.Each.Decimal().StringFixed(c.Places() + 2))}
 }
 
 // Lasting spells a duration in its two largest units: "24s", "6m 06s" or "2h 30m".

@@ -7,6 +7,7 @@ import (
 	"spend/analyze/platform"
 	"spend/internal/bill"
 	"spend/internal/tariff"
+	"spend/internal/words"
 )
 
 // mostOwners bounds the factories and workspaces that one reason names.
@@ -36,7 +37,7 @@ func Unattributed(a platform.Attribution) (items Items) {
 			places = append(places[:mostOwners], fmt.Sprint(len(places)-mostOwners, " more"))
 		}
 		why, fix := remainderWords(all)
-		items = append(items, Item{a.Currency.Format(all.Cost) + ": " + why, []string{"In " + bill.And(places) + ".", fix}})
+		items = append(items, Item{a.Currency.Format(all.Cost) + ": " + why, []string{"In " + words.And(places) + ".", fix}})
 	}
 	return items
 }
@@ -51,7 +52,7 @@ func remainderPlace(r platform.Remainder, a platform.Attribution, withCost bool)
 		facts = append(facts, a.Currency.Format(r.Cost))
 	}
 	if r.Reason == platform.NoHistory && r.Days < a.Period.Len() {
-		facts = append(facts, "on "+bill.Count(r.Days, "day"))
+		facts = append(facts, "on "+words.Count(r.Days, "day"))
 	} else if r.Reason != platform.NoHistory && r.Reason != platform.Triggers {
 		facts = append(facts, map[bool]string{true: "mostly "}[len(r.Families) > 1]+string(r.Families[0]))
 	}

@@ -6,6 +6,7 @@ import (
 
 	"spend/analyze"
 	"spend/internal/bill"
+	"spend/internal/words"
 )
 
 // effectWords gives each effect's name, and what to say when it raised and when it lowered cost.
@@ -119,7 +120,7 @@ func whereMoved(d *analyze.Driver, c bill.Currency) string {
 	if first := d.Resources[0]; len(names) == 1 && first.Change.Sub(d.Change).Round(c.Places()).IsZero() {
 		return "All in " + first.Name + "."
 	}
-	return "In " + bill.And(names) + "."
+	return "In " + words.And(names) + "."
 }
 
 func pipelinesBehind(d *analyze.Driver, c bill.Currency) string {
@@ -140,5 +141,5 @@ func pipelinesBehind(d *analyze.Driver, c bill.Currency) string {
 	if d.MorePipelines > 0 {
 		names = append(names, fmt.Sprint(d.MorePipelines, " more"))
 	}
-	return lead + bill.And(names) + "."
+	return lead + words.And(names) + "."
 }

@@ -7,29 +7,31 @@ import (
 	"strconv"
 
 	"spend/internal/bill"
+	"spend/internal/receipt"
+	"spend/internal/words"
 )
 
 // mostListed keeps a page short when there are hundreds of runs. The JSON has them all.
 const mostListed = 5
 
 // Receipt shows what an ingest loaded, replaced, skipped and refused. The caller logs why it was refused.
-func Receipt(r bill.Receipt) Result {
+func Receipt(r receipt.Receipt) Result {
 	result := Result{Page: []Block{Paragraph(loadedSentence(r))}, Value: receiptValue(r), Records: changeRecords(r.Months), Warnings: fewWarnings(r.Warnings)}
 	if len(r.Months) > 0 {
 		result.Page = append(result.Page, changeTable(r.Months))
 	}
 	items := slices.Concat(
-		brief(itemsOf(r.Loaded, func(l bill.LoadedRun) string {
-			return fmt.Sprintf("Loaded %s: %s, %s", runName(l.Run, l.Location), l.Period, bill.Count(l.Lines, "line"))
+		brief(itemsOf(r.Loaded, func(l receipt.LoadedRun) string {
+			return fmt.Sprintf("Loaded %s: %s, %s", runName(l.Run, l.Location), l.Period, words.Count(l.Lines, "line"))
 		}), "--format json"),
-		brief(itemsOf(r.Replaced, func(old bill.Replacement) string {
+		brief(itemsOf(r.Replaced, func(old receipt.Replacement) string {
 			return fmt.Sprintf("Replaced %s on %s of %s by %s", runName(old.Run, old.Location), dayWords(old.Days), old.Month, few(old.By, 2))
 		}), "--format json"),
 		itemsOf(r.Restatements, func(s bill.Restatement) string {
 			return fmt.Sprintf("Restated %s %s cost, which had closed: %s", s.Month, s.Basis, restated(s.Currency, bill.MoneyOf(s.Before), bill.MoneyOf(s.After), s.Meters))
 		}),
 		brief(skippedItems(r.Skipped), "--format json"),
-		brief(itemsOf(r.Refused, func(s bill.Skip) string { return "Refused " + bill.ShortLocation(s.Location) }), "--format json"),
+		brief(itemsOf(r.Refused, func(s receipt.Skip) string { return "Refused " + receipt.ShortLocation(s.Location) }), "--format json"),
 	)
 	if len(items) > 0 {
 		result.Page = append(result.Page, items)
@@ -40,17 +42,17 @@ func Receipt(r bill.Receipt) Result {
 	return result
 }
 
-func loadedSentence(r bill.Receipt) string {
+func loadedSentence(r receipt.Receipt) string {
 	var loaded, left []string
 	if len(r.Loaded) > 0 {
 		lines := 0
 		for _, run := range r.Loaded {
 			lines += run.Lines
 		}
-		loaded = append(loaded, fmt.Sprintf("%s (%s)", bill.Count(len(r.Loaded), "run"), bill.Count(lines, "line")))
+		loaded = append(loaded, fmt.Sprintf("%s (%s)", words.Count(len(r.Loaded), "run"), words.Count(lines, "line")))
 	}
 	if h := r.History; h.Files > 0 {
-		loaded = append(loaded, fmt.Sprintf("%s of run history (%s)", bill.Count(h.Files, "file"), bill.Count(max(0, h.Runs-h.Previous), "new activity run")))
+		loaded = append(loaded, fmt.Sprintf("%s of run history (%s)", words.Count(h.Files, "file"), words.Count(max(0, h.Runs-h.Previous), "new activity run")))
 	}
 	for _, c := range []struct {
 		n    int
@@ -67,13 +69,13 @@ func loadedSentence(r bill.Receipt) string {
 		loaded = []string{"nothing new"}
 	}
 	if len(left) == 0 {
-		return "Loaded " + bill.And(loaded) + "."
+		return "Loaded " + words.And(loaded) + "."
 	}
-	return "Loaded " + bill.And(loaded) + "; " + bill.And(left) + "."
+	return "Loaded " + words.And(loaded) + "; " + words.And(left) + "."
 }
 
 // skippedItems has an item for each reason.
-func skippedItems(skipped []bill.Skip) Items {
+func skippedItems(skipped []receipt.Skip) Items {
 	var reasons []string
 	names := map[string][]string{}
 	for _, s := range skipped {
@@ -85,7 +87,7 @@ func skippedItems(skipped []bill.Skip) Items {
 	return itemsOf(reasons, func(reason string) string { return fmt.Sprintf("Skipped %s: %s", few(names[reason], 2), reason) })
 }
 
-func changeTable(months []bill.MonthChange) Table {
+func changeTable(months []receipt.MonthChange) Table {
 	table := Table{Columns: slices.Concat(texts("Month", "Basis", "Currency"), figures("Lines", "Cost", "Was", "Change"))}
 	for _, m := range months {
 		was, change := "", "new"
@@ -97,7 +99,7 @@ func changeTable(months []bill.MonthChange) Table {
 	return table
 }
 
-func changeRecords(months []bill.MonthChange) [][]string {
+func changeRecords(months []receipt.MonthChange) [][]string {
 	records := [][]string{{"month", "basis", "currency", "lines", "cost", "previous", "restated"}}
 	for _, m := range months {
 		records = append(records, []string{
@@ -107,11 +109,11 @@ func changeRecords(months []bill.MonthChange) [][]string {
 	return records
 }
 
-func receiptValue(r bill.Receipt) any {
-	r.Loaded, r.Replaced, r.Months = append([]bill.LoadedRun{}, r.Loaded...), append([]bill.Replacement{}, r.Replaced...), append([]bill.MonthChange{}, r.Months...)
-	r.Skipped, r.Refused, r.Warnings = append([]bill.Skip{}, r.Skipped...), append([]bill.Skip{}, r.Refused...), append([]string{}, r.Warnings...)
+func receiptValue(r receipt.Receipt) any {
+	r.Loaded, r.Replaced, r.Months = append([]receipt.LoadedRun{}, r.Loaded...), append([]receipt.Replacement{}, r.Replaced...), append([]receipt.MonthChange{}, r.Months...)
+	r.Skipped, r.Refused, r.Warnings = append([]receipt.Skip{}, r.Skipped...), append([]receipt.Skip{}, r.Refused...), append([]string{}, r.Warnings...)
 	return struct {
-		bill.Receipt
+		receipt.Receipt
 		Restatements []restatementJSON `json:"restatements"`
 	}{r, restatementValues(r.Restatements)}
 }
@@ -145,7 +147,7 @@ func few(names []string, most int) string {
 	if len(names) > most {
 		names = append(names[:most:most], grouped(len(names)-most)+" more")
 	}
-	return bill.And(names)
+	return words.And(names)
 }
 
-func grouped(n int) string { return bill.Grouped(strconv.Itoa(n)) }
+func grouped(n int) string { return words.Grouped(strconv.Itoa(n)) }

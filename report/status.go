@@ -8,6 +8,8 @@ import (
 
 	"spend/analyze"
 	"spend/internal/bill"
+	"spend/internal/receipt"
+	"spend/internal/words"
 )
 
 // Status shows what a store holds. With runs, it shows every run behind each month too.
@@ -95,7 +97,7 @@ func origins(shares []bill.Share) string {
 
 // origin is the name of a run's export, or else of its file.
 func origin(location string) string {
-	name, _, _ := strings.Cut(bill.ShortLocation(location), "/")
+	name, _, _ := strings.Cut(receipt.ShortLocation(location), "/")
 	return name
 }
 
@@ -148,7 +150,7 @@ func runItems(months []analyze.Stock) (items Items) {
 			if s.Scope != "" {
 				details[1] += ", scope " + s.Scope
 			}
-			items = append(items, Item{fmt.Sprintf("%s %s: %s %s", m.Month, m.Basis, s.Run, bill.And(part)), details})
+			items = append(items, Item{fmt.Sprintf("%s %s: %s %s", m.Month, m.Basis, s.Run, words.And(part)), details})
 		}
 	}
 	return items
@@ -169,7 +171,7 @@ func restated(c bill.Currency, before, after bill.Money, meters []bill.MeterChan
 	if len(moves) > 3 {
 		moves = append(moves[:3], "others")
 	}
-	return fmt.Sprintf("from %s to %s (%s), on %s", c.Format(before), c.Format(after), Signed(c.Format(after.Sub(before))), bill.And(moves))
+	return fmt.Sprintf("from %s to %s (%s), on %s", c.Format(before), c.Format(after), Signed(c.Format(after.Sub(before))), words.And(moves))
 }
 
 func statusNotes(inv analyze.Inventory, runs bool) (notes []Block) {
@@ -179,26 +181,26 @@ func statusNotes(inv analyze.Inventory, runs bool) (notes []Block) {
 			total += n
 		}
 		span := bill.Period{First: months[0].First(), Last: months[len(months)-1].Last()}
-		notes = append(notes, Paragraph(fmt.Sprintf("Run history: %s, %s.", bill.Count(total, "activity run"), span)))
+		notes = append(notes, Paragraph(fmt.Sprintf("Run history: %s, %s.", words.Count(total, "activity run"), span)))
 	}
-	var words []string
+	var parts []string
 	has := func(state bill.State) bool {
 		return slices.ContainsFunc(inv.Months, func(m analyze.Stock) bool { return m.State == state })
 	}
 	if has(bill.Open) {
-		words = append(words, "An open month has days whose usage is still to arrive.")
+		parts = append(parts, "An open month has days whose usage is still to arrive.")
 	}
 	if has(bill.Provisional) {
-		words = append(words, "A provisional month is whole, but was exported before the 5th, up to which Azure adds late charges.")
+		parts = append(parts, "A provisional month is whole, but was exported before the 5th, up to which Azure adds late charges.")
 	}
 	if len(inv.Forgotten) > 0 {
-		words = append(words, fmt.Sprintf("Ingest leaves out %s unless it is given --again.", bill.Count(len(inv.Forgotten), "forgotten run")))
+		parts = append(parts, fmt.Sprintf("Ingest leaves out %s unless it is given --again.", words.Count(len(inv.Forgotten), "forgotten run")))
 	}
 	if !runs {
-		words = append(words, "Add --runs to see every run, with the ID that spend forget takes.")
+		parts = append(parts, "Add --runs to see every run, with the ID that spend forget takes.")
 	}
-	if len(words) > 0 {
-		notes = append(notes, Note(strings.Join(words, " ")))
+	if len(parts) > 0 {
+		notes = append(notes, Note(strings.Join(parts, " ")))
 	}
 	return notes
 }

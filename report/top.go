@@ -7,6 +7,7 @@ import (
 
 	"spend/analyze"
 	"spend/internal/bill"
+	"spend/internal/words"
 )
 
 // Top shows what moved. With explain, it adds every row's effects.
@@ -70,7 +71,7 @@ func openNote(m analyze.Movers) (note string) {
 		note = " The period is still open: only its settled days count."
 	}
 	if m.MissingDays > 0 {
-		note += " Not whole: there is no data for " + bill.Count(m.MissingDays, "day") + "."
+		note += " Not whole: there is no data for " + words.Count(m.MissingDays, "day") + "."
 	}
 	return note
 }
@@ -81,7 +82,7 @@ func withRest(m analyze.Movers) []analyze.Row {
 		return m.Rows
 	}
 	rest := *m.Rest
-	rest.Label = fmt.Sprintf("%s (%s)", rest.Label, bill.Grouped(fmt.Sprint(m.Others)))
+	rest.Label = fmt.Sprintf("%s (%s)", rest.Label, words.Grouped(fmt.Sprint(m.Others)))
 	return append(slices.Clone(m.Rows), rest)
 }
 

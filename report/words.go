@@ -10,6 +10,7 @@ import (
 
 	"spend/analyze"
 	"spend/internal/bill"
+	"spend/internal/words"
 )
 
 // heading names what every page must: its subject, period, basis, currency and filters.
@@ -36,7 +37,7 @@ func Percent(part, whole bill.Money) string {
 	}
 	share := bill.Ratio(part.Decimal(), whole.Decimal()).Shift(2)
 	if share.Abs().GreaterThanOrEqual(decimal.New(100, 0)) {
-		return bill.Grouped(share.StringFixed(0)) + "%"
+		return words.Grouped(share.StringFixed(0)) + "%"
 	}
 	return share.StringFixed(1) + "%"
 }
@@ -52,7 +53,7 @@ func Growth(cost, previous bill.Money) string {
 // Amount spells a quantity to about four digits.
 func Amount(q decimal.Decimal) string {
 	magnitude := int32(q.NumDigits()) + q.Exponent()
-	return bill.Grouped(q.Round(max(0, 4-magnitude)).String())
+	return words.Grouped(q.Round(max(0, 4-magnitude)).String())
 }
 
 // Capital starts a sentence.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"spend/analyze/platform/internal/ledger"
+	"spend/internal/analysis/attribution"
 	"spend/internal/bill"
 )
 
@@ -37,9 +37,9 @@ func compare(before, now *side, compared bool) []Row {
 	return rows
 }
 
-func steps(before, now *side) []ledger.Step {
+func steps(before, now *side) []attribution.Step {
 	all := slices.AppendSeq(slices.Collect(maps.Keys(now.tallies)), maps.Keys(before.tallies))
-	slices.SortFunc(all, func(a, b ledger.Step) int {
+	slices.SortFunc(all, func(a, b attribution.Step) int {
 		return cmp.Or(cmp.Compare(a.Owner, b.Owner), cmp.Compare(a.Pipeline, b.Pipeline), cmp.Compare(a.Activity, b.Activity), cmp.Compare(a.Type, b.Type))
 	})
 	return slices.Compact(all)
@@ -69,10 +69,10 @@ func label(rows []Row, byActivity bool) {
 
 // knows reports whether the side has a step's whole cost. Run history that begins or ends part of the way through, or
 // that lacks one pipeline, would otherwise pass for a rise or a saving.
-func (s *side) knows(step ledger.Step, other *side) bool {
+func (s *side) knows(step attribution.Step, other *side) bool {
 	here, there := cmp.Or(s.tallies[step], &tally{}), cmp.Or(other.tallies[step], &tally{})
 	var unseen, hidden bill.Money
-	for _, family := range ledger.RunFamilies() {
+	for _, family := range attribution.RunFamilies() {
 		mine, theirs := here.byFamily[family], there.byFamily[family]
 		p := s.pots[pot{step.Owner, family}]
 		if p.blind.Sign() > 0 && p.billed.Sign() > 0 {
@@ -96,8 +96,8 @@ func (s *side) knows(step ledger.Step, other *side) bool {
 }
 
 // unsplit reports whether rows are activities, and the bill gave the pipeline cost on days without run history.
-func (s *side) unsplit(job ledger.Job) bool {
-	t := s.tallies[ledger.Step{Job: job}]
+func (s *side) unsplit(job attribution.Job) bool {
+	t := s.tallies[attribution.Step{Job: job}]
 	return s.byActivity && t != nil && t.seen.Cmp(t.cost) != 0
 }
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"spend/analyze"
-	"spend/analyze/platform/internal/ledger"
+	"spend/internal/analysis/attribution"
 	"spend/internal/bill"
 	"spend/internal/tariff"
 	"spend/queries"
@@ -17,17 +17,17 @@ const mostPipelines = 3
 
 // NamePipelines fills in the Pipelines of the drivers whose meter pipelines use, where they are known.
 func NamePipelines(ctx context.Context, e analyze.Engine, m analyze.Movers) error {
-	var sources [2]*ledger.Source
-	logged := ledger.HasRuns(e, m.Before) || ledger.HasRuns(e, m.Period)
+	var sources [2]*attribution.Source
+	logged := attribution.HasRuns(e, m.Before) || attribution.HasRuns(e, m.Period)
 	for _, row := range m.Rows {
-		if row.Driver == nil || !logged && !row.Driver.Itemized || !ledger.CausedByRuns(tariff.Family(row.Driver.Family)) ||
+		if row.Driver == nil || !logged && !row.Driver.Itemized || !attribution.CausedByRuns(tariff.Family(row.Driver.Family)) ||
 			row.Cause() == analyze.Purchases || row.Key.Part(bill.Pipeline).Value != "" {
 			continue
 		}
 		sides, err := analyze.Both(m.Comparison, func(i int, period bill.Period) (_ *side, err error) {
 			scope := driverScope(m.Scope, row).During(period)
 			if sources[i] == nil {
-				if sources[i], err = ledger.Open(ctx, e, scope); err != nil {
+				if sources[i], err = attribution.Open(ctx, e, scope); err != nil {
 					return nil, err
 				}
 			}
@@ -74,7 +74,7 @@ func name(driven analyze.Row, rows []Row, longer float64) {
 	}
 	if explained < d.Change.Abs().Float()/10 {
 		weight = func(r Row) float64 {
-			if r.Previous != nil || direction < 0 || len(d.Resources) == 0 || r.Resource != ledger.Owner(d.Resources[0].Resource) {
+			if r.Previous != nil || direction < 0 || len(d.Resources) == 0 || r.Resource != attribution.Owner(d.Resources[0].Resource) {
 				return 0
 			}
 			return r.Cost.Float()

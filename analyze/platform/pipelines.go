@@ -10,18 +10,19 @@ import (
 	"strings"
 
 	"spend/analyze"
-	"spend/analyze/platform/internal/ledger"
+	"spend/internal/analysis/attribution"
 	"spend/internal/bill"
+	"spend/internal/words"
 )
 
 // Method says how a cost came to a pipeline.
-type Method = ledger.Method
+type Method = attribution.Method
 
 // The methods, from the surest.
 const (
-	ByBill     = ledger.ByBill
-	ByRuns     = ledger.ByRuns
-	ByEstimate = ledger.ByEstimate
+	ByBill     = attribution.ByBill
+	ByRuns     = attribution.ByRuns
+	ByEstimate = attribution.ByEstimate
 )
 
 // Listing says what Pipelines lists, and how.
@@ -146,7 +147,7 @@ func choose(filters []bill.Filter, sides ...*side) error {
 		return nil
 	}
 	slices.Sort(names)
-	if near := bill.Nearest(filters[0].Value, names); near != "" {
+	if near := words.Nearest(filters[0].Value, names); near != "" {
 		return fmt.Errorf("%s, nor does any run: did you mean %q?", filters[0], near)
 	}
 	return fmt.Errorf("%s, nor does any run: leave the filter out to see the pipelines", filters[0])

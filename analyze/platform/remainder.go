@@ -7,22 +7,23 @@ import (
 	"slices"
 	"strconv"
 
-	"spend/analyze/platform/internal/ledger"
+	"spend/internal/analysis/attribution"
 	"spend/internal/bill"
 	"spend/internal/tariff"
+	"spend/internal/words"
 )
 
 // Reason says why a cost has no pipeline.
-type Reason = ledger.Reason
+type Reason = attribution.Reason
 
 // The reasons.
 const (
-	NoHistory    = ledger.NoHistory
-	Unexplained  = ledger.Unexplained
-	FactoryLines = ledger.FactoryLines
-	Triggers     = ledger.Triggers
-	Overhead     = ledger.Overhead
-	NotUsage     = ledger.NotUsage
+	NoHistory    = attribution.NoHistory
+	Unexplained  = attribution.Unexplained
+	FactoryLines = attribution.FactoryLines
+	Triggers     = attribution.Triggers
+	Overhead     = attribution.Overhead
+	NotUsage     = attribution.NotUsage
 )
 
 // Remainder is the cost of one factory or workspace that has no pipeline, for one reason.
@@ -38,19 +39,19 @@ type Remainder struct {
 	Days int
 }
 
-func remainder(l *ledger.Ledger) []Remainder {
+func remainder(l *attribution.Ledger) []Remainder {
 	type key struct {
 		owner  string
 		reason Reason
 	}
-	gaps := map[key][]*ledger.Gap{}
+	gaps := map[key][]*attribution.Gap{}
 	for _, g := range l.Gaps {
-		k := key{ledger.Owner(g.Resource), g.Reason}
+		k := key{attribution.Owner(g.Resource), g.Reason}
 		gaps[k] = append(gaps[k], g)
 	}
 	var all []Remainder
 	for k, found := range gaps {
-		r := Remainder{Resource: k.owner, IsFactory: ledger.IsFactory(k.owner), Reason: k.reason}
+		r := Remainder{Resource: k.owner, IsFactory: attribution.IsFactory(k.owner), Reason: k.reason}
 		days, costs := map[bill.Day]bool{}, map[tariff.Family]bill.Money{}
 		for _, g := range found {
 			r.Cost, costs[g.Family] = r.Cost.Add(g.Cost), costs[g.Family].Add(g.Cost)
@@ -72,11 +73,11 @@ func remainder(l *ledger.Ledger) []Remainder {
 
 // warn names the run history that did not fit the bill.
 func (a *Attribution) warn(now *side) {
-	strays := slices.SortedFunc(maps.Keys(now.Strays), func(x, y ledger.Stray) int {
+	strays := slices.SortedFunc(maps.Keys(now.Strays), func(x, y attribution.Stray) int {
 		return cmp.Or(cmp.Compare(x.Resource, y.Resource), cmp.Compare(now.Strays[x], now.Strays[y]))
 	})
 	for _, stray := range strays {
-		runs := bill.Count(now.Strays[stray], "activity run")
+		runs := words.Count(now.Strays[stray], "activity run")
 		switch {
 		case stray.Ambiguous:
 			a.Warn("left out %s that could belong to several factories or workspaces: add a resource column with the full ID, and ingest the file again", runs)
@@ -90,7 +91,7 @@ func (a *Attribution) warn(now *side) {
 	for _, excess := range now.Excess {
 		if excess.Quantity > excess.Billed/50 && now.pots[pot{excess.Owner, excess.Family}] != (potCost{}) {
 			a.Warn("the runs of %s report %s more %s than the bill has on the same days, so each was cut in proportion: check that the export is whole",
-				bill.ResourceName(excess.Owner), bill.Grouped(strconv.FormatFloat(math.Round(excess.Quantity*1000)/1000, 'f', -1, 64)), excess.Family.Unit(""))
+				bill.ResourceName(excess.Owner), words.Grouped(strconv.FormatFloat(math.Round(excess.Quantity*1000)/1000, 'f', -1, 64)), excess.Family.Unit(""))
 		}
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/shopspring/decimal"
 
 	"spend/analyze"
-	"spend/analyze/platform/internal/ledger"
+	"spend/internal/analysis/attribution"
 	"spend/internal/bill"
 	"spend/internal/tariff"
 	"spend/queries"
@@ -15,13 +15,13 @@ import (
 
 // side is one period of a comparison.
 type side struct {
-	*ledger.Ledger
+	*attribution.Ledger
 	// tallies has steps without an activity when the rows are pipelines.
-	tallies    map[ledger.Step]*tally
+	tallies    map[attribution.Step]*tally
 	pots       map[pot]potCost
 	byActivity bool
 	// split holds the pipelines that have a row for some activity.
-	split map[ledger.Job]bool
+	split map[attribution.Job]bool
 }
 
 // tally is a row's figures in one period.
@@ -45,12 +45,12 @@ type potCost struct{ billed, left, blind bill.Money }
 
 // period is a ledger, summed both ways.
 type period struct {
-	*ledger.Ledger
+	*attribution.Ledger
 	pipelines, activities *side
 }
 
 func readPeriod(ctx context.Context, e analyze.Engine, scope queries.Scope) (period, error) {
-	l, err := ledger.Read(ctx, e, scope)
+	l, err := attribution.Read(ctx, e, scope)
 	if err != nil {
 		return period{}, err
 	}
@@ -80,10 +80,10 @@ func (p period) unattributed() (cost bill.Money) {
 	return cost
 }
 
-func newSide(l *ledger.Ledger, byActivity bool) *side {
-	s := &side{Ledger: l, byActivity: byActivity, tallies: map[ledger.Step]*tally{}, pots: map[pot]potCost{}, split: map[ledger.Job]bool{}}
+func newSide(l *attribution.Ledger, byActivity bool) *side {
+	s := &side{Ledger: l, byActivity: byActivity, tallies: map[attribution.Step]*tally{}, pots: map[pot]potCost{}, split: map[attribution.Job]bool{}}
 	for _, share := range l.Shares {
-		step, method := ledger.Step{Job: share.Job}, share.Method
+		step, method := attribution.Step{Job: share.Job}, share.Method
 		if byActivity {
 			step, method = share.Step, share.Split
 		}
@@ -96,14 +96,14 @@ func newSide(l *ledger.Ledger, byActivity bool) *side {
 		s.split[step.Job] = s.split[step.Job] || step.Activity != ""
 	}
 	for _, c := range l.Charges {
-		s.update(pot{ledger.Owner(c.Resource), c.Family}, func(p *potCost) { p.billed = p.billed.Add(c.Cost) })
+		s.update(pot{attribution.Owner(c.Resource), c.Family}, func(p *potCost) { p.billed = p.billed.Add(c.Cost) })
 	}
 	for _, g := range l.Gaps {
-		s.update(pot{ledger.Owner(g.Resource), g.Family}, func(p *potCost) {
-			if g.Reason == ledger.NoHistory {
+		s.update(pot{attribution.Owner(g.Resource), g.Family}, func(p *potCost) {
+			if g.Reason == attribution.NoHistory {
 				p.blind = p.blind.Add(g.Cost)
 			}
-			if g.Reason == ledger.NoHistory || g.Reason == ledger.Unexplained || g.Reason == ledger.FactoryLines {
+			if g.Reason == attribution.NoHistory || g.Reason == attribution.Unexplained || g.Reason == attribution.FactoryLines {
 				p.left = p.left.Add(g.Cost)
 			}
 		})
@@ -117,7 +117,7 @@ func (s *side) update(key pot, change func(*potCost)) {
 	s.pots[key] = cost
 }
 
-func (t *tally) add(share *ledger.Share, method Method) {
+func (t *tally) add(share *attribution.Share, method Method) {
 	t.cost = t.cost.Add(share.Cost)
 	t.byMethod[method], t.byFamily[share.Family] = t.byMethod[method].Add(share.Cost), t.byFamily[share.Family].Add(share.Cost)
 	if share.Seen {

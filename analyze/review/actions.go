@@ -8,7 +8,7 @@ import (
 	"github.com/shopspring/decimal"
 
 	"spend/analyze"
-	"spend/analyze/platform/advice"
+	"spend/internal/analysis/advice"
 	"spend/internal/bill"
 )
 

@@ -9,6 +9,7 @@ import (
 	"spend/analyze"
 	"spend/analyze/platform"
 	"spend/internal/bill"
+	"spend/internal/words"
 )
 
 // Platform is the part of the bill that is Data Factory, Synapse and their like.
@@ -84,7 +85,7 @@ func (g gatherer) pipelines(a platform.Attribution) *Pipelines {
 		p.Others.Cost, p.Others.Previous = p.Others.Cost.Sub(row.Cost), p.Others.Previous.Sub(previous)
 	}
 	if p.Others.Name = "Other pipelines"; len(a.Rows) > len(p.Rows) {
-		p.Others.Name += " (" + bill.Grouped(fmt.Sprint(len(a.Rows)-len(p.Rows))) + ")"
+		p.Others.Name += " (" + words.Grouped(fmt.Sprint(len(a.Rows)-len(p.Rows))) + ")"
 	}
 	parts := []*Line{&p.Others, &p.Unattributed}
 	for i := range p.Rows {

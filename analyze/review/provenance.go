@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"spend/internal/bill"
+	"spend/internal/receipt"
 )
 
 // Provenance is where the figures come from, and how they tie to other records.
@@ -58,7 +59,7 @@ func (g gatherer) provenance(ctx context.Context) error {
 
 // source reads a location of the form EXPORT/PERIOD/RUN, where RUN may have a folder of its time before it.
 func source(run bill.Share) Source {
-	segments := strings.Split(bill.ShortLocation(strings.TrimSuffix(run.Location, "/manifest.json")), "/")
+	segments := strings.Split(receipt.ShortLocation(strings.TrimSuffix(run.Location, "/manifest.json")), "/")
 	s := Source{Name: segments[0], AsOf: run.AsOf, Days: run.Counted.String()}
 	if len(segments) > 1 {
 		s.Run = segments[len(segments)-1]

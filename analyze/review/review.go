@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"spend/analyze"
-	"spend/analyze/platform/advice"
+	"spend/internal/analysis/advice"
 	"spend/internal/bill"
 )
 

@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"spend/internal/cli"
+	"spend/internal/app/cli"
 )
 
 // contractFile lists what users' scripts may rely on. -update only ever adds to it.
-// Exit codes are pinned in testdata/script/exit_codes.txtar, and settings in internal/settings.
+// Exit codes are pinned in testdata/script/exit_codes.txtar, and settings in internal/app/settings.
 const contractFile = "testdata/contract.txt"
 
 func TestContract(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"syscall"
 	"time"
 
-	"spend/internal/cli"
+	"spend/internal/app/cli"
 )
 
 // version is set by the Makefile.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"spend/internal/cli"
+	"spend/internal/app/cli"
 )
 
 var (

@@ -44,14 +44,3 @@ const (
 	Failed    RunStatus = "failed"
 	Cancelled RunStatus = "cancelled"
 )
-
-// HistoryReceipt counts the run history that a change to a store touched.
-type HistoryReceipt struct {
-	// Files counts the files that were read, or forgotten.
-	Files int `json:"files"`
-	// Read counts the finished runs in the files that were read, repeats included.
-	Read int `json:"read"`
-	// Runs and Previous count the distinct runs that the store holds now, and held before.
-	Runs     int `json:"runs"`
-	Previous int `json:"previous"`
-}

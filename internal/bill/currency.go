@@ -3,12 +3,13 @@ package bill
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"golang.org/x/text/currency"
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
+
+	"spend/internal/words"
 )
 
 // Currency is an upper-case currency code, such as USD.
@@ -44,7 +45,7 @@ func (c Currency) Places() int32 {
 }
 
 // Figure spells an amount for a column: "-1,234.50".
-func (c Currency) Figure(m Money) string { return Grouped(m.amount.StringFixed(c.Places())) }
+func (c Currency) Figure(m Money) string { return words.Grouped(m.amount.StringFixed(c.Places())) }
 
 // Format spells an amount for a sentence, with the currency's own symbol: "-$1,234.50", "CHF 12.00".
 func (c Currency) Format(m Money) string { return c.withSymbol(c.Figure(m)) }
@@ -57,7 +58,7 @@ func (c Currency) Rate(m Money) string {
 	if rate.Cmp(rate.Round(c.Places())) == 0 {
 		return c.Format(rate)
 	}
-	return c.withSymbol(Grouped(rate.String()))
+	return c.withSymbol(words.Grouped(rate.String()))
 }
 
 func (c Currency) withSymbol(figure string) string {
@@ -72,23 +73,6 @@ func (c Currency) withSymbol(figure string) string {
 		return "-" + symbol + digits
 	}
 	return symbol + figure
-}
-
-// Grouped puts thousands separators into a plain decimal number.
-func Grouped(number string) string {
-	end := strings.IndexByte(number+".", '.')
-	for at := end - 3; at > 0 && number[at-1] != '-'; at -= 3 {
-		number = number[:at] + "," + number[at:]
-	}
-	return number
-}
-
-// Count spells a number of things: "1 run", "1,200 runs".
-func Count(n int, thing string) string {
-	if n != 1 {
-		thing += "s"
-	}
-	return Grouped(fmt.Sprint(n)) + " " + thing
 }
 
 // Basis says how commitments are counted: when paid, or spread over the usage that they cover.
@@ -118,20 +102,4 @@ func BasisNames(bases []Basis) string {
 		names[i] = string(basis)
 	}
 	return strings.Join(names, " and ")
-}
-
-// And spells a list for a sentence: "a, b and c".
-func And(words []string) string {
-	if n := len(words); n > 1 {
-		return strings.Join(words[:n-1], ", ") + " and " + words[n-1]
-	}
-	return strings.Join(words, "")
-}
-
-// Some spells a list in no more than so many parts, the last of which counts the rest: "a, b and 3 more".
-func Some(words []string, most int) string {
-	if n := len(words); n > most {
-		words = append(slices.Clone(words[:most-1]), Grouped(fmt.Sprint(n-most+1))+" more")
-	}
-	return And(words)
 }

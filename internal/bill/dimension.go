@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
+	"spend/internal/words"
 )
 
 // Dimension is something to group or filter cost by: a column of the views, or "tag:KEY".
@@ -64,7 +64,7 @@ func ParseDimension(text string) (Dimension, error) {
 		return Dimension(name), nil
 	}
 	all := strings.Join(Dimensions(), ", ") + ", tag:KEY"
-	if near := Nearest(name, Dimensions()); near != "" {
+	if near := words.Nearest(name, Dimensions()); near != "" {
 		return "", fmt.Errorf("%q is not a dimension: did you mean %s? The dimensions are %s", text, near, all)
 	}
 	return "", fmt.Errorf("%q is not a dimension: use one of %s", text, all)
@@ -98,21 +98,4 @@ func ResourceName(id string) string {
 // IsCommitmentOrder reports whether a resource ID is that of a reservation or savings plan, which has a GUID for a name.
 func IsCommitmentOrder(id string) bool {
 	return strings.Contains(id, "/reservationorders/") || strings.Contains(id, "/savingsplanorders/")
-}
-
-// Nearest returns the candidate most like text, or "" when none is close.
-func Nearest(text string, candidates []string) string {
-	text = strings.ToLower(text)
-	best, bestDistance := "", len(text)/2+1
-	for _, candidate := range candidates {
-		folded := strings.ToLower(candidate)
-		distance := levenshtein.ComputeDistance(text, folded)
-		if len(text) >= 3 && strings.Contains(folded, text) {
-			distance = min(distance, 1)
-		}
-		if distance < bestDistance && candidate != "" {
-			best, bestDistance = candidate, distance
-		}
-	}
-	return best
 }

@@ -16,6 +16,7 @@ import (
 
 	"spend/internal/bill"
 	"spend/internal/blob"
+	"spend/internal/receipt"
 	"spend/internal/store"
 	"spend/queries"
 )
@@ -65,7 +66,7 @@ type target interface {
 
 // Publish makes the client's part of the lake match its store. If it stops early, every month is whole,
 // old or new, and the result says which were done.
-func Publish(ctx context.Context, job Job) (done bill.Publication, err error) {
+func Publish(ctx context.Context, job Job) (done receipt.Publication, err error) {
 	if job.Client, err = ClientID(job.Client); err != nil {
 		return done, err
 	}
@@ -73,7 +74,7 @@ func Publish(ctx context.Context, job Job) (done bill.Publication, err error) {
 	if err != nil {
 		return done, err
 	}
-	done = bill.Publication{Client: job.Client, Target: to.String(), Written: []bill.Partition{}, Removed: []bill.Partition{}}
+	done = receipt.Publication{Client: job.Client, Target: to.String(), Written: []receipt.Partition{}, Removed: []receipt.Partition{}}
 	held, err := lock(ctx, job)
 	if err != nil {
 		return done, err
@@ -114,7 +115,7 @@ func openTarget(job Job) (target, error) {
 	return openFolder(job.Target, job.Store)
 }
 
-func mirror(ctx context.Context, job Job, s *store.Store, to target, done *bill.Publication) error {
+func mirror(ctx context.Context, job Job, s *store.Store, to target, done *receipt.Publication) error {
 	publisher, err := publisherID(job.Store)
 	if err != nil {
 		return err
@@ -156,7 +157,7 @@ func mirror(ctx context.Context, job Job, s *store.Store, to target, done *bill.
 }
 
 // dropOtherNames keeps a store from being in the lake as two clients, which a sum over all would count twice.
-func dropOtherNames(ctx context.Context, job Job, to target, publisher string, done *bill.Publication) error {
+func dropOtherNames(ctx context.Context, job Job, to target, publisher string, done *receipt.Publication) error {
 	own, err := listTables(ctx, to, func(table string) string { return table + "/" })
 	if err != nil {
 		return err
@@ -169,7 +170,7 @@ func dropOtherNames(ctx context.Context, job Job, to target, publisher string, d
 	return remove(ctx, to, own, done)
 }
 
-func remove(ctx context.Context, to target, files map[string]stamp, done *bill.Publication) error {
+func remove(ctx context.Context, to target, files map[string]stamp, done *receipt.Publication) error {
 	for _, path := range slices.Sorted(maps.Keys(files)) {
 		if err := to.remove(ctx, path); err != nil {
 			return fmt.Errorf("remove %s: %w", path, err)

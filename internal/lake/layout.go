@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"spend/internal/bill"
+	"spend/internal/receipt"
 )
 
 // The lake's tables. Each is a folder at its top.
@@ -45,22 +46,22 @@ func clientFolder(table, client string) string { return table + "/client=" + cli
 // clientOf takes the path of a published file.
 func clientOf(path string) string { return strings.TrimPrefix(strings.Split(path, "/")[1], "client=") }
 
-func partition(table, client string, basis bill.Basis, month bill.Month) bill.Partition {
+func partition(table, client string, basis bill.Basis, month bill.Month) receipt.Partition {
 	path := clientFolder(table, client)
 	if basis != "" {
 		path += "basis=" + string(basis) + "/"
 	}
-	return bill.Partition{Table: table, Basis: basis, Month: month, Path: path + "month=" + month.String() + "/data.parquet"}
+	return receipt.Partition{Table: table, Basis: basis, Month: month, Path: path + "month=" + month.String() + "/data.parquet"}
 }
 
 // parsePath recognizes the files that spend publishes. Anything else in a lake is left alone.
-func parsePath(path string) (bill.Partition, bool) {
+func parsePath(path string) (receipt.Partition, bool) {
 	parts := fileName.FindStringSubmatch(path)
 	if parts == nil {
-		return bill.Partition{}, false
+		return receipt.Partition{}, false
 	}
 	month, err := bill.ParseMonth(parts[3])
-	return bill.Partition{Table: parts[1], Basis: bill.Basis(parts[2]), Month: month, Path: path}, err == nil
+	return receipt.Partition{Table: parts[1], Basis: bill.Basis(parts[2]), Month: month, Path: path}, err == nil
 }
 
 // stampKey names a file's stamp, both in its Parquet footer and in its blob's metadata.

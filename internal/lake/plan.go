@@ -8,13 +8,14 @@ import (
 	"slices"
 
 	"spend/internal/bill"
+	"spend/internal/receipt"
 	"spend/internal/store"
 	"spend/queries"
 )
 
 // file is a partition as the store would write it now. Its exported fields are the data of its query.
 type file struct {
-	bill.Partition
+	receipt.Partition
 	query string
 
 	Files           []string

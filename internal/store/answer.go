@@ -14,7 +14,7 @@ import (
 	"github.com/apache/arrow-go/v18/parquet/file"
 	"github.com/apache/arrow-go/v18/parquet/pqarrow"
 
-	"spend/internal/bill"
+	"spend/internal/receipt"
 	"spend/queries"
 )
 
@@ -24,30 +24,30 @@ var (
 )
 
 // Answer runs a user's query against the views.
-func (s *Store) Answer(ctx context.Context, query string) (bill.Answer, error) {
+func (s *Store) Answer(ctx context.Context, query string) (receipt.Answer, error) {
 	if err := s.prepareSelect(ctx, query); err != nil {
-		return bill.Answer{}, err
+		return receipt.Answer{}, err
 	}
 	var asJSON []bool
-	fields, err := queries.Collect(ctx, s, "store/result_fields.sql", query, func(rows *sql.Rows, f *bill.Field) error {
+	fields, err := queries.Collect(ctx, s, "store/result_fields.sql", query, func(rows *sql.Rows, f *receipt.Field) error {
 		var kind string
 		err := rows.Scan(&f.Name, &kind)
 		if numberType.MatchString(kind) {
-			f.Kind = bill.NumberField
+			f.Kind = receipt.NumberField
 		} else if jsonType.MatchString(kind) {
-			f.Kind = bill.JSONField
+			f.Kind = receipt.JSONField
 		}
-		asJSON = append(asJSON, f.Kind == bill.JSONField)
+		asJSON = append(asJSON, f.Kind == receipt.JSONField)
 		return err
 	})
 	if err != nil {
-		return bill.Answer{}, ownError(err)
+		return receipt.Answer{}, ownError(err)
 	}
 	rows, err := s.Query(ctx, "store/result_text.sql", struct { //nolint:rowserrcheck // TextRows does
 		Query  string
 		AsJSON []bool
 	}{query, asJSON})
-	return bill.Answer{Fields: fields, Rows: queries.TextRows(rows, len(fields))}, ownError(err)
+	return receipt.Answer{Fields: fields, Rows: queries.TextRows(rows, len(fields))}, ownError(err)
 }
 
 var excerpt = regexp.MustCompile(`(?s)^run \S+: |\s*LINE \d+:.*`)

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"spend/ingest"
-	"spend/internal/bill"
+	"spend/internal/receipt"
 	"spend/internal/store"
 )
 
@@ -37,7 +37,7 @@ func Exports(t testing.TB, runs ...Run) string {
 
 // Load ingests files or folders into the store in dir, and fails the test if any is refused.
 // The day is 2022-07-01, which only dates restatements.
-func Load(t testing.TB, dir string, sources ...string) bill.Receipt {
+func Load(t testing.TB, dir string, sources ...string) receipt.Receipt {
 	t.Helper()
 	receipt := Ingest(t, dir, ingest.Options{Today: Day("2022-07-01")}, sources...)
 	if len(receipt.Refused) > 0 {
@@ -47,7 +47,7 @@ func Load(t testing.TB, dir string, sources ...string) bill.Receipt {
 }
 
 // Ingest is Load with options, and leaves refusals to the test.
-func Ingest(t testing.TB, dir string, options ingest.Options, sources ...string) bill.Receipt {
+func Ingest(t testing.TB, dir string, options ingest.Options, sources ...string) receipt.Receipt {
 	t.Helper()
 	w := Writer(t, dir)
 	defer func() { check(t, w.Close()) }()

@@ -13,7 +13,7 @@ import (
 
 	driver "github.com/trinodb/trino-go-client/trino"
 
-	"spend/internal/bill"
+	"spend/internal/receipt"
 )
 
 var (
@@ -22,22 +22,22 @@ var (
 )
 
 // Answer runs a user's query, in Trino's dialect, against the views. Values are spelt as a store spells them.
-func (e *Engine) Answer(ctx context.Context, query string) (bill.Answer, error) {
+func (e *Engine) Answer(ctx context.Context, query string) (receipt.Answer, error) {
 	rows, err := e.selectRows(ctx, query) //nolint:rowserrcheck // TextRows does
 	if err != nil {
-		return bill.Answer{}, err
+		return receipt.Answer{}, err
 	}
 	columns, err := rows.ColumnTypes()
 	if err != nil {
-		return bill.Answer{}, e.cluster.explain(ctx, err)
+		return receipt.Answer{}, e.cluster.explain(ctx, err)
 	}
-	var answer bill.Answer
+	var answer receipt.Answer
 	for _, column := range columns {
-		field := bill.Field{Name: column.Name()}
+		field := receipt.Field{Name: column.Name()}
 		if kind := column.DatabaseTypeName(); numberType.MatchString(kind) {
-			field.Kind = bill.NumberField
+			field.Kind = receipt.NumberField
 		} else if jsonType.MatchString(kind) {
-			field.Kind = bill.JSONField
+			field.Kind = receipt.JSONField
 		}
 		answer.Fields = append(answer.Fields, field)
 	}

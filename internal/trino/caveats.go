@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"spend/internal/bill"
+	"spend/internal/words"
 )
 
 // Caveats says what would make a total over several clients mislead.
@@ -102,5 +103,5 @@ func named(clients []string) string {
 	case len(clients) > most:
 		clients = append(clients[:most:most], fmt.Sprint(len(clients)-most, " more"))
 	}
-	return "clients " + bill.And(clients)
+	return "clients " + words.And(clients)
 }

@@ -15,6 +15,7 @@ import (
 
 	"spend/internal/bill"
 	"spend/internal/lake"
+	"spend/internal/receipt"
 	"spend/internal/testkit"
 	"spend/internal/trino"
 	"spend/queries"
@@ -93,7 +94,7 @@ func (s *server) adminText(t *testing.T, query string) (text string) {
 }
 
 // column joins the first column of an answer, or gives the error.
-func column(answer bill.Answer, err error) string {
+func column(answer receipt.Answer, err error) string {
 	if err != nil {
 		return err.Error()
 	}

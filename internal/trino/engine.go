@@ -12,6 +12,7 @@ import (
 
 	"spend/internal/bill"
 	"spend/internal/lake"
+	"spend/internal/words"
 	"spend/queries"
 )
 
@@ -104,7 +105,7 @@ func (c *Cluster) errEmpty() error {
 func (c *Cluster) errNoClient(ctx context.Context, client string) error {
 	known, err := queries.Collect(ctx, c, "trino/clients.sql", nil, func(rows *sql.Rows, name *string) error { return rows.Scan(name) })
 	known = slices.DeleteFunc(known, func(name string) bool { return name == client })
-	if near := bill.Nearest(client, known); err == nil && near != "" {
+	if near := words.Nearest(client, known); err == nil && near != "" {
 		return fmt.Errorf("no client %s is published in %s: did you mean %s?", client, c, near)
 	}
 	return fmt.Errorf("no client %s is published in %s: publish it with this engine, or list the clients with spend top --by client", client, c)

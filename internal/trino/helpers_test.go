@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"spend/internal/cli"
+	"spend/internal/app/cli"
 )
 
 // outcome is how a command ended.

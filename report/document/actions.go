@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strconv"
 
-	"spend/analyze/platform/advice"
 	"spend/analyze/review"
-	"spend/internal/bill"
+	"spend/internal/analysis/advice"
+	"spend/internal/words"
 	"spend/report"
 )
 
@@ -53,7 +53,7 @@ func (w writer) worth(a advice.Action) string {
 	if a.AtMost {
 		bound = "up to"
 	}
-	overlap := when(len(others) > 0, " It overlaps with action"+when(len(others) > 1, "s")+" "+bill.And(others)+".")
+	overlap := when(len(others) > 0, " It overlaps with action"+when(len(others) > 1, "s")+" "+words.And(others)+".")
 	return fmt.Sprintf("Saving: %s %s of the %s.%s", bound, w.roughly(*a.Saving), spend, overlap)
 }
 

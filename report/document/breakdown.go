@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"spend/internal/bill"
+	"spend/internal/words"
 	"spend/report"
 )
 
@@ -35,7 +36,7 @@ func (w writer) owners() *section {
 		largest = append(largest, resource.Name+aside(w.money(resource.Cost)))
 	}
 	if len(largest) > 0 {
-		s.lead += " The largest " + map[bool]string{true: "item is ", false: "items are "}[len(largest) == 1] + bill.And(largest) + "."
+		s.lead += " The largest " + map[bool]string{true: "item is ", false: "items are "}[len(largest) == 1] + words.And(largest) + "."
 	}
 	s.add(w.comparison(report.Capital(o.Tag), o.Breakdown))
 	return s

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"spend/internal/bill"
+	"spend/internal/words"
 	"spend/report"
 )
 
@@ -80,7 +81,7 @@ func (w writer) leftOut() []string {
 		codes = append(codes, string(c))
 	}
 	if len(codes) > 0 {
-		sentences = append(sentences, fmt.Sprintf("Cost billed in %s is not in this report: currencies are never added together.", bill.And(codes)))
+		sentences = append(sentences, fmt.Sprintf("Cost billed in %s is not in this report: currencies are never added together.", words.And(codes)))
 	}
 	return sentences
 }
@@ -101,5 +102,5 @@ func (w writer) sources() string {
 	if len(names) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("The figures for %s come from %s.", w.Month.Name(), bill.And(names))
+	return fmt.Sprintf("The figures for %s come from %s.", w.Month.Name(), words.And(names))
 }

@@ -5,8 +5,8 @@ import (
 	"strconv"
 
 	"spend/analyze"
-	"spend/analyze/platform/advice"
 	"spend/analyze/review"
+	"spend/internal/analysis/advice"
 	"spend/internal/bill"
 	"spend/report"
 )

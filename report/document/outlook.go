@@ -8,6 +8,7 @@ import (
 	"spend/analyze"
 	"spend/analyze/review"
 	"spend/internal/bill"
+	"spend/internal/words"
 	"spend/report"
 )
 
@@ -136,6 +137,6 @@ func (w writer) anomalies(s *section) {
 		items = append(items, report.Item{Lead: dayName(a.Date) + ": " + kind, Details: []string{brief(text)}})
 	}
 	if s.add(items); found.Others > 0 {
-		s.say("These are the largest %d of %s.", len(items), bill.Grouped(fmt.Sprint(len(items)+found.Others)))
+		s.say("These are the largest %d of %s.", len(items), words.Grouped(fmt.Sprint(len(items)+found.Others)))
 	}
 }

@@ -87,13 +87,13 @@ func (r pageRenderer) image(w util.BufWriter, source []byte, node ast.Node, ente
 		}
 	}
 	if strings.HasPrefix(destination, "data:image/") {
-		_, err := fmt.Fprintf(w, `<img src="%s" alt="%s">`, template.HTMLEscapeString(destination), util.EscapeHTML(words(node, source)))
+		_, err := fmt.Fprintf(w, `<img src="%s" alt="%s">`, template.HTMLEscapeString(destination), util.EscapeHTML(plainText(node, source)))
 		return ast.WalkSkipChildren, err
 	}
 	return ast.WalkContinue, nil
 }
 
-func words(node ast.Node, source []byte) (all []byte) {
+func plainText(node ast.Node, source []byte) (all []byte) {
 	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
 		if part, ok := child.(*ast.Text); ok {
 			all = append(all, part.Value(source)...)

@@ -7,7 +7,7 @@ import (
 
 	"spend/analyze/platform"
 	"spend/analyze/review"
-	"spend/internal/bill"
+	"spend/internal/words"
 	"spend/report"
 )
 
@@ -138,10 +138,10 @@ func (w writer) shifts(rows []platform.Row) report.Items {
 			report.Lasting(was.Seconds), report.Lasting(is.Seconds), w.Currency.Rate(was.Each), w.Currency.Rate(is.Each))))
 	}
 	if more := len(rows) - most; more > 0 {
-		item.Details = append(item.Details, fmt.Sprintf("The running time of %s changed too.", bill.Count(more, "other")))
+		item.Details = append(item.Details, fmt.Sprintf("The running time of %s changed too.", words.Count(more, "other")))
 	}
 	return report.Items{item}
 }
 
 // some names the first few of a list, and counts the rest.
-func some(names []string) string { return bill.Some(names, 4) }
+func some(names []string) string { return words.Some(names, 4) }

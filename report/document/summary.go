@@ -6,6 +6,7 @@ import (
 
 	"spend/analyze"
 	"spend/internal/bill"
+	"spend/internal/words"
 	"spend/report"
 )
 
@@ -152,7 +153,7 @@ func (w writer) calendar() string {
 	}
 	weekdays := func(p bill.Period) int { return (p.In(p.First.Month()) &^ p.First.Month().Weekends()).Len() }
 	if weekdays(w.Period) != weekdays(w.Before) {
-		return fmt.Sprintf("%s against %d", bill.Count(weekdays(w.Period), "weekday"), weekdays(w.Before))
+		return fmt.Sprintf("%s against %d", words.Count(weekdays(w.Period), "weekday"), weekdays(w.Before))
 	}
 	return "months of different length"
 }

@@ -9,7 +9,7 @@ import (
 	"text/template"
 
 	"spend/analyze/review"
-	"spend/internal/bill"
+	"spend/internal/words"
 	"spend/report"
 )
 
@@ -114,7 +114,7 @@ func withSuggestion(err error) error {
 		names = append(names, field.Name)
 	}
 	where, _, _ := strings.Cut(err.Error(), ": executing ")
-	if near := bill.Nearest(match[1], names); near != "" {
+	if near := words.Nearest(match[1], names); near != "" {
 		return fmt.Errorf("%s: a report has no .%s: did you mean .%s?", where, match[1], near)
 	}
 	return fmt.Errorf("%s: a report has no .%s: it has .%s", where, match[1], strings.Join(names, ", ."))

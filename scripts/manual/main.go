@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/cobra/doc"
 
-	"spend/internal/cli"
+	"spend/internal/app/cli"
 )
 
 func main() {

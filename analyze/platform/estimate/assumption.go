@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"spend/internal/bill"
+	"spend/internal/words"
 )
 
 // Assumption is something that an estimate takes to be so.
@@ -21,7 +21,7 @@ func (a Assumption) Sentence(most int) string {
 	if len(a.About) == 0 {
 		return a.Text + "."
 	}
-	return a.Text + ": " + bill.Some(a.About, most) + "."
+	return a.Text + ": " + words.Some(a.About, most) + "."
 }
 
 // MarshalText writes the sentence with all its names.

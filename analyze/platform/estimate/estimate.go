@@ -9,7 +9,7 @@ import (
 
 	"spend/analyze"
 	"spend/internal/bill"
-	"spend/internal/design"
+	"spend/internal/factory"
 )
 
 // Estimate is what a design would cost in a month, perhaps against another.
@@ -58,8 +58,8 @@ type Line struct {
 
 // Price estimates a design, and a second if vs is not nil. The engine may be nil or empty.
 // The question's month supplies the calendar, and need not be loaded; its filters choose the lines that give rates.
-func Price(ctx context.Context, e analyze.Engine, q analyze.Question, d, vs *design.Design) (Estimate, error) {
-	designs := slices.DeleteFunc([]*design.Design{d, vs}, func(d *design.Design) bool { return d == nil })
+func Price(ctx context.Context, e analyze.Engine, q analyze.Question, d, vs *factory.Design) (Estimate, error) {
+	designs := slices.DeleteFunc([]*factory.Design{d, vs}, func(d *factory.Design) bool { return d == nil })
 	result := Estimate{Heading: analyze.Heading{Where: append([]bill.Filter{}, q.Where...), Warnings: []string{}}}
 	r, err := readRates(ctx, e, q, designs)
 	if err != nil {
@@ -91,7 +91,7 @@ func Price(ctx context.Context, e analyze.Engine, q analyze.Question, d, vs *des
 
 // factoryName says whose rates and runs to prefer. A repository usually bears the name of the development factory,
 // so a filter overrules it.
-func factoryName(d *design.Design, q analyze.Question) string {
+func factoryName(d *factory.Design, q analyze.Question) string {
 	for _, filter := range q.Where {
 		if filter.Dimension == bill.Resource {
 			return bill.ResourceName(filter.Value)

@@ -9,7 +9,7 @@ import (
 	"spend/analyze"
 	"spend/analyze/platform/estimate"
 	"spend/internal/bill"
-	"spend/internal/design"
+	"spend/internal/factory"
 	kit "spend/internal/testkit"
 )
 
@@ -21,15 +21,15 @@ func plan(when string, activities ...string) string {
 	return fmt.Sprintf("[[pipeline]]\nname = 'load'\n%s\nactivity = [{%s}]\n", when, strings.Join(activities, "}, {"))
 }
 
-func read(t *testing.T, name, text string, assumptions ...string) *design.Design {
+func read(t *testing.T, name, text string, assumptions ...string) *factory.Design {
 	t.Helper()
-	d, err := design.Read(kit.WriteFile(t, filepath.Join(t.TempDir(), name), []byte(text)))
+	d, err := factory.Read(kit.WriteFile(t, filepath.Join(t.TempDir(), name), []byte(text)))
 	if err != nil {
 		t.Fatal(err)
 	}
 	d.Name = name
 	for _, text := range assumptions {
-		a, err := design.ParseAssumption(text)
+		a, err := factory.ParseAssumption(text)
 		if err == nil {
 			err = a.Apply(d)
 		}
@@ -40,7 +40,7 @@ func read(t *testing.T, name, text string, assumptions ...string) *design.Design
 	return d
 }
 
-func price(t *testing.T, e analyze.Engine, d *design.Design) estimate.Estimate {
+func price(t *testing.T, e analyze.Engine, d *factory.Design) estimate.Estimate {
 	t.Helper()
 	priced, err := estimate.Price(t.Context(), e, april(), d, nil)
 	if err != nil {
@@ -182,7 +182,7 @@ func TestTheShippedPlans(t *testing.T) {
 	for _, path := range paths {
 		name := strings.TrimSuffix(filepath.Base(path), ".toml")
 		t.Run(name, func(t *testing.T) {
-			d, err := design.Read(path)
+			d, err := factory.Read(path)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"spend/analyze"
-	"spend/analyze/platform/internal/ledger"
+	"spend/internal/analysis/attribution"
 	"spend/internal/bill"
-	"spend/internal/design"
+	"spend/internal/factory"
 	"spend/internal/tariff"
 	"spend/queries"
 )
@@ -31,7 +31,7 @@ type history []typical
 
 func readHistory(ctx context.Context, e analyze.Engine, month bill.Month) (history, error) {
 	always := bill.Period{Last: bill.Date(9999, 12, 31)}
-	if !ledger.HasRuns(e, always) {
+	if !attribution.HasRuns(e, always) {
 		return nil, nil
 	}
 	h, err := queries.Collect(ctx, e, "platform/typical_runs.sql", always, func(rows *sql.Rows, t *typical) error {
@@ -59,7 +59,7 @@ func (h history) of(factory string) logbook {
 }
 
 // find gives an activity's runs. Those of another class say nothing: a copy may have become a stored procedure.
-func (b logbook) find(p *design.Pipeline, a *design.Activity) (typical, bool) {
+func (b logbook) find(p *factory.Pipeline, a *factory.Activity) (typical, bool) {
 	for _, t := range b[[2]string{strings.ToLower(p.Name), strings.ToLower(a.Name)}] {
 		if class, _ := tariff.ClassOf(t.kind); t.kind == "" || class == a.Class() {
 			return t, true
@@ -69,7 +69,7 @@ func (b logbook) find(p *design.Pipeline, a *design.Activity) (typical, bool) {
 }
 
 // turns gives how often a branch ran for each run of the loop or condition around it; zero if no history says.
-func (b logbook) turns(p *design.Pipeline, a *design.Activity, branch design.Branch) (turns float64) {
+func (b logbook) turns(p *factory.Pipeline, a *factory.Activity, branch factory.Branch) (turns float64) {
 	outer, logged := b.find(p, a)
 	for _, inner := range branch.Activities {
 		t, ok := b.find(p, inner)

@@ -8,30 +8,31 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"spend/analyze/platform/internal/ledger"
+	"spend/internal/analysis/attribution"
 	"spend/internal/bill"
-	"spend/internal/design"
+	"spend/internal/factory"
 	"spend/internal/tariff"
+	"spend/internal/words"
 )
 
 // pricing is the estimate of one design, under way.
 type pricing struct {
 	notes
-	design   *design.Design
+	design   *factory.Design
 	rates    rates
 	logbook  logbook
 	prices   map[tariff.Meter]Usage // those looked up so far
 	rough    map[tariff.Meter]float64
-	steps    map[*design.Activity]*step
+	steps    map[*factory.Activity]*step
 	work     float64
 	warnings []string
 	result   Priced
 }
 
-func newPricing(d *design.Design, r rates, book logbook) *pricing {
+func newPricing(d *factory.Design, r rates, book logbook) *pricing {
 	p := &pricing{
 		design: d, rates: r, logbook: book, warnings: slices.Clone(d.Warnings),
-		prices: map[tariff.Meter]Usage{}, rough: map[tariff.Meter]float64{}, steps: map[*design.Activity]*step{},
+		prices: map[tariff.Meter]Usage{}, rough: map[tariff.Meter]float64{}, steps: map[*factory.Activity]*step{},
 	}
 	for meter, price := range tariff.ListPrices() {
 		p.rough[meter] = price.Float()
@@ -84,7 +85,7 @@ func (p *pricing) price() error {
 }
 
 // firings says when a trigger fires, and why if it does not.
-func (p *pricing) firings(t *design.Trigger) []float64 {
+func (p *pricing) firings(t *factory.Trigger) []float64 {
 	firings := t.Firings(p.rates.month)
 	switch {
 	case len(t.Starts) == 0:
@@ -104,12 +105,12 @@ func (p *pricing) firings(t *design.Trigger) []float64 {
 }
 
 // fire adds a pipeline's runs, each with the activity run that its trigger bills.
-func (p *pricing) fire(month *trace, call design.Call, firings []float64) {
+func (p *pricing) fire(month *trace, call factory.Call, firings []float64) {
 	if len(firings) == 0 {
 		return
 	}
 	run := p.call(call, nil)
-	firing := &step{pipeline: call.Pipeline, name: ledger.Firing, orchestration: tariff.Meter{Family: tariff.Orchestration, Runtime: tariff.Azure}}
+	firing := &step{pipeline: call.Pipeline, name: attribution.Firing, orchestration: tariff.Meter{Family: tariff.Orchestration, Runtime: tariff.Azure}}
 	run.uses = append(run.uses, use{firing, 1})
 	p.count(month, run, float64(len(firings)))
 	for i := 0; i < len(firings) && len(run.spans) > 0 && p.spend(0); i++ {
@@ -124,7 +125,7 @@ func (p *pricing) noteUnstarted() error {
 			continue
 		}
 		var once trace
-		p.fire(&once, design.Call{Pipeline: pipeline}, []float64{0})
+		p.fire(&once, factory.Call{Pipeline: pipeline}, []float64{0})
 		lines, err := p.lines(once)
 		if err != nil {
 			return err
@@ -200,7 +201,7 @@ func (p *pricing) usage(meter tariff.Meter, quantity decimal.Decimal) (u Usage, 
 	return u, err
 }
 
-func (p *pricing) charge(c design.Charge) (Usage, error) {
+func (p *pricing) charge(c factory.Charge) (Usage, error) {
 	if c.Per > 0 {
 		c.Quantity = c.Quantity.Mul(decimal.NewFromFloat(p.seconds() / c.Per.Seconds()))
 	}
@@ -244,5 +245,5 @@ func times(n float64) string {
 	if n == 1 {
 		return "once"
 	}
-	return bill.Grouped(decimal.NewFromFloat(n).Round(2).String()) + " times"
+	return words.Grouped(decimal.NewFromFloat(n).Round(2).String()) + " times"
 }

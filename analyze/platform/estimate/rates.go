@@ -11,9 +11,9 @@ import (
 	"github.com/shopspring/decimal"
 
 	"spend/analyze"
-	"spend/analyze/platform/internal/ledger"
+	"spend/internal/analysis/attribution"
 	"spend/internal/bill"
-	"spend/internal/design"
+	"spend/internal/factory"
 	"spend/internal/tariff"
 )
 
@@ -49,7 +49,7 @@ type billed struct {
 	quantity decimal.Decimal
 }
 
-func readRates(ctx context.Context, e analyze.Engine, q analyze.Question, designs []*design.Design) (rates, error) {
+func readRates(ctx context.Context, e analyze.Engine, q analyze.Question, designs []*factory.Design) (rates, error) {
 	var planned bill.Currency
 	for _, d := range designs {
 		if wanted := cmp.Or(planned, q.Currency); d.Currency != "" && wanted != "" && d.Currency != wanted {
@@ -95,7 +95,7 @@ func (r *rates) read(ctx context.Context, e analyze.Engine, q analyze.Question, 
 	if err != nil {
 		return err
 	}
-	charges, err := ledger.Charges(ctx, e, f.Scope.During(bill.Period{First: (f.Month - monthsBack).First(), Last: f.Month.Last()}), false)
+	charges, err := attribution.Charges(ctx, e, f.Scope.During(bill.Period{First: (f.Month - monthsBack).First(), Last: f.Month.Last()}), false)
 	if err != nil {
 		return err
 	}
@@ -106,7 +106,7 @@ func (r *rates) read(ctx context.Context, e analyze.Engine, q analyze.Question, 
 		if !known || !c.Usage || c.Committed || c.Quantity <= 0 || c.Cost.Sign() <= 0 || strings.Contains(strings.ToLower(c.Meter), "frequency") {
 			continue // version 1 bills by frequency, not by run
 		}
-		b, own := r.billed[c.Tariff()], factory != "" && strings.EqualFold(bill.ResourceName(ledger.Owner(c.Resource)), factory)
+		b, own := r.billed[c.Tariff()], factory != "" && strings.EqualFold(bill.ResourceName(attribution.Owner(c.Resource)), factory)
 		if b.own && !own {
 			continue
 		}
@@ -123,7 +123,7 @@ func (r *rates) read(ctx context.Context, e analyze.Engine, q analyze.Question, 
 const ratePlaces = 10
 
 // of gives a meter's rate in the estimate's currency, and notes where it is from.
-func (r rates) of(meter tariff.Meter, d *design.Design, n *notes) (bill.Money, Source, error) {
+func (r rates) of(meter tariff.Meter, d *factory.Design, n *notes) (bill.Money, Source, error) {
 	list := tariff.ListPrices()
 	if price, ok := d.Prices[meter]; ok {
 		n.assume(meter.String(), "The plan sets these prices")

@@ -5,7 +5,7 @@ import (
 	"math"
 	"time"
 
-	"spend/internal/design"
+	"spend/internal/factory"
 	"spend/internal/tariff"
 )
 
@@ -13,7 +13,7 @@ const secondsPerHour = 3600
 
 // step is what one run of an activity takes.
 type step struct {
-	pipeline *design.Pipeline
+	pipeline *factory.Pipeline
 	name     string
 	seconds  float64
 	// orchestration is the meter that bills the run itself; zero for the step that only counts a pipeline's runs.
@@ -38,7 +38,7 @@ type compute struct {
 
 // sizing works out a step from what the design says, else from run history, else from the least that Azure bills.
 type sizing struct {
-	*design.Activity
+	*factory.Activity
 	*notes
 	about string
 	past  typical
@@ -46,7 +46,7 @@ type sizing struct {
 	exact, rounded float64
 }
 
-func (p *pricing) step(in *design.Pipeline, a *design.Activity) *step {
+func (p *pricing) step(in *factory.Pipeline, a *factory.Activity) *step {
 	if known := p.steps[a]; known != nil {
 		return known
 	}
@@ -106,7 +106,7 @@ func (z *sizing) copy() []draw {
 	return []draw{z.leg(z.Runtime), z.leg(*z.SecondLeg)}
 }
 
-func (z *sizing) leg(on design.Runtime) draw {
+func (z *sizing) leg(on factory.Runtime) draw {
 	d := draw{compute{on.Name, tariff.Meter{Family: tariff.Copy.Family(on.Kind), Runtime: on.Kind}, 1, 1, 0}, z.rounded, 0}
 	if on.Kind == tariff.SelfHosted {
 		z.assume(on.Name, "The machines behind a self-hosted runtime are left out")

@@ -6,7 +6,7 @@ import (
 	"math"
 	"strings"
 
-	"spend/internal/design"
+	"spend/internal/factory"
 	"spend/internal/tariff"
 )
 
@@ -40,7 +40,7 @@ type span struct {
 
 // frame is a pipeline that is being played out, with the lengths of its array parameters.
 type frame struct {
-	*design.Pipeline
+	*factory.Pipeline
 	lists map[string]int
 }
 
@@ -76,7 +76,7 @@ func (p *pricing) place(t *trace, other trace, at, width float64) {
 }
 
 // call plays out a pipeline. from holds the caller's own parameters.
-func (p *pricing) call(c design.Call, from map[string]int) trace {
+func (p *pricing) call(c factory.Call, from map[string]int) trace {
 	f := frame{c.Pipeline, map[string]int{}}
 	maps.Copy(f.lists, f.Lists)
 	for name, list := range c.Lists {
@@ -88,16 +88,16 @@ func (p *pricing) call(c design.Call, from map[string]int) trace {
 }
 
 // sequence starts each activity when the last of those that it waits for ends.
-func (p *pricing) sequence(f frame, activities []*design.Activity) (t trace) {
-	ends := map[*design.Activity]float64{}
+func (p *pricing) sequence(f frame, activities []*factory.Activity) (t trace) {
+	ends := map[*factory.Activity]float64{}
 	for _, a := range activities {
 		for _, before := range a.After {
 			ends[a] = max(ends[a], ends[before])
 		}
 		switch {
-		case a.Idle == design.Inactive:
+		case a.Idle == factory.Inactive:
 			p.assume(f.Name+"/"+a.Name, "Inactive activities do not run")
-		case a.Idle == design.OnFailure:
+		case a.Idle == factory.OnFailure:
 			p.assume(f.Name+"/"+a.Name, "Nothing fails, so these do not run")
 		case p.spend(1):
 			own := p.activity(f, a)
@@ -109,7 +109,7 @@ func (p *pricing) sequence(f frame, activities []*design.Activity) (t trace) {
 	return t
 }
 
-func (p *pricing) activity(f frame, a *design.Activity) trace {
+func (p *pricing) activity(f frame, a *factory.Activity) trace {
 	s := p.step(f.Pipeline, a)
 	t := trace{length: s.seconds, uses: []use{{s, 1}}}
 	for i := range s.draws {
@@ -135,9 +135,9 @@ func (p *pricing) activity(f frame, a *design.Activity) trace {
 	return t
 }
 
-func (p *pricing) items(f frame, a *design.Activity) float64 {
+func (p *pricing) items(f frame, a *factory.Activity) float64 {
 	about := f.Name + "/" + a.Name
-	if n := a.Loop.Len(f.lists); n != design.Unknown {
+	if n := a.Loop.Len(f.lists); n != factory.Unknown {
 		p.assume(about, "These loops run %s", times(float64(n)))
 		return float64(n)
 	}
@@ -161,7 +161,7 @@ func (p *pricing) repeat(body trace, items float64, parallel int) (t trace) {
 }
 
 // choose takes the branch that someone named, else each as often as the history shows, else the dearest.
-func (p *pricing) choose(f frame, a *design.Activity) (t trace) {
+func (p *pricing) choose(f frame, a *factory.Activity) (t trace) {
 	if a.Taken != nil {
 		return p.sequence(f, a.Taken.Activities)
 	}

@@ -3,7 +3,7 @@ package export
 import (
 	"fmt"
 
-	"spend/internal/bill"
+	"spend/internal/words"
 )
 
 // remark is something about a line that the user should hear of, though the run still loads.
@@ -52,7 +52,7 @@ func (n *notes) sentences() []string {
 	var sentences []string
 	for r, note := range n {
 		if note.lines > 0 && remarkText[r] != "" {
-			sentences = append(sentences, fmt.Sprintf(remarkText[r], bill.Count(note.lines, "line"))+" (first at "+note.first.String()+")")
+			sentences = append(sentences, fmt.Sprintf(remarkText[r], words.Count(note.lines, "line"))+" (first at "+note.first.String()+")")
 		}
 	}
 	return sentences

@@ -15,6 +15,7 @@ import (
 	"spend/ingest/internal/delimited"
 	"spend/internal/bill"
 	"spend/internal/store"
+	"spend/internal/words"
 )
 
 // row is a parsed record, still without its series.
@@ -215,7 +216,7 @@ func (p *parser) excuse(record []byte, cause error) (remark, error) {
 }
 
 func errFieldCount(got, want int) error {
-	return fmt.Errorf("it has %s where the header has %d: the file is cut off, or a separator is missing or not quoted", bill.Count(got, "field"), want)
+	return fmt.Errorf("it has %s where the header has %d: the file is cut off, or a separator is missing or not quoted", words.Count(got, "field"), want)
 }
 
 func blank(text []byte) bool {

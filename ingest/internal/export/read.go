@@ -13,6 +13,7 @@ import (
 	"spend/ingest/internal/cell"
 	"spend/internal/bill"
 	"spend/internal/store"
+	"spend/internal/words"
 )
 
 // DateOrder says how to read 04/05/2022. The zero value lets the file decide.
@@ -142,7 +143,7 @@ func (r *reader) readAll(ctx context.Context, files []File) (*Content, error) {
 		err := r.readFile(ctx, file)
 		if rows := r.content.Rows - before; err == nil && file.Rows != nil && rows != *file.Rows {
 			err = fmt.Errorf("it has %s but its manifest lists %d: it is cut off or was edited; fetch it again or re-run the export",
-				bill.Count(rows, "row"), *file.Rows)
+				words.Count(rows, "row"), *file.Rows)
 		}
 		if err != nil {
 			return nil, locate(file.Name, err)

@@ -11,6 +11,7 @@ import (
 
 	"spend/ingest/internal/delimited"
 	"spend/internal/bill"
+	"spend/internal/words"
 )
 
 var (
@@ -108,7 +109,7 @@ func (r *reader) finish() error {
 		warn("times such as %q were read month first; if that is wrong, `spend forget` the file and ingest it --again with --date-order dmy", example)
 	}
 	if r.cutOutputs > 0 {
-		warn("the output of %s is cut off, so their cost can only be estimated from their duration", bill.Count(r.cutOutputs, "run"))
+		warn("the output of %s is cut off, so their cost can only be estimated from their duration", words.Count(r.cutOutputs, "run"))
 	}
 	if r.partial {
 		warn("ends with a continuationToken, so Azure has more runs: fetch the following pages too, unless other files hold them")

@@ -12,7 +12,7 @@ import (
 
 	"spend/ingest/internal/cell"
 	"spend/ingest/internal/delimited"
-	"spend/internal/bill"
+	"spend/internal/words"
 )
 
 // columns gives each field's place in a row, counted from 1; 0 is absent.
@@ -85,7 +85,7 @@ func (r *reader) takeRow(fields [][]byte, headings []string, bound *columns) err
 		return nil
 	}
 	if len(fields) < max(bound[pipeline], bound[activity], bound[start], bound[end]) || slices.ContainsFunc(fields[min(len(fields), len(headings)):], filled) {
-		return r.locate(fmt.Errorf("it has %s but the header has %d: quote the values that hold the separator, or remove the line", bill.Count(len(fields), "field"), len(headings)))
+		return r.locate(fmt.Errorf("it has %s but the header has %d: quote the values that hold the separator, or remove the line", words.Count(len(fields), "field"), len(headings)))
 	}
 	var rec record
 	for f, at := range bound {

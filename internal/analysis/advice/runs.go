@@ -1,0 +1,63 @@
+package advice
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"spend/internal/analysis/attribution"
+	"spend/internal/bill"
+	"spend/internal/tariff"
+	"spend/internal/words"
+)
+
+func failingRuns() rule {
+	return rule{
+		name: "failing-runs", title: "Fix the activities that keep failing", atMost: true,
+		assumption: "What the failed runs were billed is saved, because a retry or the next run does their work anyway.",
+		risk:       "A run that succeeds in place of one that failed still costs money.",
+		families:   attribution.RunFamilies(),
+		find: eachStep("", func(f *facts, s *step) *Case {
+			if s.Failed < 3 || 20*s.Failed < s.Runs || s.lately != nil && s.lately.Failed == 0 {
+				return nil
+			}
+			c := &Case{resource: s.Owner, Evidence: fmt.Sprintf("%s failed in %s of its %s (%s), and failed runs are billed too.",
+				s.label(), number(float64(s.Failed)), words.Count(s.Runs, "run"), percent(float64(s.Failed)/float64(s.Runs)))}
+			if pool, found := s.meter(tariff.SparkVCore); found {
+				c.resource = pool.Resource
+			}
+			c.Saving = new(f.spentOn(s, func(share *attribution.Share) bool {
+				return share.Failed && share.Resource == c.resource && !byUptime(share)
+			}))
+			return c
+		}),
+	}
+}
+
+func polling() rule {
+	const loops = 5
+	families := only(tariff.Orchestration, tariff.PipelineActivity, tariff.ExternalActivity)
+	return rule{
+		name: "polling", title: "Poll half as often",
+		assumption: "The loop waits twice as long, so that it goes round half as often.",
+		risk:       "The pipeline notices later that the work is done. A webhook or an event needs no loop at all.",
+		families:   families,
+		find: eachPipeline(func(f *facts, p *attribution.Pipeline, steps []*step) *Case {
+			at := slices.IndexFunc(steps, func(s *step) bool {
+				return s.Type == "wait" && s.still(func(a *attribution.Activity) bool { return perRun(a) >= loops })
+			})
+			if at < 0 || !slices.ContainsFunc(steps, func(s *step) bool { return s.Type == "until" }) {
+				return nil
+			}
+			var cost bill.Money
+			wait, runs := steps[at], 0
+			for _, s := range steps {
+				if s.Class != tariff.Copy && s.Class != tariff.DataFlow && math.Abs(float64(s.Runs)/float64(wait.Runs)-1) <= 0.25 {
+					cost, runs = cost.Add(f.spent(s, families...)), runs+s.Runs
+				}
+			}
+			return &Case{Saving: new(times(cost, 0.5)), Evidence: fmt.Sprintf("A loop in %s goes round %s times in each run and waits %s each time, which came to %s.",
+				p.Name, number(perRun(wait.Activity)), duration(wait.Seconds), words.Count(runs, "activity run"))}
+		}),
+	}
+}

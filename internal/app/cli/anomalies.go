@@ -1,0 +1,43 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"spend/analyze"
+	"spend/internal/app/settings"
+	"spend/report"
+)
+
+func (a *app) anomaliesCommand() *cobra.Command {
+	const rows = 20
+	cmd := &cobra.Command{
+		Use:   "anomalies",
+		Short: "Find spikes, steps and new spend",
+		Long: `Find the spikes, steps and new spend that began in a month, for each resource and meter.
+
+Each settled day is judged against the days before it, allowing for weekdays, growth and
+monthly jobs. A lasting step is reported once. Purchases and refunds are left out.` + dimensionsHelp,
+		Example: `  spend anomalies --month 2022-04
+  spend anomalies --floor 50 --where resource_group=rg-data
+  spend anomalies --limit 0 --format csv`,
+		Args: onlyFlags,
+	}
+	var watch analyze.Watch
+	limitFlag(cmd, &watch.Limit, rows)
+	flag(cmd.Flags(), &watch.Floor, "floor", "leave out rises under `AMOUNT` a day (default the client's, else about $5)", amount)
+	out, q := a.outputFlags(cmd), a.questionFlags(cmd)
+	cmd.RunE = a.run(func(ctx context.Context, _ []string) error {
+		return q.ask(ctx, func(e analyze.Engine, asked analyze.Question, c settings.Client) error {
+			watch.Floor = cmp.Or(watch.Floor, c.Floor.Value())
+			found, err := analyze.Anomalies(ctx, e, asked, watch)
+			if err != nil {
+				return err
+			}
+			return out.show(report.Anomalies(found))
+		})
+	})
+	return cmd
+}

@@ -1,0 +1,89 @@
+package nightly
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"spend/analyze"
+	"spend/internal/app/settings"
+	"spend/internal/bill"
+	"spend/internal/digest"
+	"spend/internal/store"
+)
+
+// findRestatements also finds those that an ingest by hand loaded since the last night. Several of one month are one.
+func (v *visit) findRestatements(ctx context.Context, s *store.Store) error {
+	all, err := s.Restatements(ctx)
+	for _, r := range all {
+		if !v.memory.isNews(r.Month, "restatement", fmt.Sprint(r.Month, " ", r.Basis, " ", r.Currency, " ", r.On, " ", r.Before, " ", r.After)) {
+			continue
+		}
+		if !slices.Contains(v.memory.Due, r.Month) {
+			v.memory.Due = append(v.memory.Due, r.Month)
+		}
+		found := digest.Restatement{Month: r.Month, Currency: r.Currency, Basis: r.Basis, Previous: bill.MoneyOf(r.Before), Cost: bill.MoneyOf(r.After)}
+		if len(r.Meters) > 0 {
+			found.Meter = analyze.Meter{Service: r.Meters[0].Service, Name: r.Meters[0].Meter}.Label()
+		}
+		v.entry.Restatements = slices.DeleteFunc(v.entry.Restatements, func(earlier digest.Restatement) bool {
+			same := earlier.Month == r.Month && earlier.Basis == r.Basis && earlier.Currency == r.Currency
+			if same {
+				found.Previous = earlier.Previous
+			}
+			return same
+		})
+		// Less than the currency's minor unit is nothing that a report could show.
+		if found.Change = found.Cost.Sub(found.Previous); !found.Change.Round(r.Currency.Places()).IsZero() {
+			v.entry.Restatements = append(v.entry.Restatements, found)
+		}
+	}
+	return err
+}
+
+func (v *visit) findAnomalies(ctx context.Context, s *store.Store, q analyze.Question, floor *bill.Money) error {
+	found, err := analyze.Anomalies(ctx, s, q, analyze.Watch{Floor: floor})
+	for _, a := range found.Anomalies {
+		// Late usage can move a first day, so every day that was reported counts as told.
+		news := true
+		for day := a.Date; day <= a.Last; day++ {
+			identity := fmt.Sprint(found.Currency, " ", day, strings.TrimPrefix(a.ID, a.Date.String()))
+			news = v.memory.isNews(day.Month(), anomalyKind, identity) && news
+		}
+		if news {
+			v.entry.Anomalies = append(v.entry.Anomalies, digest.Anomaly{Anomaly: a, Currency: found.Currency, Basis: found.Basis})
+		}
+	}
+	return err
+}
+
+const anomalyKind = "anomaly"
+
+// checkBudget speaks every night while a month is heading over, and once when it has ended over.
+func (v *visit) checkBudget(ctx context.Context, s *store.Store, q analyze.Question, budget settings.Budget) error {
+	for _, filter := range budget.Where {
+		q.Where = append(q.Where, filter.Filter)
+	}
+	p, err := analyze.Forecast(ctx, s, q)
+	if errors.Is(err, analyze.ErrNoMatch) {
+		v.entry.Warnings = append(v.entry.Warnings, fmt.Sprintf("budget %s: %v", budget.Name, err))
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	standing := p.Against(budget.Amount.Money)
+	if standing.Verdict != analyze.OverBudget && standing.Verdict != analyze.HeadingOver {
+		return nil
+	}
+	if !p.Complete || v.memory.isNews(p.Month, "budget", fmt.Sprint(p.Month, " ", budget.Name, " ", q.Where, " ", budget.Amount)) {
+		v.entry.Budgets = append(v.entry.Budgets, digest.Budget{Name: budget.Name, Month: monthOf(p), Standing: standing})
+	}
+	return nil
+}
+
+func monthOf(p analyze.Projection) digest.Month {
+	return digest.Month{Month: p.Month, Currency: p.Currency, Basis: p.Basis, Settled: p.Period, Complete: p.Complete, Spent: p.Spent, Forecast: p.Forecast}
+}

@@ -1,0 +1,168 @@
+package factory
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// kind is a kind of object. Without its spaces, it is the name of a Git folder.
+type kind string
+
+const (
+	pipelineKind kind = "pipeline"
+	triggerKind  kind = "trigger"
+	datasetKind  kind = "dataset"
+	serviceKind  kind = "linked service"
+	runtimeKind  kind = "integration runtime"
+	flowKind     kind = "data flow"
+	notebookKind kind = "notebook"
+	sparkJobKind kind = "spark job definition"
+	factoryKind  kind = "factory"
+)
+
+// kindOf reads a folder's name or the end of a resource type. It gives "" for what has no bearing on cost.
+func kindOf(name string) kind {
+	k, _ := oneOf(strings.TrimSuffix(strings.ToLower(name), "s"), "", pipelineKind, triggerKind, datasetKind,
+		serviceKind, runtimeKind, flowKind, notebookKind, sparkJobKind, factoryKind)
+	return k
+}
+
+// object is a definition that has been found and not yet understood.
+type object struct {
+	name, path string
+	properties json.RawMessage
+}
+
+// factory gathers objects by kind and lower-case name, and resolves the references between them.
+type factory struct {
+	objects   map[kind]map[string]object
+	pipelines map[string]*Pipeline
+	design    Design
+	// fault is the first error met in following references.
+	fault error
+}
+
+func (f *factory) add(k kind, o object) error {
+	if k == factoryKind {
+		f.design.Factory = o.name
+		return nil
+	}
+	if f.objects[k] == nil {
+		f.objects[k] = map[string]object{}
+	}
+	if twin, ok := f.objects[k][strings.ToLower(o.name)]; ok {
+		return fmt.Errorf("%s and %s both define the %s %q: remove one", twin.path, o.path, k, o.name)
+	}
+	f.objects[k][strings.ToLower(o.name)] = o
+	return nil
+}
+
+func (f *factory) sorted(k kind) []object {
+	return slices.SortedFunc(maps.Values(f.objects[k]), func(a, b object) int { return strings.Compare(a.name, b.name) })
+}
+
+func (o object) decode(into any) error { return plainly(json.Unmarshal(o.properties, into)) }
+
+func (o object) blame(k kind, err error) error {
+	return fmt.Errorf("%s: %s %q: %w", o.path, k, o.name, err)
+}
+
+// find decodes the object that a reference names, and reports whether there is one.
+func (f *factory) find(k kind, name string, into any) bool {
+	o, ok := f.objects[k][strings.ToLower(name)]
+	if !ok {
+		return false
+	}
+	if err := o.decode(into); err != nil && f.fault == nil {
+		f.fault = o.blame(k, err)
+	}
+	return true
+}
+
+func (f *factory) warn(format string, args ...any) {
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(f.design.Warnings, warning) {
+		f.design.Warnings = append(f.design.Warnings, warning)
+	}
+}
+
+func (f *factory) resolve() error {
+	f.pipelines = map[string]*Pipeline{}
+	objects := f.sorted(pipelineKind)
+	for _, o := range objects {
+		p := &Pipeline{Name: o.name}
+		f.pipelines[strings.ToLower(o.name)], f.design.Pipelines = p, append(f.design.Pipelines, p)
+	}
+	for i, o := range objects {
+		if err := f.readPipeline(o, f.design.Pipelines[i]); err != nil {
+			return o.blame(pipelineKind, err)
+		}
+	}
+	for _, o := range f.sorted(triggerKind) {
+		trigger, err := f.readTrigger(o)
+		if err != nil {
+			return o.blame(triggerKind, err)
+		}
+		f.design.Triggers = append(f.design.Triggers, trigger)
+	}
+	f.warnOfSSIS()
+	if f.fault != nil {
+		return f.fault
+	}
+	if _, err := inOrder(f.design.Pipelines, callees, func(p *Pipeline) string { return p.Name }); err != nil {
+		return fmt.Errorf("%s: pipelines call each other %w, so a run has no end to price", f.design.Name, err)
+	}
+	return nil
+}
+
+// call resolves a reference to a pipeline. Without the pipeline, any total would be too low.
+func (f *factory) call(to reference, parameters map[string]loose) (Call, error) {
+	p, ok := f.pipelines[strings.ToLower(to.name())]
+	if !ok {
+		return Call{}, fmt.Errorf("it starts the pipeline %q, which is not in these files: add it, or remove the reference", to.name())
+	}
+	call := Call{Pipeline: p, Lists: map[string]List{}}
+	for name, value := range parameters {
+		call.Lists[strings.ToLower(name)] = value.asList()
+	}
+	return call, nil
+}
+
+func callees(p *Pipeline) (called []*Pipeline) {
+	for a := range All(p.Activities) {
+		if a.Call != nil {
+			called = append(called, a.Call.Pipeline)
+		}
+	}
+	return called
+}
+
+// inOrder puts each thing after those that it needs, and refuses a circle.
+func inOrder[T comparable](things []T, needs func(T) []T, name func(T) string) ([]T, error) {
+	var ordered, path []T
+	done := map[T]bool{}
+	var visit func(things []T) error
+	visit = func(things []T) error {
+		for _, thing := range things {
+			if finished, seen := done[thing]; finished {
+				continue
+			} else if seen {
+				var names []string
+				for _, step := range append(path[slices.Index(path, thing):], thing) {
+					names = append(names, name(step))
+				}
+				return fmt.Errorf("in a cycle (%s)", strings.Join(names, " > "))
+			}
+			done[thing], path = false, append(path, thing)
+			if err := visit(needs(thing)); err != nil {
+				return err
+			}
+			done[thing], path, ordered = true, path[:len(path)-1], append(ordered, thing)
+		}
+		return nil
+	}
+	err := visit(things)
+	return ordered, err
+}

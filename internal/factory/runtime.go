@@ -1,0 +1,196 @@
+package factory
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"spend/internal/tariff"
+)
+
+// defaultRuntime serves whatever names no other. It may have no file, or one that puts it in a managed VNet.
+const defaultRuntime = "AutoResolveIntegrationRuntime"
+
+type computeJSON struct{ CoreCount, ComputeType, TimeToLive loose }
+
+type runtimeJSON struct {
+	name                  string
+	Type                  string
+	ManagedVirtualNetwork *reference
+	TypeProperties        struct {
+		SSISProperties    *struct{}
+		ComputeProperties struct {
+			DataFlowProperties                     computeJSON
+			CopyComputeScaleProperties             struct{ DataIntegrationUnit, TimeToLive loose }
+			PipelineExternalComputeScaleProperties struct{ TimeToLive, NumberOfPipelineNodes, NumberOfExternalNodes loose }
+		}
+	}
+}
+
+func (r runtimeJSON) kind() tariff.Runtime {
+	switch {
+	case strings.EqualFold(r.Type, "SelfHosted"):
+		return tariff.SelfHosted
+	case r.ManagedVirtualNetwork != nil:
+		return tariff.ManagedVNet
+	}
+	return tariff.Azure
+}
+
+// forClass picks out the settings that apply to one class of activity.
+func (r runtimeJSON) forClass(class tariff.Class) Runtime {
+	compute := r.TypeProperties.ComputeProperties
+	nodes := compute.PipelineExternalComputeScaleProperties
+	var ttl, reserved loose
+	switch {
+	case class == tariff.DataFlow:
+		ttl = compute.DataFlowProperties.TimeToLive
+	case r.kind() != tariff.ManagedVNet:
+	case class == tariff.Copy:
+		ttl, reserved = compute.CopyComputeScaleProperties.TimeToLive, compute.CopyComputeScaleProperties.DataIntegrationUnit
+	case class == tariff.Pipeline:
+		ttl, reserved = nodes.TimeToLive, nodes.NumberOfPipelineNodes
+	default:
+		ttl, reserved = nodes.TimeToLive, nodes.NumberOfExternalNodes
+	}
+	runtime := Runtime{Name: r.name, Kind: r.kind(), Reserved: reserved.count()}
+	if minutes, err := parseCount(ttl.text, 0, maxCount); err == nil {
+		runtime.TTL = new(time.Duration(minutes) * time.Minute)
+	}
+	return runtime
+}
+
+// place finds where an activity runs, and on how much compute.
+func (f *factory) place(j activityJSON, a *Activity) error {
+	p, class := j.TypeProperties, a.Class()
+	switch {
+	case class == tariff.Control:
+		a.Runtime = Runtime{Kind: tariff.Azure}
+	case class == tariff.Copy:
+		return f.placeCopy(j, a)
+	case class == tariff.DataFlow:
+		f.placeFlow(j, a)
+	case p.Dataset.name() != "":
+		a.Runtime = f.ofDataset(p.Dataset).forClass(class)
+	case j.LinkedServiceName.name() != "":
+		a.Runtime = f.ofService(j.LinkedServiceName).forClass(class)
+	default:
+		a.Runtime = f.runtime(p.ConnectVia).forClass(class)
+	}
+	if tariff.UsesSpark(a.Type) {
+		a.Cores = f.sparkCores(j)
+	}
+	return nil
+}
+
+func (f *factory) placeCopy(j activityJSON, a *Activity) (err error) {
+	p := j.TypeProperties
+	source, sink := f.ofFirst(j.Inputs), f.ofFirst(j.Outputs)
+	if p.EnableStaging.is("true") {
+		staging := f.ofService(p.StagingSettings.LinkedServiceName)
+		a.SecondLeg, sink = new(stricter(staging, sink).forClass(tariff.Copy)), staging
+	}
+	a.Runtime = stricter(source, sink).forClass(tariff.Copy)
+	if dius := p.DataIntegrationUnits; dius.text != "" && !dius.is("auto") && !dius.isExpression() {
+		if a.MaxDIUs, err = parseCount(dius.text, 0, tariff.MaxDIUs); err != nil {
+			return fmt.Errorf("dataIntegrationUnits: %w", err)
+		}
+	}
+	return nil
+}
+
+// stricter picks the runtime of a copy between two: self-hosted wins, then a managed VNet.
+func stricter(a, b runtimeJSON) runtimeJSON {
+	order := []tariff.Runtime{tariff.Azure, tariff.ManagedVNet, tariff.SelfHosted}
+	if slices.Index(order, b.kind()) > slices.Index(order, a.kind()) {
+		return b
+	}
+	return a
+}
+
+// placeFlow sizes a data flow. An activity's own size counts only on the default runtime, or where its runtime has none.
+func (f *factory) placeFlow(j activityJSON, a *Activity) {
+	runtime := f.runtime(j.TypeProperties.IntegrationRuntime)
+	first, second := runtime.TypeProperties.ComputeProperties.DataFlowProperties, j.TypeProperties.Compute
+	if strings.EqualFold(runtime.name, defaultRuntime) {
+		first, second = second, first
+	}
+	a.Runtime = runtime.forClass(tariff.DataFlow)
+	a.Cores = cmp.Or(first.CoreCount.count(), second.CoreCount.count())
+	if tier := cmp.Or(first.ComputeType.text, second.ComputeType.text); !strings.HasPrefix(tier, "@") {
+		a.Tier = tariff.TierOf(tier)
+	}
+
+	var flow struct {
+		TypeProperties struct {
+			Sources []struct{ Dataset, LinkedService reference }
+		}
+	}
+	f.find(flowKind, j.TypeProperties.DataFlow.name(), &flow)
+	for _, source := range flow.TypeProperties.Sources {
+		if f.ofDataset(source.Dataset).kind() == tariff.SelfHosted || f.ofService(source.LinkedService).kind() == tariff.SelfHosted {
+			a.SelfHostedSource = true
+		}
+	}
+}
+
+// sparkCores adds up driver and executors, from the activity or else from what it runs; 0 if neither says.
+func (f *factory) sparkCores(j activityJSON) int {
+	type session struct{ DriverCores, ExecutorCores, NumExecutors loose }
+	var job struct{ SessionProperties, JobProperties session }
+	p := j.TypeProperties
+	f.find(notebookKind, p.Notebook.name(), &job)
+	f.find(sparkJobKind, p.SparkJob.name(), &job)
+	own := job.SessionProperties
+	if p.SparkJob.name() != "" {
+		own = job.JobProperties
+	}
+	sizes := map[string]int{"small": 4, "medium": 8, "large": 16, "xlarge": 32, "xxlarge": 64, "xxxlarge": 80}
+	executor := cmp.Or(sizes[squeeze(p.ExecutorSize.text)], own.ExecutorCores.count())
+	driver := cmp.Or(sizes[squeeze(p.DriverSize.text)], own.DriverCores.count(), executor)
+	return min(maxCount, driver+executor*cmp.Or(p.NumExecutors.count(), own.NumExecutors.count(), 2))
+}
+
+func (f *factory) ofFirst(datasets []reference) runtimeJSON {
+	return f.ofDataset(append(datasets, reference{})[0])
+}
+
+func (f *factory) ofDataset(r reference) runtimeJSON {
+	var dataset struct{ LinkedServiceName reference }
+	f.follow(datasetKind, r, &dataset)
+	return f.ofService(dataset.LinkedServiceName)
+}
+
+func (f *factory) ofService(r reference) runtimeJSON {
+	var service struct{ ConnectVia reference }
+	f.follow(serviceKind, r, &service)
+	return f.runtime(service.ConnectVia)
+}
+
+func (f *factory) runtime(r reference) runtimeJSON {
+	runtime := runtimeJSON{name: r.name()}
+	if runtime.name == "" || strings.EqualFold(runtime.name, defaultRuntime) || !f.follow(runtimeKind, r, &runtime) {
+		runtime.name = defaultRuntime
+		f.find(runtimeKind, defaultRuntime, &runtime)
+	}
+	return runtime
+}
+
+func (f *factory) follow(k kind, r reference, into any) bool {
+	found := f.find(k, r.name(), into)
+	if !found && r.name() != "" {
+		f.warn("the %s %q is not in these files, so what uses it is priced on the default runtime", k, r.name())
+	}
+	return found
+}
+
+func (f *factory) warnOfSSIS() {
+	for _, o := range f.sorted(runtimeKind) {
+		var runtime runtimeJSON
+		if f.find(runtimeKind, o.name, &runtime); runtime.TypeProperties.SSISProperties != nil {
+			f.warn("the SSIS runtime %q bills for every hour that it is started, which its file does not say, so it is left out: add it as a [[charge]] in a plan", o.name)
+		}
+	}
+}
