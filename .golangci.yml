@@ -32,6 +32,7 @@ linters:
     - govet
     - ineffassign
     - intrange
+    - lll
     - makezero
     - nilerr
     - nilnesserr
@@ -130,6 +131,9 @@ linters:
         - { pattern: '^(fmt\.Print(f|ln)?|print|println)$', msg: "write to the stream that the caller gave" }
     gocritic:
       disabled-checks: [ifElseChain]
+    lll:
+      line-length: 120
+      tab-width: 4
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -153,3 +157,6 @@ linters:
     rules:
       # Closing what was only read, or clearing scratch files, cannot lose data. A writer's Close is checked where it is called.
       - { linters: [errcheck], source: '^\s*defer (.*\.Close|os\.Remove|os\.RemoveAll)\(' }
+      # A message stays whole, so that it can be searched for, and so does a test's input.
+      - { linters: [lll], source: '"[^"]{60,}"|`' }
+      - { linters: [lll], path: _test\.go$, source: '["'']' }

@@ -79,7 +79,10 @@ func frameMonth(e Engine, q Question) (Frame, error) {
 	if err != nil {
 		return Frame{}, err
 	}
-	f := Frame{Ledger: ledger, Month: q.Month, Heading: Heading{Basis: ledger.basis, Where: append([]bill.Filter{}, q.Where...), Warnings: []string{}}}
+	f := Frame{
+		Ledger: ledger, Month: q.Month,
+		Heading: Heading{Basis: ledger.basis, Where: append([]bill.Filter{}, q.Where...), Warnings: []string{}},
+	}
 	if f.Month == 0 {
 		f.Month = ledger.Latest()
 	}
@@ -91,7 +94,8 @@ func frameMonth(e Engine, q Question) (Frame, error) {
 // warnOfGaps names the days of a period on which a figure would pass for whole, and is not.
 func (f *Frame) warnOfGaps(period bill.Period) {
 	if f.Period.Len() == 0 {
-		f.Warn("no day of %s has settled yet, so there is nothing to judge: usage arrives up to two days late", f.Month.Name())
+		f.Warn("no day of %s has settled yet, so there is nothing to judge: usage arrives up to two days late",
+			f.Month.Name())
 	}
 	for _, month := range period.Months() {
 		c, loaded := f.Ledger.Coverage(month)
@@ -100,13 +104,17 @@ func (f *Frame) warnOfGaps(period bill.Period) {
 		case !loaded:
 			f.Warn("%s is not loaded, so its cost is missing, not zero", month.Name())
 		case missing != 0:
-			f.Warn("%s is missing %s (%s), so its cost is too low: export those days again", month.Name(), words.Count(missing.Len(), "day"), missing)
+			f.Warn("%s is missing %s (%s), so its cost is too low: export those days again", month.Name(),
+				words.Count(missing.Len(), "day"), missing)
 		}
 		if unsettled := c.Unsettled & asked; unsettled != 0 {
-			f.Warn("%s was exported before all usage had arrived (days %s), so its cost may be too low: export it again", month.Name(), unsettled)
+			f.Warn(
+				"%s was exported before all usage had arrived (days %s), so its cost may be too low: export it again",
+				month.Name(), unsettled)
 		}
 		if silent := silentTail(c) & asked; silent.Len() > 2 {
-			f.Warn("%s has no lines at all on days %s: check that the export is whole before taking that for a saving", month.Name(), silent)
+			f.Warn("%s has no lines at all on days %s: check that the export is whole before taking that for a saving",
+				month.Name(), silent)
 		}
 	}
 }

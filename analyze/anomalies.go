@@ -77,13 +77,16 @@ func Anomalies(ctx context.Context, e Engine, q Question, w Watch) (Findings, er
 	if err != nil {
 		return Findings{}, err
 	}
-	found := Findings{Month: f.Month, Period: f.Period, Complete: f.Complete, Floor: defaultFloor(f.Currency), Anomalies: []Anomaly{}}
+	found := Findings{
+		Month: f.Month, Period: f.Period, Complete: f.Complete, Floor: defaultFloor(f.Currency), Anomalies: []Anomaly{},
+	}
 	if w.Floor != nil {
 		found.Floor = *w.Floor
 	}
 	window := f.watched()
 	blanks := f.blanks(window)
-	if found.Judged = f.warnOfShortPasts(blanks); found.Judged {
+	found.Judged = f.warnOfShortPasts(blanks)
+	if found.Judged {
 		detector := anomaly.NewDetector(window, f.Month, found.Floor.Float())
 		err = f.eachSuspect(ctx, e, window, found.Floor, blanks, func(s suspect) {
 			for _, finding := range detector.Find(s.Series) {
@@ -103,7 +106,8 @@ func Anomalies(ctx context.Context, e Engine, q Question, w Watch) (Findings, er
 // defaultFloor is five of a currency like the dollar, and a round figure of about that worth in a smaller one.
 func defaultFloor(currency bill.Currency) bill.Money {
 	zeros := map[bill.Currency]int32{
-		"BRL": 1, "CNY": 1, "DKK": 1, "HKD": 1, "MXN": 1, "MYR": 1, "NOK": 1, "SAR": 1, "SEK": 1, "TRY": 1, "TWD": 1, "ZAR": 1,
+		"BRL": 1, "CNY": 1, "DKK": 1, "HKD": 1, "MXN": 1, "MYR": 1, "NOK": 1, "SAR": 1, "SEK": 1, "TRY": 1,
+		"TWD": 1, "ZAR": 1,
 		"INR": 2, "JPY": 2, "RUB": 2, "ARS": 3, "KRW": 3, "IDR": 4,
 	}
 	return bill.MoneyOf(decimal.New(5, zeros[currency]))
@@ -138,7 +142,9 @@ func (f Frame) blanks(window bill.Period) map[string]daily.Series {
 // warnOfShortPasts says which days have too little before them to be judged, and reports whether any can be.
 func (f *Frame) warnOfShortPasts(blanks map[string]daily.Series) bool {
 	if c, _ := f.Ledger.Coverage(f.Month); c.Monthly {
-		f.Warn("%s holds monthly totals and no days, so it cannot be searched for anomalies: spend top compares whole months", f.Month.Name())
+		f.Warn(
+			"%s holds monthly totals and no days, so it cannot be searched for anomalies: spend top compares whole months",
+			f.Month.Name())
 		return false
 	}
 	if f.Period.Len() == 0 {
@@ -155,21 +161,28 @@ func (f *Frame) warnOfShortPasts(blanks map[string]daily.Series) bool {
 	}
 	switch {
 	case !judged:
-		f.Warn("too few days are loaded to tell what is usual: anomalies need more than %d, so ingest the month before", anomaly.Warmup)
+		f.Warn("too few days are loaded to tell what is usual: anomalies need more than %d, so ingest the month before",
+			anomaly.Warmup)
 	case !settled:
-		f.Warn("no week of daily cost is loaded before %s, so steps and new spend in its first week go unseen, and a monthly job looks like a spike: ingest the month before", f.Month.Name())
+		f.Warn(
+			"no week of daily cost is loaded before %s, so steps and new spend in its first week go unseen, and a monthly job looks like a spike: ingest the month before",
+			f.Month.Name())
 	case len(short) > 0 && len(f.Where) == 0:
-		f.Warn("nothing before %s is loaded for %s: either it is all new spend, or an earlier export is missing", f.Month.Name(), someSubscriptions(short))
+		f.Warn("nothing before %s is loaded for %s: either it is all new spend, or an earlier export is missing",
+			f.Month.Name(), someSubscriptions(short))
 	}
 	return judged
 }
 
 func (s suspect) anomaly(f anomaly.Finding) Anomaly {
-	id := strings.Join([]string{f.Day.String(), cmp.Or(s.resource, s.subscription), s.meter.Service, s.meter.Subcategory, s.meter.Name}, "|")
+	id := strings.Join([]string{
+		f.Day.String(), cmp.Or(s.resource, s.subscription), s.meter.Service, s.meter.Subcategory, s.meter.Name,
+	}, "|")
 	return Anomaly{
 		ID: strings.ToLower(id), Kind: AnomalyKind(f.Kind), Date: f.Day, Last: f.Last, Ongoing: f.Ongoing,
 		Cost: bill.Estimated(f.Cost), Expected: bill.Estimated(f.Expected), Excess: bill.Estimated(f.Excess),
-		Subscription: s.subscription, Resource: s.resource, Service: s.meter.Service, Subcategory: s.meter.Subcategory, Meter: s.meter.Name,
+		Subscription: s.subscription, Resource: s.resource, Service: s.meter.Service, Subcategory: s.meter.Subcategory,
+		Meter: s.meter.Name,
 	}
 }
 
@@ -190,11 +203,15 @@ func (f *Findings) rank(limit int) {
 	var resources, meters []Key
 	for _, a := range f.Anomalies {
 		resources = append(resources, Key{{bill.Resource, a.Resource, bill.ResourceName(a.Resource)}})
-		meters = append(meters, Key{{bill.Meter, a.Meter, a.Meter}, {bill.Service, a.Service, a.Service}, {bill.Subcategory, a.Subcategory, a.Subcategory}})
+		meters = append(meters, Key{
+			{bill.Meter, a.Meter, a.Meter}, {bill.Service, a.Service, a.Service},
+			{bill.Subcategory, a.Subcategory, a.Subcategory},
+		})
 	}
 	resourceLabels, meterLabels := repeatedLabels(resources, bill.Resource), repeatedLabels(meters, bill.Meter)
 	for i := range f.Anomalies {
-		f.Anomalies[i].ResourceLabel, f.Anomalies[i].MeterLabel = resourceLabels[resources[i].id()], meterLabels[meters[i].id()]
+		f.Anomalies[i].ResourceLabel = resourceLabels[resources[i].id()]
+		f.Anomalies[i].MeterLabel = meterLabels[meters[i].id()]
 	}
 }
 

@@ -25,7 +25,10 @@ type renaming struct{ ID, Old, Latest string }
 func (m Meter) path() string { return m.Service + "/" + m.Subcategory + "/" + m.Name }
 
 // eachSuspect visits the series that the engine cannot rule out. It holds one at a time.
-func (f Frame) eachSuspect(ctx context.Context, e Engine, window bill.Period, floor bill.Money, blanks map[string]daily.Series, visit func(suspect)) error {
+func (f Frame) eachSuspect(
+	ctx context.Context, e Engine, window bill.Period, floor bill.Money, blanks map[string]daily.Series,
+	visit func(suspect),
+) error {
 	renames, err := FindRenames(ctx, e, f.Scope.During(window))
 	if err != nil {
 		return err

@@ -27,7 +27,8 @@ func wantAnomalies(t *testing.T, e analyze.Engine, month string, want ...string)
 	}
 	var got []string
 	for _, a := range found.Anomalies {
-		got = append(got, fmt.Sprint(a.Date, " ", a.Kind, " ", bill.ResourceName(a.Resource), " ", a.Cost.Decimal(), " for ", a.Expected.Decimal(), ", +", a.Excess.Decimal()))
+		got = append(got, fmt.Sprint(a.Date, " ", a.Kind, " ", bill.ResourceName(a.Resource), " ", a.Cost.Decimal(),
+			" for ", a.Expected.Decimal(), ", +", a.Excess.Decimal()))
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("%s has\n%s\nwant\n%s", month, strings.Join(got, "\n"), strings.Join(want, "\n"))
@@ -47,11 +48,13 @@ func TestAnomaliesAreFoundOnceInTheirOwnMonth(t *testing.T) {
 	s := kit.Store(t,
 		workweek("2022-02-01", "2022-05-31", kit.Line{}),
 		kit.On("2022-04-17", in("adf-main", "120")), // a Sunday that stays below a working day
-		kit.Between("2022-02-01", "2022-05-31", in("stepped", "80")), kit.Between("2022-04-21", "2022-05-31", in("stepped", "80")),
+		kit.Between("2022-02-01", "2022-05-31", in("stepped", "80")),
+		kit.Between("2022-04-21", "2022-05-31", in("stepped", "80")),
 		kit.Between("2022-04-26", "2022-05-31", in("fresh", "32")),
 		kit.Between("2022-02-01", "2022-05-31", in("small", "4")), kit.On("2022-04-12", in("small", "16")))
 	wantAnomalies(t, s, "2022-04",
-		"2022-04-21 step stepped 40 for 20, +200", "2022-04-26 new fresh 8 for 0, +40", "2022-04-17 spike adf-main 40 for 10, +30")
+		"2022-04-21 step stepped 40 for 20, +200", "2022-04-26 new fresh 8 for 0, +40",
+		"2022-04-17 spike adf-main 40 for 10, +30")
 	wantAnomalies(t, s, "2022-05")
 }
 
@@ -74,7 +77,8 @@ func TestBookkeepingIsNoAnomaly(t *testing.T) {
 func TestASpikeWaitsForItsDayToSettleAndKeepsItsID(t *testing.T) {
 	asOf := func(day string) analyze.Engine {
 		return kit.StoreOf(t, kit.Run{Lines: workweek("2022-03-01", "2022-03-31", kit.Line{})},
-			kit.MonthToDate(day, workweek("2022-04-01", day, kit.Line{}), kit.Between("2022-04-19", day, kit.Line{Quantity: "800"})))
+			kit.MonthToDate(day, workweek("2022-04-01", day, kit.Line{}),
+				kit.Between("2022-04-19", day, kit.Line{Quantity: "800"})))
 	}
 	wantAnomalies(t, asOf("2022-04-20"), "2022-04")
 	first := wantAnomalies(t, asOf("2022-04-21"), "2022-04", "2022-04-19 spike adf-main 300 for 100, +200")
@@ -85,11 +89,14 @@ func TestASpikeWaitsForItsDayToSettleAndKeepsItsID(t *testing.T) {
 }
 
 func TestAMissingPastIsAWarningAndNoNewSpend(t *testing.T) {
-	s := kit.Store(t, workweek("2022-03-01", "2022-04-30", kit.Line{}), workweek("2022-04-01", "2022-04-30", kit.Line{Subscription: kit.SubscriptionB}))
+	s := kit.Store(t, workweek("2022-03-01", "2022-04-30", kit.Line{}),
+		workweek("2022-04-01", "2022-04-30", kit.Line{Subscription: kit.SubscriptionB}))
 	wantCaveat(t, wantAnomalies(t, s, "2022-04").Heading, "nothing before April 2022 is loaded for subscription Sub B")
 
-	found := wantAnomalies(t, kit.StoreOf(t, kit.MonthToDate("2022-04-06", workweek("2022-04-01", "2022-04-06", kit.Line{}))), "2022-04")
-	if wantCaveat(t, found.Heading, "too few days"); found.Judged {
+	found := wantAnomalies(t,
+		kit.StoreOf(t, kit.MonthToDate("2022-04-06", workweek("2022-04-01", "2022-04-06", kit.Line{}))), "2022-04")
+	wantCaveat(t, found.Heading, "too few days")
+	if found.Judged {
 		t.Error("four days were judged")
 	}
 }

@@ -16,7 +16,8 @@ type manyClients interface {
 // checkDimensions refuses a dimension that the engine lacks.
 func checkDimensions(e Engine, dimensions ...bill.Dimension) error {
 	if _, ok := e.(manyClients); !ok && slices.Contains(dimensions, bill.Client) {
-		return errors.New("a store holds one client, so client is a dimension only on a cluster: add --engine, or choose a store with --client")
+		return errors.New(
+			"a store holds one client, so client is a dimension only on a cluster: add --engine, or choose a store with --client")
 	}
 	return nil
 }

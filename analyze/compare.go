@@ -49,7 +49,8 @@ func Compare(ctx context.Context, e Engine, q Question, against Against) (Compar
 	if err != nil {
 		return c, err
 	}
-	if c.Compared = c.Ledger.known(c.Before).len() > 0; !c.Compared {
+	c.Compared = c.Ledger.known(c.Before).len() > 0
+	if !c.Compared {
 		if c.Period.Len() > 0 {
 			c.Warn("nothing is loaded for %s, so there is nothing to compare with", c.Before)
 		}
@@ -78,7 +79,9 @@ func (c *Comparison) months(vs bill.Month) error {
 	}
 	c.Before = vs.Period()
 	if other, _ := c.Ledger.Coverage(vs); other.Monthly && !c.Complete {
-		c.Warn("%s holds monthly totals, so all of it stands beside part of %s: the difference in days is the calendar effect", vs.Name(), c.Month.Name())
+		c.Warn(
+			"%s holds monthly totals, so all of it stands beside part of %s: the difference in days is the calendar effect",
+			vs.Name(), c.Month.Name())
 	} else if !c.Complete {
 		c.Before = shortened(c.Before, c.Period.Len())
 	}
@@ -97,7 +100,8 @@ func (c *Comparison) during(asked bill.Period) error {
 	}
 	c.Period = bill.Period{First: asked.First, Last: min(asked.Last, settled)}
 	if c.Ledger.known(c.Period).len() == 0 {
-		return fmt.Errorf("no settled %s cost is loaded from %s to %s: it runs from %s to %s", c.Basis, asked.First, asked.Last, c.Ledger.months[0].Month.First(), settled)
+		return fmt.Errorf("no settled %s cost is loaded from %s to %s: it runs from %s to %s", c.Basis, asked.First,
+			asked.Last, c.Ledger.months[0].Month.First(), settled)
 	}
 	c.Month, c.Complete = c.Period.Last.Month(), c.Period == asked
 	c.Before = bill.Period{First: asked.First - bill.Day(asked.Len()), Last: asked.First - 1}
@@ -132,7 +136,8 @@ func (c *Comparison) around(day bill.Day, weeks int) error {
 	}
 	both := sides(weeks)
 	if !whole(both) {
-		return fmt.Errorf("%s on each side of %s needs settled daily cost from %s to %s, and some of those days are not loaded (the last settled day is %s)",
+		return fmt.Errorf(
+			"%s on each side of %s needs settled daily cost from %s to %s, and some of those days are not loaded (the last settled day is %s)",
 			words.Count(weeks, "week"), day, both.First, both.Last, settled)
 	}
 	c.Before, c.Period = bill.Period{First: both.First, Last: day - 1}, bill.Period{First: day, Last: both.Last}

@@ -84,7 +84,9 @@ func (m *Movers) explain(ctx context.Context, e Engine, g grouping, days calenda
 	}
 	slices.Sort(g.MeterIDs)
 	g.MeterIDs = slices.Compact(g.MeterIDs)
-	resources, err := m.details(ctx, e, "top_resources.sql", g, rows, func(d *detail) []any { return []any{&d.resource, &d.itemized} })
+	resources, err := m.details(ctx, e, "top_resources.sql", g, rows, func(d *detail) []any {
+		return []any{&d.resource, &d.itemized}
+	})
 	if err != nil {
 		return err
 	}
@@ -110,11 +112,14 @@ func leadingMeter(row Row, days calendar) *Driver {
 		d, spelling := &Driver{names: names, Resources: []Contributor{}, Pipelines: []PipelinePart{}}, ""
 		for _, s := range all {
 			d.Family = max(d.Family, string(s.family))
-			d.Change, d.MeterIDs, spelling = d.Change.Add(s.change()), append(d.MeterIDs, s.meter.ID), max(spelling, s.meter.Label())
+			d.Change = d.Change.Add(s.change())
+			d.MeterIDs = append(d.MeterIDs, s.meter.ID)
+			spelling = max(spelling, s.meter.Label())
 		}
 		d.Meter = spelling
 		moved := d.Change.Sub(days.split(all).Calendar).Mul(direction)
-		if lead == nil || cmp.Or(moved.Cmp(most), cmp.Compare(lead.Meter, d.Meter), cmp.Compare(lead.names.Subcategory, names.Subcategory)) > 0 {
+		if lead == nil || cmp.Or(moved.Cmp(most), cmp.Compare(lead.Meter, d.Meter),
+			cmp.Compare(lead.names.Subcategory, names.Subcategory)) > 0 {
 			lead, most = d, moved
 		}
 	}
@@ -129,13 +134,15 @@ func leadingMeter(row Row, days calendar) *Driver {
 func usageOf(all []*slice) *Usage {
 	usage := slices.DeleteFunc(slices.Clone(all), func(s *slice) bool { return !s.isUsage() })
 	both := tallies(usage)
-	if !both[before].quantity.IsPositive() && !both[now].quantity.IsPositive() || !oneUnit(usage) || jumpsWithLayout(usage) {
+	if !both[before].quantity.IsPositive() && !both[now].quantity.IsPositive() || !oneUnit(usage) ||
+		jumpsWithLayout(usage) {
 		return nil
 	}
 	sample := slices.MaxFunc(usage, func(a, b *slice) int { return cmp.Compare(a.unit, b.unit) })
 	name, size := realUnit(sample.unit, sample.family, sample.runtime)
 	measure := func(t tally) (quantity bill.Quantity, rate bill.Money) {
-		if quantity.Decimal = t.quantity.Mul(size); quantity.IsPositive() {
+		quantity.Decimal = t.quantity.Mul(size)
+		if quantity.IsPositive() {
 			rate = t.cost.Div(quantity.Decimal)
 		}
 		return quantity, rate
@@ -158,7 +165,9 @@ type detail struct {
 }
 
 // details runs a query for both sides, and keeps what concerns each row's driver.
-func (m *Movers) details(ctx context.Context, e Engine, name string, g grouping, rows map[string]*Row, columns func(*detail) []any) (map[*Row][]detail, error) {
+func (m *Movers) details(
+	ctx context.Context, e Engine, name string, g grouping, rows map[string]*Row, columns func(*detail) []any,
+) (map[*Row][]detail, error) {
 	both, err := Both(m.Comparison, func(side int, period bill.Period) ([]detail, error) {
 		one := g
 		one.Period = period
@@ -169,7 +178,8 @@ func (m *Movers) details(ctx context.Context, e Engine, name string, g grouping,
 	})
 	byRow := map[*Row][]detail{}
 	for _, d := range slices.Concat(both[:]...) {
-		if row := rows[d.key.id()]; row != nil && row.Driver.names == d.meter.names() && d.purchase == (row.Cause() == Purchases) {
+		row := rows[d.key.id()]
+		if row != nil && row.Driver.names == d.meter.names() && d.purchase == (row.Cause() == Purchases) {
 			byRow[row] = append(byRow[row], d)
 		}
 	}
@@ -190,11 +200,15 @@ func contributors(details []detail, direction int, days sides) []Contributor {
 	for id, both := range costs {
 		moved[id] = (both[now].Float() - both[before].Float()*longer) * float64(direction)
 	}
-	ids := slices.SortedFunc(maps.Keys(costs), func(a, b string) int { return cmp.Or(cmp.Compare(moved[b], moved[a]), cmp.Compare(a, b)) })
+	ids := slices.SortedFunc(maps.Keys(costs), func(a, b string) int {
+		return cmp.Or(cmp.Compare(moved[b], moved[a]), cmp.Compare(a, b))
+	})
 	found := []Contributor{}
 	for i, id := range ids[:min(len(ids), mostContributors)] {
 		if i == 0 || moved[id] > 0 && moved[id] >= moved[ids[0]]/10 {
-			found = append(found, Contributor{Resource: id, Name: bill.ResourceName(id), Change: costs[id][now].Sub(costs[id][before])})
+			found = append(found, Contributor{
+				Resource: id, Name: bill.ResourceName(id), Change: costs[id][now].Sub(costs[id][before]),
+			})
 		}
 	}
 	return found

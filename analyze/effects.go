@@ -48,7 +48,9 @@ func (e Effects) List() []Share {
 }
 
 func (e *Effects) amounts() []*bill.Money {
-	return []*bill.Money{&e.Calendar, &e.Volume, &e.Rate, &e.FX, &e.Commitment, &e.New, &e.Stopped, &e.Purchases, &e.Other}
+	return []*bill.Money{
+		&e.Calendar, &e.Volume, &e.Rate, &e.FX, &e.Commitment, &e.New, &e.Stopped, &e.Purchases, &e.Other,
+	}
 }
 
 func (e *Effects) add(more Effects) {

@@ -15,7 +15,8 @@ type Projection struct {
 	// Period is the settled days, which may be none.
 	bill.Period
 	Complete bool `json:"complete"`
-	// Estimated is false when there is nothing to predict, or nothing to predict from: Forecast is then what was billed.
+	// Estimated is false when there is nothing to predict, or nothing to predict from: Forecast is then what was
+	// billed.
 	Estimated bool `json:"estimated"`
 	// Spent is the cost of the settled days, and Purchases the part of it that is purchases, refunds and adjustments.
 	Spent     bill.Money `json:"spent"`
@@ -48,7 +49,8 @@ type dayCost struct {
 	usage, purchases bill.Money
 }
 
-// Forecast predicts a month's cost from its usage and that of the months before. Purchases count once, and are not extrapolated.
+// Forecast predicts a month's cost from its usage and that of the months before. Purchases count once, and are not
+// extrapolated.
 func Forecast(ctx context.Context, e Engine, q Question) (Projection, error) {
 	f, err := Resolve(ctx, e, q)
 	if err != nil {
@@ -60,9 +62,10 @@ func Forecast(ctx context.Context, e Engine, q Question) (Projection, error) {
 // project forecasts the frame's month from the cost up to a day.
 func (f Frame) project(ctx context.Context, e Engine, upTo bill.Day) (Projection, error) {
 	window := bill.Period{First: (f.Month - learningMonths).First(), Last: f.Month.Last()}
-	costs, err := queries.Collect(ctx, e, "forecast.sql", f.Scope.During(bill.Period{First: window.First, Last: upTo}), func(rows *sql.Rows, c *dayCost) error {
-		return rows.Scan(&c.subscription, &c.day, &c.usage, &c.purchases)
-	})
+	costs, err := queries.Collect(ctx, e, "forecast.sql", f.Scope.During(bill.Period{First: window.First, Last: upTo}),
+		func(rows *sql.Rows, c *dayCost) error {
+			return rows.Scan(&c.subscription, &c.day, &c.usage, &c.purchases)
+		})
 	if err != nil {
 		return Projection{}, err
 	}
@@ -72,7 +75,8 @@ func (f Frame) project(ctx context.Context, e Engine, upTo bill.Day) (Projection
 		p.addExpected(f.outlooks(window, costs))
 		f.warnOfRepeatedPurchases(costs)
 	} else if !c.Closed() || f.Month.Period().Has(f.Ledger.today) {
-		f.Warn("%s holds monthly totals and no days, so this is its cost so far and no forecast: export daily cost", f.Month.Name())
+		f.Warn("%s holds monthly totals and no days, so this is its cost so far and no forecast: export daily cost",
+			f.Month.Name())
 	}
 	p.Heading = f.Heading
 	return p, nil
@@ -145,8 +149,10 @@ func (f *Frame) warnOfRepeatedPurchases(costs []dayCost) {
 			later[c.day.Month()] = later[c.day.Month()].Add(c.purchases)
 		}
 	}
-	if last := later[f.Month-1]; !f.Complete && last.Sign() > 0 && later[f.Month-2].Sign() > 0 && later[f.Month].IsZero() {
-		f.Warn("both earlier months had purchases later in the month (%s in %s): the forecast leaves them out, so add any that repeat",
+	last := later[f.Month-1]
+	if !f.Complete && last.Sign() > 0 && later[f.Month-2].Sign() > 0 && later[f.Month].IsZero() {
+		f.Warn(
+			"both earlier months had purchases later in the month (%s in %s): the forecast leaves them out, so add any that repeat",
 			f.Currency.Format(last), (f.Month - 1).Name())
 	}
 }
@@ -200,7 +206,8 @@ func (p Projection) Against(budget bill.Money) Standing {
 	}
 	var sum bill.Money
 	for _, day := range p.Days {
-		if sum = sum.Add(day.Cost); sum.Cmp(budget) <= 0 {
+		sum = sum.Add(day.Cost)
+		if sum.Cmp(budget) <= 0 {
 			s.Passed = nil // a refund can bring it back
 		} else if s.Passed == nil {
 			s.Passed = &day.Date

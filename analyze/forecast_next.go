@@ -14,7 +14,9 @@ func ForecastNext(ctx context.Context, e Engine, q Question) (Projection, error)
 	if err != nil {
 		return Projection{}, err
 	}
-	f.Ledger.months = slices.DeleteFunc(slices.Clone(f.Ledger.months), func(c bill.Coverage) bool { return c.Month > f.Month })
+	f.Ledger.months = slices.DeleteFunc(slices.Clone(f.Ledger.months), func(c bill.Coverage) bool {
+		return c.Month > f.Month
+	})
 	f.Month, f.Complete = f.Month+1, false
 	f.Period = bill.Period{First: f.Month.First(), Last: f.Month.First() - 1}
 	return f.project(ctx, e, f.Period.Last)

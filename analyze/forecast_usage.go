@@ -48,9 +48,11 @@ func (f *Frame) outlooks(window bill.Period, costs []dayCost) expectation {
 	switch {
 	case len(all.days) == 0:
 	case mostKnown == 0:
-		f.Warn("the forecast rests on unsettled days alone, so it is rough and probably too low: ingest the month before")
+		f.Warn(
+			"the forecast rests on unsettled days alone, so it is rough and probably too low: ingest the month before")
 	case mostKnown < daily.Week:
-		f.Warn("the forecast rests on only %s, less than a whole week, so it is rough: ingest the month before", words.Count(mostKnown, "day"))
+		f.Warn("the forecast rests on only %s, less than a whole week, so it is rough: ingest the month before",
+			words.Count(mostKnown, "day"))
 	}
 	return all
 }
@@ -86,7 +88,8 @@ func (f *Frame) cohorts(window bill.Period, costs []dayCost) []*cohort {
 		c := bySubscription[cost.subscription]
 		if c == nil {
 			days := f.reliable(window, cost.subscription)
-			if c = byDays[fmt.Sprint(days)]; c == nil {
+			c = byDays[fmt.Sprint(days)]
+			if c == nil {
 				c = &cohort{days.zeros(window), map[bill.Day]float64{}, map[string]bool{}}
 			}
 			byDays[fmt.Sprint(days)], bySubscription[cost.subscription], c.names[name] = c, c, true
@@ -98,7 +101,8 @@ func (f *Frame) cohorts(window bill.Period, costs []dayCost) []*cohort {
 		}
 	}
 	if len(absent) > 0 && !f.Complete {
-		f.Warn("%s has no lines for %s, which the forecast leaves out: unless that was closed, check its export", f.Month.Name(), someSubscriptions(absent))
+		f.Warn("%s has no lines for %s, which the forecast leaves out: unless that was closed, check its export",
+			f.Month.Name(), someSubscriptions(absent))
 	}
 	var cohorts []*cohort
 	for _, key := range slices.Sorted(maps.Keys(byDays)) {

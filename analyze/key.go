@@ -49,7 +49,9 @@ func (k Key) id() string {
 
 // preferred picks one spelling of a key, whatever order they came in.
 func (k Key) preferred(other Key) Key {
-	if slices.CompareFunc(k, other, func(a, b Part) int { return cmp.Or(cmp.Compare(a.Value, b.Value), cmp.Compare(a.Name, b.Name)) }) < 0 {
+	if slices.CompareFunc(k, other, func(a, b Part) int {
+		return cmp.Or(cmp.Compare(a.Value, b.Value), cmp.Compare(a.Name, b.Name))
+	}) < 0 {
 		return other
 	}
 	return k
@@ -76,7 +78,8 @@ func (g *grouping) findRenames(ctx context.Context, e Engine, window bill.Period
 	return err
 }
 
-// KeyDimensions lists the dimensions of a key. It keeps like-named meters of different services and subcategories apart.
+// KeyDimensions lists the dimensions of a key. It keeps like-named meters of different services and subcategories
+// apart.
 func KeyDimensions(by []bill.Dimension) []bill.Dimension {
 	all := slices.Clone(by)
 	for _, d := range []bill.Dimension{bill.Service, bill.Subcategory} {

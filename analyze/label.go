@@ -29,7 +29,9 @@ func (k Key) label(by []bill.Dimension, full bool) string {
 		_, isTag := d.TagKey()
 		switch {
 		case d == bill.Meter:
-			meter := Meter{Service: k.Part(bill.Service).Name, Subcategory: k.Part(bill.Subcategory).Name, Name: part.Name}
+			meter := Meter{
+				Service: k.Part(bill.Service).Name, Subcategory: k.Part(bill.Subcategory).Name, Name: part.Name,
+			}
 			if slices.Contains(by, bill.Service) {
 				meter.Service = ""
 			}
@@ -59,7 +61,8 @@ func (m Meter) label(full bool) string {
 	if full || strings.EqualFold(m.Name, "vCore") {
 		context = append(context, strings.Trim(strings.TrimPrefix(m.Subcategory, m.Service), " -"))
 	}
-	if context = slices.DeleteFunc(context, func(s string) bool { return s == "" }); len(context) > 0 {
+	context = slices.DeleteFunc(context, func(s string) bool { return s == "" })
+	if len(context) > 0 {
 		name += " (" + strings.Join(context, ", ") + ")"
 	}
 	return name
@@ -72,5 +75,6 @@ func Whereabouts(id string) string {
 	if len(segments) < 8 || segments[0] != "subscriptions" {
 		return id
 	}
-	return segments[1][:min(enough, len(segments[1]))] + "/" + segments[3] + "/" + strings.Join(segments[6:len(segments)-1], "/")
+	return segments[1][:min(enough, len(segments[1]))] + "/" + segments[3] + "/" +
+		strings.Join(segments[6:len(segments)-1], "/")
 }

@@ -25,15 +25,21 @@ func OpenLedger(coverage []bill.Coverage, q Question) (Ledger, error) {
 		return Ledger{}, ErrEmpty
 	}
 	on := func(basis bill.Basis) Ledger {
-		return Ledger{basis, q.Today, slices.DeleteFunc(slices.Clone(coverage), func(c bill.Coverage) bool { return c.Basis != basis })}
+		return Ledger{
+			basis, q.Today, slices.DeleteFunc(slices.Clone(coverage), func(c bill.Coverage) bool {
+				return c.Basis != basis
+			}),
+		}
 	}
 	actual, amortized := on(bill.Actual), on(bill.Amortized)
 	l, other := actual, amortized
-	if q.Basis == bill.Amortized || q.Basis == "" && (len(actual.months) == 0 || !actual.has(q.Month) && amortized.has(q.Month)) {
+	if q.Basis == bill.Amortized ||
+		q.Basis == "" && (len(actual.months) == 0 || !actual.has(q.Month) && amortized.has(q.Month)) {
 		l, other = amortized, actual
 	}
 	if len(l.months) == 0 {
-		return l, fmt.Errorf("no %s cost is loaded, only %s: ingest an export of %[1]s cost, or leave out --basis", l.basis, other.basis)
+		return l, fmt.Errorf("no %s cost is loaded, only %s: ingest an export of %[1]s cost, or leave out --basis",
+			l.basis, other.basis)
 	}
 	return l, nil
 }
@@ -64,11 +70,13 @@ func (l Ledger) require(month bill.Month) error {
 		for i+1 < len(l.months) && l.months[i+1].Month == l.months[i].Month+1 {
 			i++
 		}
-		if spans = append(spans, first.String()); l.months[i].Month != first {
+		spans = append(spans, first.String())
+		if l.months[i].Month != first {
 			spans[len(spans)-1] += " to " + l.months[i].Month.String()
 		}
 	}
-	return fmt.Errorf("no %s cost is loaded for %s: choose from %s, or ingest that month's export", l.basis, month, strings.Join(spans, ", "))
+	return fmt.Errorf("no %s cost is loaded for %s: choose from %s, or ingest that month's export", l.basis, month,
+		strings.Join(spans, ", "))
 }
 
 // Latest returns the last month with a settled day, or else the last.
@@ -133,7 +141,9 @@ func silentTail(c bill.Coverage) bill.Days {
 	if !daily {
 		return 0
 	}
-	return bill.Period{First: charged.Span(c.Month).Last + 1, Last: c.Month.Last()}.In(c.Month) & c.Covered &^ c.Unsettled
+	return bill.Period{
+		First: charged.Span(c.Month).Last + 1, Last: c.Month.Last(),
+	}.In(c.Month) & c.Covered &^ c.Unsettled
 }
 
 // known returns the days of a period for which there is data.

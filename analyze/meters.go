@@ -49,7 +49,8 @@ func (r Renames) Latest(m Meter) Meter {
 func (r Renames) bearing(f bill.Filter) []string {
 	var ids []string
 	for old, latest := range r {
-		if namesMeter(f.Dimension) && (strings.EqualFold(old.value(f.Dimension), f.Value) || strings.EqualFold(latest.value(f.Dimension), f.Value)) {
+		if namesMeter(f.Dimension) && (strings.EqualFold(old.value(f.Dimension), f.Value) ||
+			strings.EqualFold(latest.value(f.Dimension), f.Value)) {
 			ids = append(ids, old.ID)
 		}
 	}
@@ -76,7 +77,8 @@ func FindRenames(ctx context.Context, e Engine, scope queries.Scope) (Renames, e
 		if earlier, ok := spans[u.folded()]; ok {
 			u.Period = bill.Period{First: min(earlier.First, u.First), Last: max(earlier.Last, u.Last)}
 		}
-		if spans[u.folded()] = u.Period; u.Last >= latest[u.ID].Last {
+		spans[u.folded()] = u.Period
+		if u.Last >= latest[u.ID].Last {
 			latest[u.ID] = u
 		}
 	}

@@ -33,7 +33,8 @@ func (f *Frame) narrow(ctx context.Context, e Engine, q Question, periods ...bil
 	case len(currencies) == 0:
 		return fmt.Errorf("no %s cost is loaded for %s", f.Basis, window)
 	case q.Currency != "" && !slices.Contains(currencies, q.Currency):
-		return fmt.Errorf("there is no cost in %s for %s, only in %s: spend never converts", q.Currency, window, listed(currencies))
+		return fmt.Errorf("there is no cost in %s for %s, only in %s: spend never converts", q.Currency, window,
+			listed(currencies))
 	case q.Currency != "":
 		f.warnOfOtherCurrencies(q.Currency, currencies)
 		currencies = []bill.Currency{q.Currency}
@@ -47,20 +48,24 @@ func (f *Frame) narrow(ctx context.Context, e Engine, q Question, periods ...bil
 		return err
 	}
 	if len(scopes) > 1 {
-		return fmt.Errorf("%s has cost in %s, which are never added together: choose one, as in --currency %s", window, listed(currencies), scopes[0].Currency)
+		return fmt.Errorf("%s has cost in %s, which are never added together: choose one, as in --currency %s", window,
+			listed(currencies), scopes[0].Currency)
 	}
 	f.Scope, f.Currency = scopes[0].During(f.Period), scopes[0].Currency
 	return nil
 }
 
 func (f *Frame) warnOfOtherCurrencies(chosen bill.Currency, all []bill.Currency) {
-	if others := slices.DeleteFunc(slices.Clone(all), func(c bill.Currency) bool { return c == chosen }); len(others) > 0 {
+	others := slices.DeleteFunc(slices.Clone(all), func(c bill.Currency) bool { return c == chosen })
+	if len(others) > 0 {
 		f.Warn("cost in %s is left out", listed(others))
 	}
 }
 
 // filtered returns a scope for each currency in which the filters keep some line. There is at least one.
-func filtered(ctx context.Context, e Engine, all queries.Scope, currencies []bill.Currency, where []bill.Filter) ([]queries.Scope, error) {
+func filtered(
+	ctx context.Context, e Engine, all queries.Scope, currencies []bill.Currency, where []bill.Filter,
+) ([]queries.Scope, error) {
 	var scopes []queries.Scope
 	for _, all.Currency = range currencies {
 		scope, err := withFilters(ctx, e, all, where)
@@ -96,12 +101,15 @@ func holdsLines(ctx context.Context, e Engine, scope queries.Scope) (bool, error
 	if len(scope.Where) == 0 {
 		return true, nil // the ledger said so
 	}
-	found, err := queries.Collect(ctx, e, "any_line.sql", scope, func(rows *sql.Rows, one *int) error { return rows.Scan(one) })
+	found, err := queries.Collect(ctx, e, "any_line.sql", scope,
+		func(rows *sql.Rows, one *int) error { return rows.Scan(one) })
 	return len(found) > 0, err
 }
 
 // explainNoMatch finds the filter at fault, and suggests the nearest value.
-func explainNoMatch(ctx context.Context, e Engine, all queries.Scope, currencies []bill.Currency, where []bill.Filter) error {
+func explainNoMatch(
+	ctx context.Context, e Engine, all queries.Scope, currencies []bill.Currency, where []bill.Filter,
+) error {
 	for _, filter := range where {
 		var names []string
 		for _, all.Currency = range currencies {
@@ -118,7 +126,8 @@ func explainNoMatch(ctx context.Context, e Engine, all queries.Scope, currencies
 		if near := words.Nearest(filter.Value, names); near != "" {
 			return fmt.Errorf("%w: did you mean %q?", cause, near)
 		}
-		if names = slices.DeleteFunc(names, func(name string) bool { return name == "" }); len(names) == 0 {
+		names = slices.DeleteFunc(names, func(name string) bool { return name == "" })
+		if len(names) == 0 {
 			return fmt.Errorf("%w, or any other value of %s", cause, filter.Dimension)
 		}
 		return fmt.Errorf("%w: the values with most cost are %s", cause, listed(names[:min(len(names), 5)]))

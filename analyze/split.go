@@ -13,7 +13,8 @@ import (
 const (
 	// coverageMove is the least change in the covered share of usage that counts as one.
 	coverageMove = 0.01
-	// blockJump is the least ratio between two layouts' rates that betrays a block size; the smallest common block is 10.
+	// blockJump is the least ratio between two layouts' rates that betrays a block size; the smallest common block is
+	// 10.
 	blockJump = 5
 )
 
@@ -126,12 +127,15 @@ func tallies(usage []*slice) [2]tally {
 	both := [2]tally{{days: daySet{}}, {days: daySet{}}}
 	for _, s := range usage {
 		t := &both[s.side]
-		t.cost, t.quantity, t.weekend = t.cost.Add(s.cost), t.quantity.Add(s.quantity.Decimal), t.weekend.Add(s.weekend.Decimal)
+		t.cost = t.cost.Add(s.cost)
+		t.quantity = t.quantity.Add(s.quantity.Decimal)
+		t.weekend = t.weekend.Add(s.weekend.Decimal)
 		if s.charge == coveredUsage {
 			t.covered = t.covered.Add(s.quantity.Decimal)
 		}
 		if s.fxRatio.IsPositive() {
-			t.converted, t.priced = t.converted.Add(s.cost.Decimal()), t.priced.Add(bill.Ratio(s.cost.Decimal(), s.fxRatio.Decimal))
+			t.converted = t.converted.Add(s.cost.Decimal())
+			t.priced = t.priced.Add(bill.Ratio(s.cost.Decimal(), s.fxRatio.Decimal))
 		}
 		t.days[s.month.Month()] |= s.days
 	}

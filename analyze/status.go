@@ -53,7 +53,8 @@ func Status(ctx context.Context, b Books, only bill.Month, today bill.Day) (Inve
 	inv.Months = slices.DeleteFunc(inv.Months, func(s Stock) bool { return s.Month != only || s.State == "" })
 	inv.Restatements = slices.DeleteFunc(inv.Restatements, func(r bill.Restatement) bool { return r.Month != only })
 	runs := inv.Activity[only]
-	if clear(inv.Activity); runs > 0 {
+	clear(inv.Activity)
+	if runs > 0 {
 		inv.Activity[only] = runs
 	} else if len(inv.Months) == 0 {
 		return inv, fmt.Errorf("nothing is loaded for %s: leave out --month to see what is", only)
@@ -96,7 +97,9 @@ func Prunable(coverage []bill.Coverage, keep int, today bill.Day) Pruning {
 			newest = max(newest, c.Month)
 		}
 	}
-	old := slices.DeleteFunc(stocks(coverage, today), func(s Stock) bool { return s.State == "" || s.Thinned || int(newest-s.Month) < keep })
+	old := slices.DeleteFunc(stocks(coverage, today), func(s Stock) bool {
+		return s.State == "" || s.Thinned || int(newest-s.Month) < keep
+	})
 	for _, s := range old {
 		if (s.State == bill.Open || s.Missing != 0) && !slices.Contains(p.Spared, s.Month) {
 			p.Spared = append(p.Spared, s.Month)

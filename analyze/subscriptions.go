@@ -34,7 +34,8 @@ func (c Comparison) unevenSubscriptions(all sides) map[string]uneven {
 				if !known {
 					u.days = sides{{}, {}}
 				}
-				if u.name, u.days[side][month] = cmp.Or(s.Name, s.Subscription), all[side][month]; !coverage.Monthly {
+				u.name, u.days[side][month] = cmp.Or(s.Name, s.Subscription), all[side][month]
+				if !coverage.Monthly {
 					u.days[side][month] &= s.Covered
 				}
 				found[s.Subscription] = u
@@ -55,18 +56,24 @@ func (c *Comparison) warnOfSubscriptions(found map[string]uneven, days sides, al
 			costs[s.subscription] = costs[s.subscription].Add(s.cost)
 		}
 	}
-	ids := slices.SortedFunc(maps.Keys(costs), func(a, b string) int { return cmp.Or(costs[b].Cmp(costs[a]), cmp.Compare(a, b)) })
+	ids := slices.SortedFunc(maps.Keys(costs), func(a, b string) int {
+		return cmp.Or(costs[b].Cmp(costs[a]), cmp.Compare(a, b))
+	})
 	for _, id := range ids[:min(len(ids), mostNamed)] {
 		u, cost := found[id], c.Currency.Format(costs[id])
 		switch {
 		case u.days[now].len() == 0:
-			c.Warn("subscription %s (%s in %s) is absent from %s: that is no saving unless it was closed, so check its export", u.name, cost, c.Before, c.Period)
+			c.Warn(
+				"subscription %s (%s in %s) is absent from %s: that is no saving unless it was closed, so check its export",
+				u.name, cost, c.Before, c.Period)
 		case u.days[before].len() == 0:
-			c.Warn("subscription %s (%s in %s) is absent from %s: either it is new, or its earlier export is missing", u.name, cost, c.Period, c.Before)
+			c.Warn("subscription %s (%s in %s) is absent from %s: either it is new, or its earlier export is missing",
+				u.name, cost, c.Period, c.Before)
 		default:
 			for side, period := range []bill.Period{c.Before, c.Period} {
 				if missing := days[side].len() - u.days[side].len(); missing > 0 {
-					c.Warn("subscription %s is missing %s of %s, so its cost is too low: check its export", u.name, words.Count(missing, "day"), period)
+					c.Warn("subscription %s is missing %s of %s, so its cost is too low: check its export", u.name,
+						words.Count(missing, "day"), period)
 				}
 			}
 		}

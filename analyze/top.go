@@ -96,13 +96,18 @@ func Top(ctx context.Context, e Engine, q Question, r Ranking) (Movers, error) {
 			days.gappy[id] = u.days
 		}
 	}
-	g := grouping{Scope: c.Scope, By: KeyDimensions(r.By), Apart: slices.Sorted(maps.Keys(apart)), CostsOnly: r.CostsOnly}
+	g := grouping{
+		Scope: c.Scope, By: KeyDimensions(r.By), Apart: slices.Sorted(maps.Keys(apart)), CostsOnly: r.CostsOnly,
+	}
 	all, err := c.slices(ctx, e, &g)
 	if err != nil {
 		return Movers{}, err
 	}
 	c.warnOfSubscriptions(apart, days.all, all)
-	m := Movers{Comparison: c, By: r.By, MissingDays: c.Before.Len() + c.Period.Len() - days.all[before].len() - days.all[now].len()}
+	m := Movers{
+		Comparison: c, By: r.By,
+		MissingDays: c.Before.Len() + c.Period.Len() - days.all[before].len() - days.all[now].len(),
+	}
 	m.Total, m.Rows = Row{Label: "Total", slices: all}, rowsOf(all)
 	m.sum(&m.Total, days, apart, r)
 	for i := range m.Rows {
@@ -118,7 +123,10 @@ func Top(ctx context.Context, e Engine, q Question, r Ranking) (Movers, error) {
 
 // slices reads both sides, with renamed meters under their latest names.
 func (c Comparison) slices(ctx context.Context, e Engine, g *grouping) (all []*slice, err error) {
-	window := bill.Period{First: min(c.Before.First, c.Period.First).Month().First(), Last: max(c.Before.Last, c.Period.Last).Month().Last()}
+	window := bill.Period{
+		First: min(c.Before.First, c.Period.First).Month().First(),
+		Last:  max(c.Before.Last, c.Period.Last).Month().Last(),
+	}
 	if err := g.findRenames(ctx, e, window); err != nil {
 		return nil, err
 	}
@@ -185,7 +193,9 @@ func (m *Movers) rank(r Ranking) {
 	}
 	for i, row := range m.Rows {
 		moved := row.Change.Sub(row.Effects.Calendar).Round(bill.DataPlaces).Abs().Mul(whole(100))
-		m.Rows[i].Flagged = !r.CostsOnly && !moved.IsZero() && moved.Cmp(row.Previous.Abs().Mul(bounds.OfPrevious)) >= 0 && moved.Cmp(m.Total.Cost.Abs().Mul(bounds.OfTotal)) >= 0
+		m.Rows[i].Flagged = !r.CostsOnly && !moved.IsZero() &&
+			moved.Cmp(row.Previous.Abs().Mul(bounds.OfPrevious)) >= 0 &&
+			moved.Cmp(m.Total.Cost.Abs().Mul(bounds.OfTotal)) >= 0
 	}
 	slices.SortFunc(m.Rows, func(a, b Row) int {
 		order := b.Change.Abs().Cmp(a.Change.Abs())
@@ -221,7 +231,9 @@ func (m *Movers) Keep(wanted func(i int, row Row) bool) {
 			kept = append(kept, row)
 			continue
 		}
-		rest.Cost, rest.Previous, rest.Change = rest.Cost.Add(row.Cost), rest.Previous.Add(row.Previous), rest.Change.Add(row.Change)
+		rest.Cost = rest.Cost.Add(row.Cost)
+		rest.Previous = rest.Previous.Add(row.Previous)
+		rest.Change = rest.Change.Add(row.Change)
 		rest.Absent = rest.Absent.Add(row.Absent)
 		rest.Effects.add(row.Effects)
 		m.Rest, m.Others = &rest, m.Others+1

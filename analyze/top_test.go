@@ -65,11 +65,14 @@ func workdays(day bill.Day) kit.Line {
 // March 2022 has 23 weekdays and 8 weekend days; April has 21 and 9.
 func TestAChangeSplitsIntoItsCauses(t *testing.T) {
 	t.Parallel()
-	march, april := func(l ...kit.Line) []kit.Line { return kit.Daily("2022-03", l...) }, func(l ...kit.Line) []kit.Line { return kit.Daily("2022-04", l...) }
+	march := func(l ...kit.Line) []kit.Line { return kit.Daily("2022-03", l...) }
+	april := func(l ...kit.Line) []kit.Line { return kit.Daily("2022-04", l...) }
 	stored := func(gb string) kit.Line {
 		return kit.Line{Service: "Storage", Meter: "Data Stored", Unit: "1 GB/Month", Quantity: gb, Price: "0.02"}
 	}
-	purchase := kit.Line{Service: "Virtual Machines", Meter: "D4s v3", ChargeType: "Purchase", Quantity: "1", Price: "5000"}
+	purchase := kit.Line{
+		Service: "Virtual Machines", Meter: "D4s v3", ChargeType: "Purchase", Quantity: "1", Price: "5000",
+	}
 	for name, c := range map[string]struct {
 		runs []kit.Run
 		want effects
@@ -86,33 +89,41 @@ func TestAChangeSplitsIntoItsCauses(t *testing.T) {
 			months(kit.On("2022-03-03"), kit.On("2022-04-05", kit.Line{Quantity: "12"})), effects{analyze.Volume: "2"},
 		},
 		"exchange rate": {
-			inLayout(kit.MCA, months(march(kit.Line{Cost: "8", ExchangeRate: "0.8", Currency: "EUR"}), april(kit.Line{Cost: "9", ExchangeRate: "0.9", Currency: "EUR"}))),
+			inLayout(kit.MCA, months(march(kit.Line{Cost: "8", ExchangeRate: "0.8", Currency: "EUR"}),
+				april(kit.Line{Cost: "9", ExchangeRate: "0.9", Currency: "EUR"}))),
 			effects{analyze.Calendar: "-8", analyze.FX: "30"},
 		},
 		"a reservation takes over half": {
-			months(march(kit.Line{Quantity: "8"}), april(kit.Line{}, kit.Line{Price: "0", PricingModel: "Reservation", Commitment: "r1"})),
+			months(march(kit.Line{Quantity: "8"}),
+				april(kit.Line{}, kit.Line{Price: "0", PricingModel: "Reservation", Commitment: "r1"})),
 			effects{analyze.Calendar: "-2", analyze.Commitment: "-30"},
 		},
 		"new and stopped": {
-			months(march(kit.Line{Meter: "Cloud Pipeline Activity"}), april(kit.Line{Quantity: "8"})), effects{analyze.New: "60", analyze.Stopped: "-31"},
+			months(march(kit.Line{Meter: "Cloud Pipeline Activity"}), april(kit.Line{Quantity: "8"})),
+			effects{analyze.New: "60", analyze.Stopped: "-31"},
 		},
 		"last month's purchase": {
-			months(slices.Concat(march(), kit.On("2022-03-12", purchase)), april()), effects{analyze.Calendar: "-1", analyze.Purchases: "-5000"},
+			months(slices.Concat(march(), kit.On("2022-03-12", purchase)), april()),
+			effects{analyze.Calendar: "-1", analyze.Purchases: "-5000"},
 		},
 		"free before": {months(march(kit.Line{Price: "0"}), april()), effects{analyze.Other: "30"}},
 		"another unit is no price rise": {
-			months(march(kit.Line{Quantity: "400", Price: "0.0025"}), april(kit.Line{Unit: "100 Hours"})), effects{analyze.Other: "-1"},
+			months(march(kit.Line{Quantity: "400", Price: "0.0025"}), april(kit.Line{Unit: "100 Hours"})),
+			effects{analyze.Other: "-1"},
 		},
 		"another layout with a block size is no price rise": {
-			slices.Concat(kit.Closed(march(kit.Line{Quantity: "400", Price: "0.0025"})), inLayout(kit.MCA, kit.Closed(april()))), effects{analyze.Other: "-1"},
+			slices.Concat(kit.Closed(march(kit.Line{Quantity: "400", Price: "0.0025"})),
+				inLayout(kit.MCA, kit.Closed(april()))), effects{analyze.Other: "-1"},
 		},
 		"another layout alone is no change": {
-			slices.Concat(kit.Closed(march()), inLayout(kit.FOCUS, kit.Closed(april()))), effects{analyze.Calendar: "-1"},
+			slices.Concat(kit.Closed(march()), inLayout(kit.FOCUS, kit.Closed(april()))),
+			effects{analyze.Calendar: "-1"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			wantEffects(t, rank(t, kit.StoreOf(t, c.runs...), analyze.Question{}, analyze.Ranking{}).Total.Effects, c.want)
+			wantEffects(t, rank(t, kit.StoreOf(t, c.runs...), analyze.Question{}, analyze.Ranking{}).Total.Effects,
+				c.want)
 		})
 	}
 }
@@ -122,18 +133,25 @@ func TestRenamesCaseAndBillingByPipelineAreNoChange(t *testing.T) {
 	const id = "27827eb0-0000-4000-8000-00000000000a"
 	factory := kit.Factory("adf-main")
 	s := kit.Store(t,
-		kit.Daily("2022-03", kit.Line{Quantity: "8", MeterID: id, Meter: "Data Movement", Resource: strings.ToUpper(factory), Region: "EastUS", Tags: map[string]string{"Team": "Data"}}),
+		kit.Daily("2022-03", kit.Line{
+			Quantity: "8", MeterID: id, Meter: "Data Movement", Resource: strings.ToUpper(factory), Region: "EastUS",
+			Tags: map[string]string{"Team": "Data"},
+		}),
 		kit.Daily("2022-04",
 			kit.Line{MeterID: strings.ToUpper(id), Tags: map[string]string{"team": "data"}},
 			kit.Line{MeterID: id, Resource: factory + "/pipelines/load", Tags: map[string]string{"team": "data"}}))
-	for _, by := range []bill.Dimension{bill.Meter, bill.Resource, "resource_group", "region", "subscription", bill.Tag("team")} {
+	for _, by := range []bill.Dimension{
+		bill.Meter, bill.Resource, "resource_group", "region", "subscription", bill.Tag("team"),
+	} {
 		m := rank(t, s, analyze.Question{}, analyze.Ranking{By: []bill.Dimension{by}})
 		if len(m.Rows) != 1 || m.Rows[0].Flagged {
 			t.Fatalf("by %s: got %+v, want one row that is no driver", by, m.Rows)
 		}
 		wantEffects(t, m.Rows[0].Effects, effects{analyze.Calendar: "-2"})
 	}
-	filtered := rank(t, s, analyze.Question{Where: []bill.Filter{{Dimension: bill.Meter, Value: "cloud data movement"}}}, analyze.Ranking{})
+	filtered := rank(t, s, analyze.Question{
+		Where: []bill.Filter{{Dimension: bill.Meter, Value: "cloud data movement"}},
+	}, analyze.Ranking{})
 	wantAmount(t, "March under the meter's new name", filtered.Total.Previous, "62")
 }
 
@@ -165,7 +183,8 @@ func TestADriverNamesItsResourceQuantitiesAndDay(t *testing.T) {
 	s := kit.Store(t, kit.Between("2022-03-01", "2022-04-30"),
 		kit.Between("2022-03-01", "2022-04-10", busy("100")), kit.Between("2022-04-11", "2022-04-30", busy("300")))
 	d := rank(t, s, analyze.Question{}, analyze.Ranking{}).Rows[0].Driver
-	if d == nil || d.Since == nil || *d.Since != kit.Day("2022-04-11") || len(d.Resources) != 1 || d.Resources[0].Name != "adf-busy" {
+	if d == nil || d.Since == nil || *d.Since != kit.Day("2022-04-11") || len(d.Resources) != 1 ||
+		d.Resources[0].Name != "adf-busy" {
 		t.Fatalf("got %+v", d)
 	}
 	// 31 × 104 before; 10 × 104 + 20 × 304 now.

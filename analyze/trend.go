@@ -72,7 +72,9 @@ func Trend(ctx context.Context, e Engine, q Question, s Spread) (Timeline, error
 	if len(s.By) == 0 {
 		s.By = []bill.Dimension{bill.Meter}
 	}
-	t := Timeline{Heading: f.Heading, Period: f.Period, By: s.By, Daily: s.Daily, Columns: f.columns(s.Daily), Rows: []Line{}}
+	t := Timeline{
+		Heading: f.Heading, Period: f.Period, By: s.By, Daily: s.Daily, Columns: f.columns(s.Daily), Rows: []Line{},
+	}
 	g := grouping{Scope: f.Scope, By: KeyDimensions(s.By), CostsOnly: true}
 	if err := g.findRenames(ctx, e, f.Period); err != nil {
 		return t, err
@@ -81,7 +83,9 @@ func Trend(ctx context.Context, e Engine, q Question, s Spread) (Timeline, error
 	if s.Daily {
 		name = "trend_days.sql"
 	}
-	cells, err := queries.Collect(ctx, e, name, g, func(rows *sql.Rows, d *detail) error { return g.scan(rows.Scan, &d.group, &d.day, &d.cost) })
+	cells, err := queries.Collect(ctx, e, name, g, func(rows *sql.Rows, d *detail) error {
+		return g.scan(rows.Scan, &d.group, &d.day, &d.cost)
+	})
 	t.fill(cells)
 	t.rank(s.Limit)
 	return t, err
@@ -119,12 +123,18 @@ func frameTrend(ctx context.Context, e Engine, q Question, s Spread) (Frame, err
 func (f Frame) columns(daily bool) []Column {
 	columns, known := []Column{}, f.Ledger.known(f.Period)
 	for day := f.Period.First; daily && day <= f.Period.Last; day++ {
-		columns = append(columns, Column{Name: day.String(), Period: bill.Period{First: day, Last: day}, Loaded: known.has(day), Complete: known.has(day)})
+		columns = append(columns, Column{
+			Name: day.String(), Period: bill.Period{First: day, Last: day}, Loaded: known.has(day),
+			Complete: known.has(day),
+		})
 	}
 	for _, month := range f.Period.Months() {
 		if !daily {
 			whole := known[month] == month.Days() && f.Ledger.Settled(month) == month.Period()
-			columns = append(columns, Column{Name: month.String(), Period: f.Period.In(month).Span(month), Loaded: known[month] != 0, Complete: whole})
+			columns = append(columns, Column{
+				Name: month.String(), Period: f.Period.In(month).Span(month), Loaded: known[month] != 0,
+				Complete: whole,
+			})
 		}
 	}
 	return columns
@@ -136,14 +146,18 @@ func (t *Timeline) fill(cells []detail) {
 		id := cell.key.id()
 		at, known := index[id]
 		if !known {
-			at, index[id], t.Rows = len(t.Rows), len(t.Rows), append(t.Rows, Line{Key: cell.key, Costs: make([]bill.Money, len(t.Columns))})
+			at = len(t.Rows)
+			index[id] = len(t.Rows)
+			t.Rows = append(t.Rows, Line{Key: cell.key, Costs: make([]bill.Money, len(t.Columns))})
 		}
 		across := int(cell.day.Month() - t.First.Month())
 		if t.Daily {
 			across = int(cell.day - t.First)
 		}
 		row := &t.Rows[at]
-		row.Key, row.Costs[across], row.Cost = row.Key.preferred(cell.key), row.Costs[across].Add(cell.cost), row.Cost.Add(cell.cost)
+		row.Key = row.Key.preferred(cell.key)
+		row.Costs[across] = row.Costs[across].Add(cell.cost)
+		row.Cost = row.Cost.Add(cell.cost)
 		t.Columns[across].Cost, t.Cost = t.Columns[across].Cost.Add(cell.cost), t.Cost.Add(cell.cost)
 	}
 }
@@ -199,7 +213,8 @@ func (t Timeline) Rounded(places int32) Timeline {
 	for i, line := range lines {
 		lines[i].Cost = bill.Sum(line.Costs...)
 	}
-	if t.Rows = lines[:len(t.Rows)]; t.Rest != nil {
+	t.Rows = lines[:len(t.Rows)]
+	if t.Rest != nil {
 		t.Rest = &lines[len(t.Rows)]
 	}
 	return t

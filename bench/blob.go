@@ -35,7 +35,8 @@ func (b *bench) withContainer(action func(c *container.Client, url string) error
 	defer stop()
 	key := base64.StdEncoding.EncodeToString([]byte(rand.Text()))
 	server := exec.CommandContext(ctx, filepath.Join(b.azuriteTools, "azurite-blob"),
-		"--blobHost", "127.0.0.1", "--blobPort", "0", "--inMemoryPersistence", "--disableTelemetry", "--skipApiVersionCheck", "--silent")
+		"--blobHost", "127.0.0.1", "--blobPort", "0", "--inMemoryPersistence", "--disableTelemetry",
+		"--skipApiVersionCheck", "--silent")
 	server.Env = append(os.Environ(), "AZURITE_ACCOUNTS=bench:"+key)
 	output, err := server.StdoutPipe()
 	if err = errors.Join(err, server.Start()); err != nil {
@@ -77,8 +78,14 @@ func (b *bench) azurite() error {
 		if err := errors.Join(b.upload(c, e.part), b.upload(c, filepath.Join(e.folder, "manifest.json"))); err != nil {
 			return err
 		}
-		download := command{args: []string{"curl", "--silent", "--fail", "--noproxy", "*", "--output", os.DevNull, strings.Replace(url, "?", "/run/"+part+"?", 1)}}
-		taken, err := b.inTurn(b.load(url, b.path("store-blob"), e.total), download, b.load(e.folder, b.path("store-one"), e.total))
+		download := command{
+			args: []string{
+				"curl", "--silent", "--fail", "--noproxy", "*", "--output", os.DevNull,
+				strings.Replace(url, "?", "/run/"+part+"?", 1),
+			},
+		}
+		taken, err := b.inTurn(b.load(url, b.path("store-blob"), e.total), download,
+			b.load(e.folder, b.path("store-one"), e.total))
 		if err != nil {
 			return err
 		}
@@ -97,7 +104,8 @@ func (b *bench) upload(c *container.Client, path string) error {
 		return err
 	}
 	defer file.Close()
-	_, err = c.NewBlockBlobClient("run/"+filepath.Base(path)).UploadFile(b.ctx, file, &blockblob.UploadFileOptions{BlockSize: 4 << 20})
+	_, err = c.NewBlockBlobClient("run/"+filepath.Base(path)).
+		UploadFile(b.ctx, file, &blockblob.UploadFileOptions{BlockSize: 4 << 20})
 	return err
 }
 
@@ -134,11 +142,15 @@ func (b *bench) uploadDailyRuns(c *container.Client) (blobs int, want total, err
 		one := []series{describe(kinds[0], kinds[0].meters[0], "vm", regions[0], subscription, 0)}
 		for day := (lastMonth - 24).First(); day <= lastMonth.Last() && ctx.Err() == nil; day++ {
 			period := bill.Period{First: day.Month().First(), Last: day}
-			r := exportRun{fmt.Sprint("daily-", subscription), "/subscriptions/" + guid("subscription", subscription), "ActualCost", period, day + 1}
+			r := exportRun{
+				fmt.Sprint("daily-", subscription), "/subscriptions/" + guid("subscription", subscription),
+				"ActualCost", period, day + 1,
+			}
 			var content bytes.Buffer
 			each, _ := writeLines(&content, one, period, period.Len(), false) // a buffer takes everything
 			for _, part := range parts {
-				if put(path.Join(r.folder(), part), content.Bytes()); day == day.Month().Last() {
+				put(path.Join(r.folder(), part), content.Bytes())
+				if day == day.Month().Last() {
 					want = want.plus(each)
 				}
 			}

@@ -34,7 +34,8 @@ func (b *bench) unchanged(source, store string) command {
 	c := b.ask(store, "ingest", source, "--format", "json")
 	c.check = func(printed string) error {
 		var receipt struct{ Loaded *[]json.RawMessage }
-		if err := json.Unmarshal([]byte(printed), &receipt); err != nil || receipt.Loaded == nil || len(*receipt.Loaded) > 0 {
+		if err := json.Unmarshal([]byte(printed), &receipt); err != nil || receipt.Loaded == nil ||
+			len(*receipt.Loaded) > 0 {
 			return fmt.Errorf("want nothing loaded, got %.200s", printed)
 		}
 		return nil

@@ -14,7 +14,8 @@ const (
 	spikingResource = "adf-spiking"
 )
 
-// meter is a made-up price in millionths of a dollar, and a day's usual quantity. A steady meter is billed by the clock.
+// meter is a made-up price in millionths of a dollar, and a day's usual quantity. A steady meter is billed by the
+// clock.
 type meter struct {
 	subcategory, name, unit string
 	price                   int64
@@ -30,9 +31,10 @@ type kind struct {
 }
 
 var kinds = []kind{
-	{"Virtual Machines", "Microsoft.Compute/virtualMachines", "vm", `{"UsageType":"ComputeHR","ServiceType":"Standard_D4s_v5","VCPUs":4}`, 12, []meter{
-		{"Dsv5 Series", "D4s v5", "1 Hour", 192_000, 24, true},
-	}},
+	{"Virtual Machines", "Microsoft.Compute/virtualMachines", "vm",
+		`{"UsageType":"ComputeHR","ServiceType":"Standard_D4s_v5","VCPUs":4}`, 12, []meter{
+			{"Dsv5 Series", "D4s v5", "1 Hour", 192_000, 24, true},
+		}},
 	{"Storage", "Microsoft.Compute/disks", "disk", "", 16, []meter{
 		{"Premium SSD Managed Disks", "P10 LRS Disk", "1/Month", 19_710_000, 0.033336, true},
 		{"Standard SSD Managed Disks", "E4 LRS Disk Operations", "10K", 2_000, 30, false},
@@ -65,9 +67,13 @@ var kinds = []kind{
 }
 
 var (
-	regions = []string{"EastUS", "EastUS2", "WestUS2", "WestEurope", "NorthEurope", "UKSouth", "SoutheastAsia", "AustraliaEast"}
-	teams   = []string{"retail", "finance", "logistics", "search", "identity", "billing", "mobile", "support", "research", "platform"}
-	stages  = []string{"prod", "prod", "test", "dev"}
+	regions = []string{
+		"EastUS", "EastUS2", "WestUS2", "WestEurope", "NorthEurope", "UKSouth", "SoutheastAsia", "AustraliaEast",
+	}
+	teams = []string{
+		"retail", "finance", "logistics", "search", "identity", "billing", "mobile", "support", "research", "platform",
+	}
+	stages = []string{"prod", "prod", "test", "dev"}
 )
 
 // series is a resource and meter, with the text that its lines share.
@@ -105,7 +111,8 @@ func estate() []series {
 const (
 	eaCost   = "CostInBillingCurrency"
 	eaHeader = "InvoiceSectionName,AccountName,AccountOwnerId,SubscriptionId,SubscriptionName,ResourceGroup,ResourceLocation,Date," +
-		"ProductName,MeterCategory,MeterSubCategory,MeterId,MeterName,MeterRegion,UnitOfMeasure,Quantity,EffectivePrice," + eaCost + "," +
+		"ProductName,MeterCategory,MeterSubCategory,MeterId,MeterName,MeterRegion,UnitOfMeasure,Quantity,EffectivePrice," +
+		eaCost + "," +
 		"CostCenter,ConsumedService,ResourceId,Tags,OfferId,AdditionalInfo,ServiceInfo1,ServiceInfo2,ResourceName,ReservationId," +
 		"ReservationName,UnitPrice,ProductOrderId,ProductOrderName,Term,PublisherType,PublisherName,ChargeType,Frequency,PricingModel," +
 		"AvailabilityZone,BillingAccountId,BillingAccountName,BillingCurrencyCode,BillingPeriodStartDate,BillingPeriodEndDate," +
@@ -120,15 +127,19 @@ func describe(k kind, m meter, name, region string, subscription, groupNumber in
 	center, meterID := fmt.Sprint("CC-", 4100+subscription), guid(k.service, m.subcategory, m.name, region)
 	namespace, _, _ := strings.Cut(k.provider, "/")
 	price := string(appendScaled(nil, m.price, 6))
-	tags := fmt.Sprintf(`"env": "%s","team": "%s","cost-center": "%s","app": "%s-%02d"`, stage, team, center, team, groupNumber)
+	tags := fmt.Sprintf(`"env": "%s","team": "%s","cost-center": "%s","app": "%s-%02d"`, stage, team, center, team,
+		groupNumber)
 	line := strings.Join([]string{
 		team, team + " account", team + "@example.com", id, team + "-" + stage, group, region, gap,
-		strings.TrimPrefix(m.subcategory+" - "+m.name+" - "+region, " - "), k.service, m.subcategory, meterID, m.name, region, m.unit, gap, price, gap,
-		center, namespace, fmt.Sprintf("/subscriptions/%s/resourceGroups/%s/providers/%s/%s%s", id, group, k.provider, name, gap),
+		strings.TrimPrefix(m.subcategory+" - "+m.name+" - "+region, " - "), k.service, m.subcategory, meterID, m.name,
+		region, m.unit, gap, price, gap,
+		center, namespace, fmt.Sprintf("/subscriptions/%s/resourceGroups/%s/providers/%s/%s%s", id, group, k.provider,
+			name, gap),
 		csvQuoted(tags), "MS-AZR-0017P", csvQuoted(k.info), "", "", name, "",
 		"", price, "", "", "", "Azure", "Microsoft", "Usage", "UsageBased", "OnDemand",
 		"", account, "Made-up Ltd", "USD", gap,
-		account, `"Made-up, Ltd"`, fmt.Sprint(700 + subscription%len(teams)), "True", "AAA-" + meterID[:5], price, "", "Compute",
+		account, `"Made-up, Ltd"`, fmt.Sprint(700 + subscription%len(teams)), "True", "AAA-" + meterID[:5], price,
+		"", "Compute",
 		"", "", "", fmt.Sprint(3000 + subscription), strings.ToLower(region),
 	}, ",")
 	return series{m, [6]string(strings.Split(line+"\r\n", gap))}

@@ -47,7 +47,8 @@ type exportRun struct {
 
 func (r exportRun) folder() string {
 	month := r.period.First.Month()
-	return path.Join("costs", r.name, month.First().Time().Format("20060102")+"-"+month.Last().Time().Format("20060102"), guid(r))
+	return path.Join("costs", r.name,
+		month.First().Time().Format("20060102")+"-"+month.Last().Time().Format("20060102"), guid(r))
 }
 
 func (r exportRun) manifest(rowsPerPart int, parts ...string) []byte {
@@ -57,8 +58,12 @@ func (r exportRun) manifest(rowsPerPart int, parts ...string) []byte {
 		blobs = append(blobs, object{"blobName": path.Join(r.folder(), part), "dataRowCount": rowsPerPart})
 	}
 	text, _ := json.Marshal(object{ // plain values always encode
-		"manifestVersion": "2024-04-01", "blobCount": len(parts), "dataRowCount": rowsPerPart * len(parts), "blobs": blobs,
-		"exportConfig": object{"exportName": r.name, "type": r.dataset, "resourceId": r.scope + "/providers/Microsoft.CostManagement/exports/" + r.name},
+		"manifestVersion": "2024-04-01", "blobCount": len(parts), "dataRowCount": rowsPerPart * len(parts),
+		"blobs": blobs,
+		"exportConfig": object{
+			"exportName": r.name, "type": r.dataset,
+			"resourceId": r.scope + "/providers/Microsoft.CostManagement/exports/" + r.name,
+		},
 		"runInfo": object{
 			"runId": guid(r), "submittedTime": r.submitted.String() + "T09:00:00Z",
 			"startDate": r.period.First.String() + "T00:00:00", "endDate": r.period.Last.String() + "T00:00:00Z",
@@ -69,8 +74,13 @@ func (r exportRun) manifest(rowsPerPart int, parts ...string) []byte {
 
 // export writes a month of a million lines, unless an earlier call has.
 func (b *bench) export(month bill.Month, f form) (export, error) {
-	r := exportRun{"daily", "/providers/Microsoft.Billing/billingAccounts/" + account, "ActualCost", month.Period(), month.Last() + 6}
-	part := "part_0_0001" + map[form]string{plain: ".csv", passing: ".csv", allUnique: ".csv", gzipped: ".csv.gz", focusParquet: ".snappy.parquet"}[f]
+	r := exportRun{
+		"daily", "/providers/Microsoft.Billing/billingAccounts/" + account, "ActualCost", month.Period(),
+		month.Last() + 6,
+	}
+	part := "part_0_0001" + map[form]string{
+		plain: ".csv", passing: ".csv", allUnique: ".csv", gzipped: ".csv.gz", focusParquet: ".snappy.parquet",
+	}[f]
 	if f == focusParquet {
 		r.dataset = "FocusCost"
 	}
@@ -92,7 +102,8 @@ func (b *bench) export(month bill.Month, f form) (export, error) {
 		return e, err
 	}
 	text, err := json.Marshal(e.total)
-	return e, errors.Join(err, os.WriteFile(filepath.Join(e.folder, "manifest.json"), r.manifest(linesPerMonth, part), 0o666), os.WriteFile(kept, text, 0o666))
+	return e, errors.Join(err, os.WriteFile(filepath.Join(e.folder, "manifest.json"), r.manifest(linesPerMonth, part),
+		0o666), os.WriteFile(kept, text, 0o666))
 }
 
 func writeCSV(path string, month bill.Month, f form) (total, error) {
@@ -116,7 +127,8 @@ var focusQuery string
 func (b *bench) writeFocus(path string, month bill.Month) (total, error) {
 	source, err := b.export(month, plain)
 	if err == nil {
-		_, err = b.once(b.duckdb(":memory:", "set variable source = "+quoted(source.part)+"; copy (\n"+focusQuery+") to "+quoted(path)))
+		_, err = b.once(b.duckdb(":memory:",
+			"set variable source = "+quoted(source.part)+"; copy (\n"+focusQuery+") to "+quoted(path)))
 	}
 	return source.total, err
 }

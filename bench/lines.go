@@ -86,7 +86,8 @@ func (s *series) quantity(random *rand.Rand, day bill.Day, spiking bool) int64 {
 // appendScaled spells n / 10^places, for n that is not negative, without trailing zeros.
 func appendScaled(text []byte, n int64, places int) []byte {
 	unit := int64(decimal128.GetScaleMultiplier(places).LowBits())
-	if text = strconv.AppendInt(text, n/unit, 10); n%unit == 0 {
+	text = strconv.AppendInt(text, n/unit, 10)
+	if n%unit == 0 {
 		return text
 	}
 	point := len(text)

@@ -57,7 +57,8 @@ func run() error {
 	b := &bench{ctx: ctx, azuriteTools: cmp.Or(os.Getenv("SPEND_TEST_AZURITE"), ".tools/node_modules/.bin")}
 	flag.StringVar(&b.spend, "spend", "bin/spend", "the `program` to time")
 	flag.StringVar(&b.peers, "peers", "", "the `folder` that holds duckdb and python")
-	flag.StringVar(&b.dir, "keep", "", "keep exports and stores in this `folder`, and use its exports again (default: a temporary one; needs 11 GB)")
+	flag.StringVar(&b.dir, "keep", "",
+		"keep exports and stores in this `folder`, and use its exports again (default: a temporary one; needs 11 GB)")
 	flag.IntVar(&b.repeats, "repeats", 5, "run each command `n` times and take medians")
 	flag.Usage = usage
 	flag.Parse()
@@ -74,7 +75,8 @@ func run() error {
 		}
 		defer os.RemoveAll(b.dir)
 	}
-	fmt.Fprintf(os.Stdout, "%s/%s, %d cores, medians of %d runs\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.repeats)
+	fmt.Fprintf(os.Stdout, "%s/%s, %d cores, medians of %d runs\n\n", runtime.GOOS, runtime.GOARCH,
+		runtime.NumCPU(), b.repeats)
 	printHeader()
 	for _, r := range chosen {
 		if err := r.measure(b); err != nil {

@@ -41,7 +41,10 @@ func (b *bench) once(c command) (sample, error) {
 		return sample{}, fmt.Errorf("%s: %w\n%s", strings.Join(c.args, " "), err, &stderr)
 	}
 	state := process.ProcessState
-	s := sample{time.Since(start).Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), float64(state.SysUsage().(*syscall.Rusage).Maxrss)}
+	s := sample{
+		time.Since(start).Seconds(), (state.UserTime() + state.SystemTime()).Seconds(),
+		float64(state.SysUsage().(*syscall.Rusage).Maxrss),
+	}
 	if runtime.GOOS != "darwin" {
 		s.peak *= 1024
 	}

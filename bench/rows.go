@@ -21,7 +21,8 @@ func (b *bench) ingest() error {
 		return err
 	}
 	store := b.path("store-one")
-	taken, err := b.inTurn(b.load(e.folder, store, e.total), b.duckdbLoad(readCSV(e.part), eaCost, e.total), b.polarsLoad(e.part, e.total))
+	taken, err := b.inTurn(b.load(e.folder, store, e.total), b.duckdbLoad(readCSV(e.part), eaCost, e.total),
+		b.polarsLoad(e.part, e.total))
 	if err != nil {
 		return err
 	}
@@ -71,7 +72,8 @@ func (b *bench) ten() error {
 		return err
 	}
 	last := exports[len(exports)-1]
-	taken, err := b.inTurn(load, b.unchanged(b.path(string(plain)), load.output), b.load(last.folder, b.path("store-one"), last.total))
+	taken, err := b.inTurn(load, b.unchanged(b.path(string(plain)), load.output),
+		b.load(last.folder, b.path("store-one"), last.total))
 	if err != nil {
 		return err
 	}
@@ -89,12 +91,14 @@ func (b *bench) questions() error {
 		return err
 	}
 	before, now := exports[len(exports)-2], exports[len(exports)-1]
-	taken, err := b.inTurn(append(b.threeQuestions(load.output, now.total), b.duckdbGroup(before.part, now.part, before.total.plus(now.total)))...)
+	taken, err := b.inTurn(append(b.threeQuestions(load.output, now.total),
+		b.duckdbGroup(before.part, now.part, before.total.plus(now.total)))...)
 	if err != nil {
 		return err
 	}
 	for i, goal := range []float64{0.1, 1, 1} {
-		printBeside(questionNames[i]+" on ten million lines", taken[i], "DuckDB grouping two months' CSV", taken[3], wall, goal)
+		printBeside(questionNames[i]+" on ten million lines", taken[i], "DuckDB grouping two months' CSV", taken[3],
+			wall, goal)
 	}
 	return nil
 }
@@ -107,7 +111,8 @@ func (b *bench) threeQuestions(store string, month total, flags ...string) []com
 	top, report, anomalies := ask("top", "--format", "json"), ask("report"), ask("anomalies", "--format", "json")
 	top.check = func(printed string) error {
 		var answer struct{ Cost decimal.Decimal }
-		if err := json.Unmarshal([]byte(printed), &answer); err != nil || answer.Cost.Sub(month.Cost).Abs().GreaterThan(floatSlack) {
+		if err := json.Unmarshal([]byte(printed), &answer); err != nil ||
+			answer.Cost.Sub(month.Cost).Abs().GreaterThan(floatSlack) {
 			return fmt.Errorf("want a cost of %s, got %.200s", month.Cost, printed)
 		}
 		return nil
@@ -151,11 +156,13 @@ func (b *bench) unique() error {
 	}
 	store := b.path("store-unique")
 	for _, flags := range [][]string{nil, {"--memory-limit", "256MB", "--threads", "1"}} {
-		taken, err := b.inTurn(append([]command{b.load(e.folder, store, e.total, flags...)}, b.threeQuestions(store, e.total, flags...)...)...)
+		taken, err := b.inTurn(append([]command{b.load(e.folder, store, e.total, flags...)},
+			b.threeQuestions(store, e.total, flags...)...)...)
 		if err != nil {
 			return err
 		}
-		printAlone(strings.TrimSpace("Ingest a million lines that are each a series "+strings.Join(flags, " ")), taken[0])
+		printAlone(strings.TrimSpace("Ingest a million lines that are each a series "+strings.Join(flags, " ")),
+			taken[0])
 		for i, name := range questionNames {
 			printAlone(name+" on them", taken[i+1])
 		}
@@ -176,7 +183,9 @@ func (b *bench) hundred() error {
 		if err != nil {
 			return err
 		}
-		loads, all, last = sample{loads.wall + s.wall, loads.cpu + s.cpu, max(loads.peak, s.peak)}, all.plus(loaded), loaded
+		loads = sample{loads.wall + s.wall, loads.cpu + s.cpu, max(loads.peak, s.peak)}
+		all = all.plus(loaded)
+		last = loaded
 	}
 	if err := b.holds(store, all); err != nil {
 		return err

@@ -24,9 +24,11 @@ func (b *books) admit(run *store.Run) error {
 			continue
 		}
 		if grainOf(run) != grainOf(other) && mayShareSubscription(run, other) {
-			return undecidable(other, "one of them is a summary that does not say which subscriptions and resource groups it covers")
+			return undecidable(other,
+				"one of them is a summary that does not say which subscriptions and resource groups it covers")
 		}
-		indivisible = indivisible || other.Monthly || slices.ContainsFunc(other.Segments, func(s store.Segment) bool { return s.Thinned })
+		indivisible = indivisible || other.Monthly ||
+			slices.ContainsFunc(other.Segments, func(s store.Segment) bool { return s.Thinned })
 	}
 	all := append(slices.Clip(others), run)
 	if indivisible {
@@ -38,11 +40,13 @@ func (b *books) admit(run *store.Run) error {
 	return nil
 }
 
-// succeed makes a file that was overwritten in place retire its earlier version, unless it is now about other subscriptions.
+// succeed makes a file that was overwritten in place retire its earlier version, unless it is now about other
+// subscriptions.
 func succeed(run *store.Run, others []*store.Run) {
 	run.Scope = "file:" + run.ID
 	for _, old := range others {
-		if old.Location == run.Location && !hasScope(old) && old.Period.Overlaps(run.Period) && mayShareSubscription(run, old) {
+		if old.Location == run.Location && !hasScope(old) && old.Period.Overlaps(run.Period) &&
+			mayShareSubscription(run, old) {
 			run.Scope, run.Sequence = old.Scope, max(run.Sequence, old.Sequence+1)
 			if winner.Compare(old, run) > 0 {
 				run.AsOf, run.Modified = old.AsOf, old.Modified
@@ -99,11 +103,14 @@ func checkWholeMonths(run *store.Run, all []*store.Run) error {
 	for _, holder := range all {
 		for i := range holder.Segments {
 			s := &holder.Segments[i]
-			if (holder.Monthly || s.Thinned) && slices.ContainsFunc(s.Holdings, func(h store.Holding) bool { return h.Live != 0 && h.Live != h.Days }) {
+			if (holder.Monthly || s.Thinned) && slices.ContainsFunc(s.Holdings, func(h store.Holding) bool {
+				return h.Live != 0 && h.Live != h.Days
+			}) {
 				if holder == run {
 					holder = verdicts[s].Takers[0]
 				}
-				return undecidable(holder, "one of them has only monthly totals for "+s.Month.String()+" and the other covers part of that month")
+				return undecidable(holder, "one of them has only monthly totals for "+s.Month.String()+
+					" and the other covers part of that month")
 			}
 		}
 	}

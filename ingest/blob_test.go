@@ -99,7 +99,8 @@ func refusalsNameTheRemedy(c *client, server *kit.BlobServer) {
 	c.refused(c.try(container.URL+"?"+container.SAS("l")), "403", "manifest.json", "has sp=l;")
 	c.refused(c.try(container.URL+"?sv=2022-11-02"), "put the URL in quotes")
 	c.refused(c.try("az://nowhere"), "no such container")
-	c.options.Access.ConnectionString = blob.Secret(strings.Replace(server.ConnectionString(), server.Key, "b2xkIGtleQ==", 1))
+	c.options.Access.ConnectionString = blob.Secret(strings.Replace(server.ConnectionString(), server.Key,
+		"b2xkIGtleQ==", 1))
 	c.refused(c.try("az://"+container.Name), "403", "key in the connection string")
 }
 
@@ -107,7 +108,8 @@ func oneBlob(c *client, server *kit.BlobServer) {
 	container := server.Container(c, with(april(1, 6), func(r *kit.Run) { r.Parts = 2 }))
 	container.Put(c, map[string][]byte{"march.csv": kit.CSV(kit.EA, kit.Daily("2022-03"))})
 	signed := func(name string) string {
-		address, err := container.Client.NewBlobClient(name).GetSASURL(sas.BlobPermissions{Read: true}, time.Now().Add(time.Hour), nil)
+		address, err := container.Client.NewBlobClient(name).GetSASURL(sas.BlobPermissions{Read: true},
+			time.Now().Add(time.Hour), nil)
 		c.must(err)
 		return address
 	}
@@ -125,9 +127,11 @@ func keepsSecrets(c *client, server *kit.BlobServer) {
 	var shown bytes.Buffer
 	c.options.Watch = func(p ingest.Progress) { shown.WriteString(p.Step) }
 	for _, source := range []string{
-		container.URL + "?" + token, "az://" + container.Name, container.URL + "x?" + token, container.URL + "/%zz?" + token,
+		container.URL + "?" + token, "az://" + container.Name, container.URL + "x?" + token,
+		container.URL + "/%zz?" + token,
 		// These are slips: a secret where the address belongs, and a URL that lost its start or its question mark.
-		server.ConnectionString(), token, strings.TrimPrefix(container.URL, "http://") + "?" + token, container.URL + "/" + token,
+		server.ConnectionString(), token, strings.TrimPrefix(container.URL, "http://") + "?" + token,
+		container.URL + "/" + token,
 	} {
 		fmt.Fprint(&shown, c.try(source))
 	}
@@ -165,39 +169,46 @@ func networkFaults(t *testing.T, server *kit.BlobServer) {
 				fail(answer, http.StatusServiceUnavailable, "ServerBusy")
 			}
 		}},
-		"503 for good": {of: part, says: "503 ServerBusy five times", spoil: func(_ *client, _ kit.Container, answer *http.Response, _ int) {
-			fail(answer, http.StatusServiceUnavailable, "ServerBusy")
-		}},
+		"503 for good": {of: part, says: "503 ServerBusy five times",
+			spoil: func(_ *client, _ kit.Container, answer *http.Response, _ int) {
+				fail(answer, http.StatusServiceUnavailable, "ServerBusy")
+			}},
 		"a listing that drops": {spoil: func(_ *client, _ kit.Container, answer *http.Response, nth int) {
 			if nth == 1 {
 				drop(answer, 100)
 			}
 		}},
-		"a download that keeps dropping": {of: part, spoil: func(_ *client, _ kit.Container, answer *http.Response, _ int) {
-			if answer.ContentLength > 1500 {
-				drop(answer, 1500)
-			}
-		}},
-		"a download that gets nowhere": {of: part, says: "connection failed", spoil: func(_ *client, _ kit.Container, answer *http.Response, nth int) {
-			drop(answer, map[int]int64{1: 1500}[nth])
-		}},
-		"changed after the listing": {says: "changed", spoil: func(c *client, container kit.Container, _ *http.Response, nth int) {
-			if nth == 1 {
-				rewrite(c, container)
-			}
-		}},
-		"changed in mid-download": {of: part, says: "changed", spoil: func(c *client, container kit.Container, answer *http.Response, nth int) {
-			if nth == 1 {
-				rewrite(c, container)
-				drop(answer, 1500)
-			}
-		}},
-		"removed after the listing": {says: "removed", spoil: func(c *client, container kit.Container, _ *http.Response, _ int) {
-			_, _ = container.Client.NewBlobClient(part).Delete(c.Context(), nil) // the refusal shows that it went
-		}},
-		"archived after the listing": {of: part, says: "rehydrate", spoil: func(_ *client, _ kit.Container, answer *http.Response, _ int) {
-			fail(answer, http.StatusConflict, "BlobArchived")
-		}},
+		"a download that keeps dropping": {of: part,
+			spoil: func(_ *client, _ kit.Container, answer *http.Response, _ int) {
+				if answer.ContentLength > 1500 {
+					drop(answer, 1500)
+				}
+			}},
+		"a download that gets nowhere": {of: part, says: "connection failed",
+			spoil: func(_ *client, _ kit.Container, answer *http.Response, nth int) {
+				drop(answer, map[int]int64{1: 1500}[nth])
+			}},
+		"changed after the listing": {says: "changed",
+			spoil: func(c *client, container kit.Container, _ *http.Response, nth int) {
+				if nth == 1 {
+					rewrite(c, container)
+				}
+			}},
+		"changed in mid-download": {of: part, says: "changed",
+			spoil: func(c *client, container kit.Container, answer *http.Response, nth int) {
+				if nth == 1 {
+					rewrite(c, container)
+					drop(answer, 1500)
+				}
+			}},
+		"removed after the listing": {says: "removed",
+			spoil: func(c *client, container kit.Container, _ *http.Response, _ int) {
+				_, _ = container.Client.NewBlobClient(part).Delete(c.Context(), nil) // the refusal shows that it went
+			}},
+		"archived after the listing": {of: part, says: "rehydrate",
+			spoil: func(_ *client, _ kit.Container, answer *http.Response, _ int) {
+				fail(answer, http.StatusConflict, "BlobArchived")
+			}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := newClient(t)
@@ -205,7 +216,9 @@ func networkFaults(t *testing.T, server *kit.BlobServer) {
 			if test.of == "" {
 				test.of = container.Name
 			}
-			source := c.through(container, test.of, func(answer *http.Response, nth int) { test.spoil(c, container, answer, nth) }).source
+			source := c.through(container, test.of, func(answer *http.Response, nth int) {
+				test.spoil(c, container, answer, nth)
+			}).source
 			if test.says != "" {
 				c.refused(c.try(source), firstPart, test.says)
 				c.holds("2022-04 30.00")
@@ -249,8 +262,11 @@ type audience string
 
 func (a audience) GetToken(context.Context, policy.TokenRequestOptions) (azcore.AccessToken, error) {
 	encode, now := base64.RawURLEncoding.EncodeToString, time.Now()
-	claims := fmt.Appendf(nil, `{"aud":%q,"iss":"https://sts.windows.net/tenant/","iat":%d,"nbf":%[2]d,"exp":%d}`, a, now.Unix()-60, now.Unix()+3600)
-	return azcore.AccessToken{Token: encode([]byte(`{"alg":"HS256"}`)) + "." + encode(claims) + ".c2ln", ExpiresOn: now.Add(time.Hour)}, nil
+	claims := fmt.Appendf(nil, `{"aud":%q,"iss":"https://sts.windows.net/tenant/","iat":%d,"nbf":%[2]d,"exp":%d}`, a,
+		now.Unix()-60, now.Unix()+3600)
+	return azcore.AccessToken{
+		Token: encode([]byte(`{"alg":"HS256"}`)) + "." + encode(claims) + ".c2ln", ExpiresOn: now.Add(time.Hour),
+	}, nil
 }
 
 func TestSigningInWithEntra(t *testing.T) {
@@ -260,9 +276,11 @@ func TestSigningInWithEntra(t *testing.T) {
 	key, err := x509.MarshalPKCS8PrivateKey(lender.TLS.Certificates[0].PrivateKey)
 	c.must(err)
 	file := func(kind string, content []byte) string {
-		return kit.WriteFile(t, filepath.Join(t.TempDir(), "tls.pem"), pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: content}))
+		return kit.WriteFile(t, filepath.Join(t.TempDir(), "tls.pem"),
+			pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: content}))
 	}
-	server := kit.Azurite(t, "--oauth", "basic", "--cert", file("CERTIFICATE", lender.Certificate().Raw), "--key", file("PRIVATE KEY", key))
+	server := kit.Azurite(t, "--oauth", "basic", "--cert", file("CERTIFICATE", lender.Certificate().Raw), "--key",
+		file("PRIVATE KEY", key))
 	server.Options.Transport, c.options.Access.Transport = lender.Client(), lender.Client()
 	container := server.Container(t, april(1, 6))
 	signIn := func(a audience) {

@@ -47,7 +47,10 @@ type books struct {
 
 func openBooks(ctx context.Context, w *store.Writer, today bill.Day) (*books, error) {
 	seen, err := w.Seen(ctx)
-	b := &books{writer: w, today: today, opening: w.Months(), seen: map[string]store.Seen{}, forgotten: map[string]bool{}, thin: map[bill.Month]bool{}}
+	b := &books{
+		writer: w, today: today, opening: w.Months(), seen: map[string]store.Seen{}, forgotten: map[string]bool{},
+		thin: map[bill.Month]bool{},
+	}
 	for _, s := range seen {
 		b.seen[s.Location] = s
 		if s.Outcome == store.Forgotten {
@@ -133,15 +136,20 @@ func (b *books) balance(ctx context.Context) (store.Catalog, error) {
 	// A run with no say and no lines kept is only remembered as seen.
 	all := slices.Clone(b.runs)
 	b.runs = slices.DeleteFunc(b.runs, func(run *store.Run) bool {
-		return !slices.ContainsFunc(run.Segments, func(s store.Segment) bool { return len(s.Files) > 0 }) && winner.Superseded(run, all)
+		return !slices.ContainsFunc(run.Segments, func(s store.Segment) bool {
+			return len(s.Files) > 0
+		}) && winner.Superseded(run, all)
 	})
 	return store.Catalog{
 		Months: months, Runs: b.runs, Restatements: slices.Concat(b.restatements, b.receipt.Restatements),
-		Seen: slices.SortedFunc(maps.Values(b.seen), func(a, b store.Seen) int { return strings.Compare(a.Location, b.Location) }),
+		Seen: slices.SortedFunc(maps.Values(b.seen), func(a, b store.Seen) int {
+			return strings.Compare(a.Location, b.Location)
+		}),
 	}, err
 }
 
-// decide finds the winners. A segment that would win again after its files went is given up, for the next ingest to read anew.
+// decide finds the winners. A segment that would win again after its files went is given up, for the next ingest to
+// read anew.
 func (b *books) decide() map[*store.Segment]winner.Verdict {
 	for {
 		verdicts, again := winner.Decide(b.runs), false
@@ -149,8 +157,10 @@ func (b *books) decide() map[*store.Segment]winner.Verdict {
 			if some, _ := s.Live(); some && len(s.Files) == 0 {
 				s.Holdings, again = nil, true
 				b.readAgain(run.Location)
-				b.receipt.Warnings = append(b.receipt.Warnings, fmt.Sprintf("%s would count again for %s, but its lines are no longer kept: ingest its source again",
-					receipt.ShortLocation(run.Location), s.Month))
+				b.receipt.Warnings = append(b.receipt.Warnings,
+					fmt.Sprintf(
+						"%s would count again for %s, but its lines are no longer kept: ingest its source again",
+						receipt.ShortLocation(run.Location), s.Month))
 			}
 		}
 		if !again {
@@ -167,7 +177,8 @@ func (b *books) release(run *store.Run, s *store.Segment, verdict winner.Verdict
 		return
 	}
 	s.Trimmed, s.Replaced = nil, cmp.Or(s.Replaced, b.today)
-	if b.thin[s.Month] || !slices.ContainsFunc(verdict.Takers, counts) || b.today-s.Replaced > undoDays && winner.Superseded(run, b.runs) {
+	if b.thin[s.Month] || !slices.ContainsFunc(verdict.Takers, counts) ||
+		b.today-s.Replaced > undoDays && winner.Superseded(run, b.runs) {
 		s.Files = nil
 	}
 }

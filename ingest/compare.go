@@ -50,10 +50,12 @@ func (b *books) compareMonth(ctx context.Context, old, m store.Month) error {
 			if err != nil {
 				return err
 			}
-			if change.Restated = len(meters) > 0; change.Restated {
+			change.Restated = len(meters) > 0
+			if change.Restated {
 				b.receipt.Restatements = append(b.receipt.Restatements, bill.Restatement{
 					Basis: m.Basis, Month: m.Month, Currency: currency, On: b.today,
-					Before: change.Previous.Decimal(), After: change.Cost.Decimal(), Meters: meters, Runs: newcomers(old, m),
+					Before: change.Previous.Decimal(), After: change.Cost.Decimal(), Meters: meters,
+					Runs: newcomers(old, m),
 				})
 			}
 		}
@@ -65,7 +67,9 @@ func (b *books) compareMonth(ctx context.Context, old, m store.Month) error {
 // newcomers lists the runs that count in a month and did not before.
 func newcomers(old, m store.Month) (ids []string) {
 	for _, share := range m.Runs {
-		if share.Counted != 0 && !slices.ContainsFunc(old.Runs, func(s bill.Share) bool { return s.Run == share.Run && s.Counted != 0 }) {
+		if share.Counted != 0 && !slices.ContainsFunc(old.Runs, func(s bill.Share) bool {
+			return s.Run == share.Run && s.Counted != 0
+		}) {
 			ids = append(ids, share.Run)
 		}
 	}
@@ -81,9 +85,14 @@ func (b *books) listReplaced(verdicts map[*store.Segment]winner.Verdict) {
 	b.receipt.Replaced = nil
 	for run, s := range b.segments() {
 		share := entry{run, s, verdicts[s]}.share()
-		replacement := receipt.Replacement{Run: run.ID, Location: run.Location, Month: s.Month, Days: share.Lost.String(), By: share.LostTo}
-		listed := slices.ContainsFunc(b.receipt.Replaced, func(r receipt.Replacement) bool { return r.Run == run.ID && r.Month == s.Month })
-		if share.Lost != 0 && !listed && (fresh[run.ID] || slices.ContainsFunc(share.LostTo, func(id string) bool { return fresh[id] })) {
+		replacement := receipt.Replacement{
+			Run: run.ID, Location: run.Location, Month: s.Month, Days: share.Lost.String(), By: share.LostTo,
+		}
+		listed := slices.ContainsFunc(b.receipt.Replaced, func(r receipt.Replacement) bool {
+			return r.Run == run.ID && r.Month == s.Month
+		})
+		if share.Lost != 0 && !listed &&
+			(fresh[run.ID] || slices.ContainsFunc(share.LostTo, func(id string) bool { return fresh[id] })) {
 			b.receipt.Replaced = append(b.receipt.Replaced, replacement)
 		}
 	}

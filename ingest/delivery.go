@@ -87,7 +87,8 @@ func discover(ctx context.Context, src source.Source) ([]*delivery, error) {
 	var deliveries []*delivery
 	for _, folder := range slices.Sorted(maps.Keys(folders)) {
 		for _, d := range groupFolder(src, folder, folders[folder]) {
-			if d.named = named; d.partitioned || !wholeRun {
+			d.named = named
+			if d.partitioned || !wholeRun {
 				deliveries = append(deliveries, d)
 			}
 		}
@@ -158,9 +159,12 @@ func checkNumbering(folder string, parts []part) error {
 		names[number{group, index}] = name
 	}
 	has := func(group, index int) bool { return names[number{group, index}] != "" }
-	for _, n := range slices.SortedFunc(maps.Keys(names), func(a, b number) int { return strings.Compare(names[a], names[b]) }) {
+	for _, n := range slices.SortedFunc(maps.Keys(names), func(a, b number) int {
+		return strings.Compare(names[a], names[b])
+	}) {
 		if n.index > 1 && !has(n.group, n.index-1) || n.group > 1 && !has(n.group-1, 1) && !has(n.group-1, 0) {
-			return fmt.Errorf("%s: the part before %s is missing: fetch the whole run, with its manifest", folder, names[n])
+			return fmt.Errorf("%s: the part before %s is missing: fetch the whole run, with its manifest",
+				folder, names[n])
 		}
 	}
 	return nil
@@ -179,7 +183,8 @@ func (d *delivery) awaitsManifest(runs []*store.Run) bool {
 		return false
 	}
 	return d.listedSiblings || slices.ContainsFunc(runs, func(r *store.Run) bool {
-		return !r.Submitted.IsZero() && rangeFolder(r.Location) == folder && (r.Location != d.run.Location || hasScope(r))
+		return !r.Submitted.IsZero() && rangeFolder(r.Location) == folder &&
+			(r.Location != d.run.Location || hasScope(r))
 	})
 }
 
@@ -213,7 +218,8 @@ func (d *delivery) options() string {
 
 func (d *delivery) checkRows() error {
 	if d.rows != nil && *d.rows != d.content.Rows {
-		return fmt.Errorf("%s: its parts hold %d rows but it lists %d: fetch the run again or re-run the export", d.manifest.Location, d.content.Rows, *d.rows)
+		return fmt.Errorf("%s: its parts hold %d rows but it lists %d: fetch the run again or re-run the export",
+			d.manifest.Location, d.content.Rows, *d.rows)
 	}
 	return nil
 }

@@ -17,17 +17,22 @@ func (d *delivery) describe() (warnings []string) {
 	run, c := &d.run, d.content
 	run.Summary, run.UsageOnly = c.Summary, run.UsageOnly || c.UsageOnly
 	// The portal dates a month's row its 1st. An export does so only for a day's charges, or with many months in it.
-	if !slices.ContainsFunc(c.Days, func(day bill.Day) bool { return day.Number() != 1 }) && run.Period == (bill.Period{}) {
+	if !slices.ContainsFunc(c.Days, func(day bill.Day) bool {
+		return day.Number() != 1
+	}) && run.Period == (bill.Period{}) {
 		run.Monthly = c.Download || len(c.Days) > 2
 	}
 	d.settleBases()
 	if d.hints.Basis != "" && !slices.Equal(run.Bases, []bill.Basis{d.hints.Basis}) {
-		warnings = append(warnings, fmt.Sprintf("--basis %s was not applied, because the run itself says that it holds %s cost",
-			d.hints.Basis, bill.BasisNames(run.Bases)))
+		warnings = append(warnings,
+			fmt.Sprintf("--basis %s was not applied, because the run itself says that it holds %s cost",
+				d.hints.Basis, bill.BasisNames(run.Bases)))
 	}
 	d.settlePeriod()
 	if strays := slices.DeleteFunc(slices.Clone(c.Days), run.Period.Has); len(strays) > 0 && !run.Monthly {
-		warnings = append(warnings, fmt.Sprintf("has lines dated outside its period, first on %s; they are counted on their own dates", strays[0]))
+		warnings = append(warnings,
+			fmt.Sprintf("has lines dated outside its period, first on %s; they are counted on their own dates",
+				strays[0]))
 	}
 	run.Segments = c.Loader.Segments(run.Bases)
 	for _, segment := range run.Segments {
@@ -70,7 +75,8 @@ func (d *delivery) settlePeriod() {
 		run.Period = bill.Period{First: charged.First, Last: charged.Last.Month().Last()}
 	case run.Period == bill.Period{}:
 		run.Period = d.billed(charged)
-	case run.Period.Last.Number() == 1 && run.Period.Len() > 1 && charged.Last < run.Period.Last && made > run.Period.Last:
+	case run.Period.Last.Number() == 1 && run.Period.Len() > 1 && charged.Last < run.Period.Last &&
+		made > run.Period.Last:
 		run.Period.Last-- // an end written as the next month's first midnight must not claim that day
 	}
 	// A run cannot speak for days after it was made.

@@ -45,26 +45,52 @@ func TestABrokenRunLeavesTheLastGoodOneAndStopsNoOther(t *testing.T) {
 		damage   func([]byte) []byte // nil removes the file
 		says     string
 	}{
-		"a missing part":            {file: "part_1_0001.csv", says: "part_1_0001.csv, which is missing"},
-		"a lost line":               {file: "part_1_0001.csv", damage: lessALine, says: "14 rows but its manifest lists 15"},
-		"a lost line, uncounted":    {manifest: withoutCounts, file: "part_1_0001.csv", damage: lessALine, says: "cut off"},
-		"a part of no bytes":        {file: "part_1_0001.csv", damage: replace(""), says: "part_1_0001.csv"},
-		"a part that is a web page": {file: "part_1_0001.csv", damage: replace("<html>Sign in</html>"), says: "part_1_0001.csv"},
-		"a cut-off gzip":            {manifest: withoutCounts, file: "part_1_0001.csv.gz", damage: half, says: "gzip data is cut off"},
-		"no manifest yet":           {file: "manifest.json", says: "may still be writing"},
-		"a cut-off manifest":        {file: "manifest.json", damage: half, says: "not a readable manifest"},
-		"a manifest of no bytes":    {file: "manifest.json", damage: replace(""), says: "not a readable manifest"},
-		"a manifest of nothing":     {file: "manifest.json", damage: replace("{}"), says: "lists no parts"},
-		"a manifest past the limit": {file: "manifest.json", damage: replace(strings.Repeat(" ", 4<<20) + "{}"), says: "limit of 4 MiB"},
-		"a manifest nested deeply":  {file: "manifest.json", damage: replace(strings.Repeat("[", 1<<20)), says: "not a readable manifest"},
-		"a wrong total of rows":     {manifest: func(m map[string]any) { m["dataRowCount"] = 31 }, says: "30 rows but it lists 31"},
-		"a wrong count of parts":    {manifest: func(m map[string]any) { m["blobCount"] = 3 }, says: "counts 3 parts but lists 2"},
-		"a part listed twice":       {manifest: listing("part_1_0001.csv"), says: "twice"},
-		"a part in a folder above":  {manifest: listing("../part_0_0001.csv"), says: "outside its folder"},
-		"the same on Windows":       {manifest: listing(`..\part_0_0001.csv`), says: "outside its folder"},
-		"a part on another server":  {manifest: listing("http://127.0.0.1/part_0_0001.csv"), says: "outside its folder"},
-		"a run that ends first":     {manifest: func(m map[string]any) { m["runInfo"].(map[string]any)["endDate"] = "2022-03-01" }, says: "makes no sense"},
-		"a run of a century":        {manifest: func(m map[string]any) { m["runInfo"].(map[string]any)["startDate"] = "1970-01-02" }, says: "makes no sense"},
+		"a missing part": {file: "part_1_0001.csv", says: "part_1_0001.csv, which is missing"},
+		"a lost line": {
+			file: "part_1_0001.csv", damage: lessALine, says: "14 rows but its manifest lists 15",
+		},
+		"a lost line, uncounted": {
+			manifest: withoutCounts, file: "part_1_0001.csv", damage: lessALine, says: "cut off",
+		},
+		"a part of no bytes": {file: "part_1_0001.csv", damage: replace(""), says: "part_1_0001.csv"},
+		"a part that is a web page": {
+			file: "part_1_0001.csv", damage: replace("<html>Sign in</html>"), says: "part_1_0001.csv",
+		},
+		"a cut-off gzip": {
+			manifest: withoutCounts, file: "part_1_0001.csv.gz", damage: half, says: "gzip data is cut off",
+		},
+		"no manifest yet":        {file: "manifest.json", says: "may still be writing"},
+		"a cut-off manifest":     {file: "manifest.json", damage: half, says: "not a readable manifest"},
+		"a manifest of no bytes": {file: "manifest.json", damage: replace(""), says: "not a readable manifest"},
+		"a manifest of nothing":  {file: "manifest.json", damage: replace("{}"), says: "lists no parts"},
+		"a manifest past the limit": {
+			file: "manifest.json", damage: replace(strings.Repeat(" ", 4<<20) + "{}"), says: "limit of 4 MiB",
+		},
+		"a manifest nested deeply": {
+			file: "manifest.json", damage: replace(strings.Repeat("[", 1<<20)), says: "not a readable manifest",
+		},
+		"a wrong total of rows": {
+			manifest: func(m map[string]any) { m["dataRowCount"] = 31 }, says: "30 rows but it lists 31",
+		},
+		"a wrong count of parts": {
+			manifest: func(m map[string]any) { m["blobCount"] = 3 }, says: "counts 3 parts but lists 2",
+		},
+		"a part listed twice":      {manifest: listing("part_1_0001.csv"), says: "twice"},
+		"a part in a folder above": {manifest: listing("../part_0_0001.csv"), says: "outside its folder"},
+		"the same on Windows":      {manifest: listing(`..\part_0_0001.csv`), says: "outside its folder"},
+		"a part on another server": {
+			manifest: listing("http://127.0.0.1/part_0_0001.csv"), says: "outside its folder",
+		},
+		"a run that ends first": {
+			manifest: func(m map[string]any) {
+				m["runInfo"].(map[string]any)["endDate"] = "2022-03-01"
+			}, says: "makes no sense",
+		},
+		"a run of a century": {
+			manifest: func(m map[string]any) {
+				m["runInfo"].(map[string]any)["startDate"] = "1970-01-02"
+			}, says: "makes no sense",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := newClient(t, april(1, 6))
@@ -81,7 +107,9 @@ func TestABrokenRunLeavesTheLastGoodOneAndStopsNoOther(t *testing.T) {
 			c.refused(receipt, filepath.ToSlash(folder), test.says)
 			equal(t, receipt.Failed(), false)
 			c.holds("2022-03 31.00, 2022-04 30.00")
-			equal(t, len(slices.DeleteFunc(c.stored(), func(name string) bool { return filepath.Ext(name) != ".parquet" })), 2)
+			equal(t, len(slices.DeleteFunc(c.stored(), func(name string) bool {
+				return filepath.Ext(name) != ".parquet"
+			})), 2)
 
 			c.export(good)
 			equal(t, c.load().Months[0].Cost.Decimal().String(), "60")
@@ -103,7 +131,9 @@ func TestWhenTheNewestRunIsBrokenTheOneBeforeCounts(t *testing.T) {
 func TestAnAbsolutePathInAManifestIsNotFollowed(t *testing.T) {
 	c := newClient(t)
 	elsewhere := kit.WriteFile(t, filepath.Join(t.TempDir(), "other.csv"), kit.CSV(kit.EA, kit.Daily("2022-04")))
-	c.export(with(april(1, 6), func(r *kit.Run) { r.Edit = func(m map[string]any) { firstBlob(m)["blobName"] = elsewhere } }))
+	c.export(with(april(1, 6), func(r *kit.Run) {
+		r.Edit = func(m map[string]any) { firstBlob(m)["blobName"] = elsewhere }
+	}))
 	c.refused(c.try(), "other.csv, which is missing")
 	c.holds("")
 }
@@ -117,7 +147,8 @@ func TestAnUnknownRowCountIsNotZero(t *testing.T) {
 func TestEmptyRunsSucceedAndSaySo(t *testing.T) {
 	empty := kit.Run{First: "2022-04-01", Submitted: "2022-05-09"}
 	c := newClient(t, april(1, 6), empty, with(empty, func(r *kit.Run) {
-		r.Submitted, r.Edit = "2022-05-10", func(m map[string]any) { m["blobs"], m["blobCount"], m["dataRowCount"] = nil, nil, nil }
+		r.Submitted = "2022-05-10"
+		r.Edit = func(m map[string]any) { m["blobs"], m["blobCount"], m["dataRowCount"] = nil, nil, nil }
 	}))
 	receipt := c.load()
 	equal(t, receipt.Empty, 2)
@@ -132,9 +163,11 @@ func TestLegacyRunsGoByTheirFoldersTime(t *testing.T) {
 		modified := map[string]int{"1": 9, "2": 1}[dollars] // the older run was copied later
 		c.file(folder+"000001.csv", modified, lines[:10])
 		c.file(folder+"000002.csv", modified, lines[10:])
-		manifest, err := json.Marshal(map[string]any{"manifestVersion": "2021-01-01", "blobCount": 2, "dataRowCount": 30, "blobs": []map[string]any{
-			{"blobName": folder + "000001.csv", "dataRowCount": 10}, {"blobName": folder + "000002.csv", "dataRowCount": 20},
-		}})
+		manifest, err := json.Marshal(map[string]any{"manifestVersion": "2021-01-01", "blobCount": 2,
+			"dataRowCount": 30, "blobs": []map[string]any{
+				{"blobName": folder + "000001.csv", "dataRowCount": 10},
+				{"blobName": folder + "000002.csv", "dataRowCount": 20},
+			}})
 		c.must(err)
 		kit.WriteFile(t, filepath.Join(c.in, folder, "_manifest.json"), manifest)
 	}

@@ -40,7 +40,8 @@ func (j *job) plan(deliveries []*delivery) *fetcher {
 	for _, d := range deliveries {
 		run := &d.run
 		beaten := slices.ContainsFunc(taken[run.Scope], func(newer *store.Run) bool {
-			return newer.Period.Has(run.Period.First) && newer.Period.Has(run.Period.Last) && slices.Equal(newer.Bases, run.Bases)
+			return newer.Period.Has(run.Period.First) && newer.Period.Has(run.Period.Last) &&
+				slices.Equal(newer.Bases, run.Bases)
 		})
 		if beaten || d.fault != nil || j.staysOut(d) || winner.Superseded(run, j.runs) || d.awaitsManifest(j.runs) {
 			continue

@@ -57,7 +57,8 @@ func (j *job) isNew(d *delivery) bool {
 		return false
 	}
 	seen, known := j.seen[d.run.Location]
-	if d.hints = j.options.Hints; d.hints == (Hints{}) && seen.Options != "" && !j.options.Again {
+	d.hints = j.options.Hints
+	if d.hints == (Hints{}) && seen.Options != "" && !j.options.Again {
 		_ = json.Unmarshal([]byte(seen.Options), &d.hints) // ingest wrote it
 	}
 	skipped := seen.Outcome == store.NotCosts || seen.Outcome == store.Stray

@@ -26,7 +26,8 @@ type Target struct {
 	DryRun bool
 }
 
-var errNothingToForget = errors.New("nothing that is loaded matches: spend status --runs lists the runs and where they came from")
+var errNothingToForget = errors.New(
+	"nothing that is loaded matches: spend status --runs lists the runs and where they came from")
 
 // Forget takes runs or a month out of the store. Ingest leaves them out until they change or it is told Again.
 // What a forgotten run had replaced counts once more.
@@ -55,7 +56,8 @@ func Forget(ctx context.Context, w *store.Writer, target Target, access blob.Acc
 	}
 	r := b.receipt
 	return receipt.Removal{
-		Runs: gone, Refused: b.waived, Months: r.Months, HistoryFiles: r.History.Files, ActivityRuns: r.History.Previous - r.History.Runs, Warnings: r.Warnings,
+		Runs: gone, Refused: b.waived, Months: r.Months, HistoryFiles: r.History.Files,
+		ActivityRuns: r.History.Previous - r.History.Runs, Warnings: r.Warnings,
 	}, err
 }
 
@@ -71,7 +73,9 @@ func openToCorrect(ctx context.Context, w *store.Writer) (*books, error) {
 
 func (b *books) forgetRun(prefix string) ([]receipt.RemovedRun, error) {
 	prefix = strings.ToLower(prefix)
-	named := slices.DeleteFunc(slices.Clone(b.runs), func(r *store.Run) bool { return !strings.HasPrefix(r.ID, prefix) })
+	named := slices.DeleteFunc(slices.Clone(b.runs), func(r *store.Run) bool {
+		return !strings.HasPrefix(r.ID, prefix)
+	})
 	switch len(named) {
 	case 0:
 		return nil, errNothingToForget
@@ -95,7 +99,8 @@ func (b *books) forgetRuns(matches func(id, location string) bool) (gone []recei
 	ids := map[string]bool{}
 	b.runs = slices.DeleteFunc(b.runs, func(run *store.Run) bool {
 		if matches(run.ID, run.Location) {
-			gone, ids[run.ID] = append(gone, receipt.RemovedRun{Run: run.ID, Location: run.Location, Period: run.Period}), true
+			gone = append(gone, receipt.RemovedRun{Run: run.ID, Location: run.Location, Period: run.Period})
+			ids[run.ID] = true
 		}
 		return ids[run.ID]
 	})
@@ -110,7 +115,8 @@ func (b *books) forgetRuns(matches func(id, location string) bool) (gone []recei
 // leaveOut keeps later ingests from the runs that match.
 func (b *books) leaveOut(matches func(store.Seen) bool) {
 	for location, seen := range b.seen {
-		if slices.Contains([]store.Outcome{store.Loaded, store.Superseded, store.Refused}, seen.Outcome) && matches(seen) {
+		if slices.Contains([]store.Outcome{store.Loaded, store.Superseded, store.Refused}, seen.Outcome) &&
+			matches(seen) {
 			if seen.Outcome == store.Refused {
 				b.waived++
 			}
@@ -135,7 +141,9 @@ func (b *books) reopen(gone []receipt.RemovedRun) {
 		}
 	}
 	if reopened > 0 {
-		b.receipt.Warnings = append(b.receipt.Warnings, "these days may be short until the next ingest has looked again at "+words.Count(reopened, "other run")+" for them")
+		b.receipt.Warnings = append(b.receipt.Warnings,
+			"these days may be short until the next ingest has looked again at "+words.Count(reopened, "other run")+
+				" for them")
 	}
 }
 

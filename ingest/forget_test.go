@@ -58,7 +58,10 @@ func TestForgettingASourceLeavesItsNamesakes(t *testing.T) {
 
 func TestForgettingAMonthLeavesTheRestOfItsRuns(t *testing.T) {
 	c := newClient(t, april(1, 6), april(2, 7),
-		kit.Run{Lines: kit.Between("2022-03-16", "2022-04-15", kit.Line{Subscription: kit.SubscriptionB}), Scope: scopeB, First: "2022-03-16", Last: "2022-04-15", Submitted: "2022-05-09"})
+		kit.Run{
+			Lines: kit.Between("2022-03-16", "2022-04-15", kit.Line{Subscription: kit.SubscriptionB}), Scope: scopeB,
+			First: "2022-03-16", Last: "2022-04-15", Submitted: "2022-05-09",
+		})
 	c.load()
 	c.forget(ingest.Target{Month: kit.Month("2022-04")})
 	c.load()
@@ -104,8 +107,14 @@ func (c *client) prune(month string) {
 func TestAThinnedMonthKeepsItsTotalsAndStaysThin(t *testing.T) {
 	const byMeter = "select meter, count(*), sum(cost)::int, sum(quantity)::int from costs group by 1 order by 1"
 	c := newClient(t,
-		kit.Run{Lines: kit.Daily("2022-04", kit.Line{Meter: "a"}, kit.Line{Meter: "b", Subscription: kit.SubscriptionB}), Layout: kit.FOCUS},
-		kit.Run{Lines: kit.Between("2022-04-01", "2022-04-10", kit.Line{Meter: "c", Cost: "5"}), Last: "2022-04-10", Scope: scopeA, Submitted: "2022-05-09"})
+		kit.Run{
+			Lines:  kit.Daily("2022-04", kit.Line{Meter: "a"}, kit.Line{Meter: "b", Subscription: kit.SubscriptionB}),
+			Layout: kit.FOCUS,
+		},
+		kit.Run{
+			Lines: kit.Between("2022-04-01", "2022-04-10", kit.Line{Meter: "c", Cost: "5"}), Last: "2022-04-10",
+			Scope: scopeA, Submitted: "2022-05-09",
+		})
 	c.load()
 	c.prune("2022-04")
 	equal(t, c.load().Unchanged, 2)
@@ -119,7 +128,9 @@ func TestAThinnedMonthKeepsItsTotalsAndStaysThin(t *testing.T) {
 	c.options.Again = false
 
 	// Some days cannot be cut out of a monthly total, but a whole month can replace it.
-	c.refused(c.try(kit.Exports(t, kit.Run{Lines: kit.On("2022-04-15"), First: "2022-04-15", Last: "2022-04-15", Submitted: "2022-05-20"})), "only monthly totals for 2022-04")
+	c.refused(c.try(kit.Exports(t, kit.Run{
+		Lines: kit.On("2022-04-15"), First: "2022-04-15", Last: "2022-04-15", Submitted: "2022-05-20",
+	})), "only monthly totals for 2022-04")
 	c.export(with(april(3, 21), func(r *kit.Run) { r.Scope = scopeA }))
 	c.load()
 	equal(t, c.ask(byMeter), "Cloud Data Movement 1 90 120, b 1 30 120")

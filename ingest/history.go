@@ -28,7 +28,9 @@ type activityFile struct {
 // It reports whether that settled the delivery.
 func (j *job) readCosts(ctx context.Context, d *delivery, options export.Options) (settled bool, err error) {
 	var file *activityFile
-	reading := history.Options{Location: d.run.Location, DayFirst: options.DateOrder == export.DayFirst, OrderGiven: options.DateOrder != ""}
+	reading := history.Options{
+		Location: d.run.Location, DayFirst: options.DateOrder == export.DayFirst, OrderGiven: options.DateOrder != "",
+	}
 	if !d.partitioned {
 		options.Otherwise = func(text *bufio.Reader) { file = j.stageHistory(ctx, text, reading) }
 	}
@@ -103,7 +105,8 @@ func (b *books) forgetHistory(ctx context.Context, matches func(id, location str
 			b.seen[location], origins = seen, append(origins, digest(location))
 		}
 	}
-	if b.receipt.History.Files = len(origins); len(origins) == 0 {
+	b.receipt.History.Files = len(origins)
+	if len(origins) == 0 {
 		return nil
 	}
 	if err := b.writer.ForgetHistory(ctx, origins); err != nil {

@@ -74,7 +74,8 @@ func (h *historyFolder) expect(want string) {
 	s, err := store.Open(h.Context(), h.store, store.Limits{})
 	h.must(err)
 	defer s.Close()
-	answer, err := s.Answer(h.Context(), `select coalesce(string_agg(strftime(started, '%m-%d ') || status, ', ' order by started), '') from activity_runs`)
+	answer, err := s.Answer(h.Context(),
+		`select coalesce(string_agg(strftime(started, '%m-%d ') || status, ', ' order by started), '') from activity_runs`)
 	h.must(err)
 	var got string
 	for row, err := range answer.Rows {
@@ -87,11 +88,12 @@ func (h *historyFolder) expect(want string) {
 }
 
 func loggedRun(id int, start time.Time, status string) string {
-	return fmt.Sprintf(`{"activityRunId":"%08x-0000-4000-8000-000000000001","pipelineRunId":"%08x-0000-4000-8000-000000000002","pipelineName":"load %d",`+
-		`"activityName":"copy","activityType":"Copy","status":%q,"start":%q,"end":%q,`+
-		`"resourceId":"/SUBSCRIPTIONS/AAAAAAAA-0000-4000-8000-000000000001/RESOURCEGROUPS/RG-DATA/PROVIDERS/MICROSOFT.DATAFACTORY/FACTORIES/DF",`+
-		`"properties":{"Input":{"source":{"type":"AzureSqlSource"},"sink":{"type":"ParquetSink"}},"Output":{"dataRead":%d,"rowsCopied":400,"copyDuration":21,`+
-		`"usedDataIntegrationUnits":4,"billingReference":{"billableDuration":[{"meterType":"AzureIR","duration":0.06666666666666667,"unit":"DIUHours"}]}}}}`,
+	return fmt.Sprintf(
+		`{"activityRunId":"%08x-0000-4000-8000-000000000001","pipelineRunId":"%08x-0000-4000-8000-000000000002","pipelineName":"load %d",`+
+			`"activityName":"copy","activityType":"Copy","status":%q,"start":%q,"end":%q,`+
+			`"resourceId":"/SUBSCRIPTIONS/AAAAAAAA-0000-4000-8000-000000000001/RESOURCEGROUPS/RG-DATA/PROVIDERS/MICROSOFT.DATAFACTORY/FACTORIES/DF",`+
+			`"properties":{"Input":{"source":{"type":"AzureSqlSource"},"sink":{"type":"ParquetSink"}},"Output":{"dataRead":%d,"rowsCopied":400,"copyDuration":21,`+
+			`"usedDataIntegrationUnits":4,"billingReference":{"billableDuration":[{"meterType":"AzureIR","duration":0.06666666666666667,"unit":"DIUHours"}]}}}}`,
 		id, id/2, id%50, status, start.Format(time.RFC3339), start.Add(24*time.Second).Format(time.RFC3339), id)
 }
 
@@ -100,8 +102,10 @@ func aprilAt(day int) time.Time { return time.Date(2022, 4, day, 6, 0, 0, 0, tim
 func TestARunCountsOnceWhileAnySourceHoldsIt(t *testing.T) {
 	h := newHistoryFolder(t)
 	h.expect("")
-	h.write("a.json", loggedRun(1, aprilAt(1), "InProgress"), loggedRun(1, aprilAt(1), "Failed"), loggedRun(2, aprilAt(2), "Succeeded"))
-	h.write("b.json", loggedRun(2, aprilAt(2), "Succeeded"), loggedRun(3, aprilAt(31), "Succeeded"), loggedRun(4, aprilAt(32), "Queued"))
+	h.write("a.json", loggedRun(1, aprilAt(1), "InProgress"), loggedRun(1, aprilAt(1), "Failed"),
+		loggedRun(2, aprilAt(2), "Succeeded"))
+	h.write("b.json", loggedRun(2, aprilAt(2), "Succeeded"), loggedRun(3, aprilAt(31), "Succeeded"),
+		loggedRun(4, aprilAt(32), "Queued"))
 	if got := h.ingest().History; got != (receipt.HistoryReceipt{Files: 2, Read: 4, Runs: 3}) || h.opened != 2 {
 		t.Errorf("receipt %+v after opening %d files", got, h.opened)
 	}
@@ -139,7 +143,9 @@ func TestADamagedHistoryFileLeavesNothing(t *testing.T) {
 
 func TestALogTableGivesWayToAzuresRecord(t *testing.T) {
 	h := newHistoryFolder(t)
-	h.write("log.csv", "pipeline,activity,start,end,status", "Load 1,copy,01/04/2022 06:00:02,01/04/2022 06:00:30,error", "Load 1,copy,13/04/2022 06:00,13/04/2022 06:01,error")
+	h.write("log.csv", "pipeline,activity,start,end,status",
+		"Load 1,copy,01/04/2022 06:00:02,01/04/2022 06:00:30,error",
+		"Load 1,copy,13/04/2022 06:00,13/04/2022 06:01,error")
 	h.write("runs.json", loggedRun(1, aprilAt(1), "Succeeded"))
 	h.ingest()
 	h.expect("04-01 succeeded, 04-13 failed")
@@ -148,7 +154,8 @@ func TestALogTableGivesWayToAzuresRecord(t *testing.T) {
 func TestHourlyBlobsMakeAFileAMonth(t *testing.T) {
 	h := newHistoryFolder(t)
 	for hour := range 200 {
-		h.write(fmt.Sprintf("h=%d/PT1H.json", hour), loggedRun(hour, aprilAt(1).Add(time.Duration(hour)*time.Hour), "Succeeded"))
+		h.write(fmt.Sprintf("h=%d/PT1H.json", hour),
+			loggedRun(hour, aprilAt(1).Add(time.Duration(hour)*time.Hour), "Succeeded"))
 	}
 	runs := h.ingest().History.Runs
 	if files, _ := os.ReadDir(filepath.Join(h.store, "lines")); runs != 200 || len(files) != 1 {

@@ -113,14 +113,18 @@ func (j *job) read(ctx context.Context, d *delivery) error {
 		j.remember(d, store.Superseded)
 		return nil
 	case d.awaitsManifest(j.runs):
-		j.reject(d, fmt.Errorf("%s: the parts have no manifest, though other runs of this export do, so Azure may still be writing them: "+
-			"ingest again later; if the manifest is lost, copy the parts to a folder of their own", d.run.Location))
+		j.reject(d,
+			fmt.Errorf(
+				"%s: the parts have no manifest, though other runs of this export do, so Azure may still be writing them: "+
+					"ingest again later; if the manifest is lost, copy the parts to a folder of their own",
+				d.run.Location))
 		return nil
 	}
 	settled, err := false, d.fault
 	if err == nil {
 		settled, err = j.readCosts(ctx, d, export.Options{
-			Currency: d.hints.Currency, DateOrder: export.DateOrder(d.hints.DateOrder), DecimalMark: d.hints.DecimalMark, Encoding: d.hints.Encoding,
+			Currency: d.hints.Currency, DateOrder: export.DateOrder(d.hints.DateOrder),
+			DecimalMark: d.hints.DecimalMark, Encoding: d.hints.Encoding,
 		})
 	}
 	if settled {
@@ -128,7 +132,8 @@ func (j *job) read(ctx context.Context, d *delivery) error {
 	}
 	// A full disk is no fault of the run, and every other one would meet it too.
 	if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Op != "read" && j.writer.Holds(failed.Path) {
-		return fmt.Errorf("write to the store in %s, which stays as it was: %w: make room there, then ingest again", j.writer.Dir(), failed.Err)
+		return fmt.Errorf("write to the store in %s, which stays as it was: %w: make room there, then ingest again",
+			j.writer.Dir(), failed.Err)
 	}
 	if err == nil {
 		err = d.checkRows()
@@ -171,7 +176,9 @@ func (j *job) enter(d *delivery) {
 	}
 	j.remember(d, store.Loaded)
 	if j.forgotten[run.ID] { // it is wanted again, so its copies elsewhere are forgotten no longer
-		maps.DeleteFunc(j.seen, func(_ string, s store.Seen) bool { return s.Run == run.ID && s.Outcome == store.Forgotten })
+		maps.DeleteFunc(j.seen, func(_ string, s store.Seen) bool {
+			return s.Run == run.ID && s.Outcome == store.Forgotten
+		})
 	}
 	j.receipt.Loaded = append(j.receipt.Loaded, receipt.LoadedRun{
 		Run: run.ID, Location: run.Location, Bases: run.Bases, Period: run.Period, Lines: d.content.Rows,
@@ -184,7 +191,8 @@ func (j *job) enter(d *delivery) {
 
 func (j *job) remember(d *delivery, outcome store.Outcome) {
 	j.seen[d.run.Location] = store.Seen{
-		Location: d.run.Location, Version: d.version(), Run: d.run.ID, Options: d.options(), Outcome: outcome, Period: d.run.Period,
+		Location: d.run.Location, Version: d.version(), Run: d.run.ID, Options: d.options(), Outcome: outcome,
+		Period: d.run.Period,
 	}
 	j.changed = true
 }
@@ -194,7 +202,8 @@ func (j *job) skip(location, reason string) {
 }
 
 func (j *job) refuse(location string, err error) {
-	j.receipt.Refused = append(j.receipt.Refused, receipt.Skip{Location: blob.Redact(location), Reason: blob.Redact(err.Error())})
+	j.receipt.Refused = append(j.receipt.Refused,
+		receipt.Skip{Location: blob.Redact(location), Reason: blob.Redact(err.Error())})
 }
 
 // reject refuses a delivery, and notes it so that the user can forget one that will never load.

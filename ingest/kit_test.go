@@ -32,12 +32,17 @@ type client struct {
 func newClient(t *testing.T, runs ...kit.Run) *client {
 	t.Helper()
 	t.Parallel()
-	return &client{T: t, in: kit.Exports(t, runs...), store: filepath.Join(t.TempDir(), "store"), options: ingest.Options{Today: kit.Day("2022-07-01")}}
+	return &client{
+		T: t, in: kit.Exports(t, runs...), store: filepath.Join(t.TempDir(), "store"),
+		options: ingest.Options{Today: kit.Day("2022-07-01")},
+	}
 }
 
 // april is a closed run that charges so many dollars a day, made on a day of May.
 func april(dollars, made int) kit.Run {
-	return kit.Run{Lines: kit.Daily("2022-04", kit.Line{Cost: fmt.Sprint(dollars)}), Submitted: fmt.Sprintf("2022-05-%02d", made)}
+	return kit.Run{
+		Lines: kit.Daily("2022-04", kit.Line{Cost: fmt.Sprint(dollars)}), Submitted: fmt.Sprintf("2022-05-%02d", made),
+	}
 }
 
 func with(run kit.Run, change func(*kit.Run)) kit.Run {
@@ -57,7 +62,8 @@ func (c *client) export(run kit.Run) (folder string) { return run.Write(c, c.in)
 // file writes lines with no manifest, modified on a day of June.
 func (c *client) file(name string, modified int, lines ...[]kit.Line) string {
 	c.Helper()
-	path, when := kit.WriteFile(c, filepath.Join(c.in, name), kit.CSV(kit.EA, slices.Concat(lines...))), time.Date(2022, 6, modified, 0, 0, 0, 0, time.UTC)
+	path := kit.WriteFile(c, filepath.Join(c.in, name), kit.CSV(kit.EA, slices.Concat(lines...)))
+	when := time.Date(2022, 6, modified, 0, 0, 0, 0, time.UTC)
 	c.must(os.Chtimes(path, when, when))
 	return path
 }

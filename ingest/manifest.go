@@ -46,7 +46,8 @@ type manifest struct {
 
 // datasets gives the bases of each cost dataset. Any other type is not cost data.
 var datasets = map[string][]bill.Basis{
-	"actualcost": {bill.Actual}, "usage": {bill.Actual}, "amortizedcost": {bill.Amortized}, "focuscost": {bill.Actual, bill.Amortized},
+	"actualcost": {bill.Actual}, "usage": {bill.Actual}, "amortizedcost": {bill.Amortized},
+	"focuscost": {bill.Actual, bill.Amortized},
 }
 
 // prepare drops the deliveries that need no look, and reads the manifests of the rest.
@@ -122,7 +123,9 @@ func (d *delivery) follow(m *manifest) (unlisted []source.Object) {
 	d.parts = nil
 	kind := strings.ToLower(m.ExportConfig.Type)
 	switch {
-	case m.ManifestVersion == "" && m.Blobs == nil && !slices.ContainsFunc(beside, func(p part) bool { return isPart(p.Location) }):
+	case m.ManifestVersion == "" && m.Blobs == nil && !slices.ContainsFunc(beside, func(p part) bool {
+		return isPart(p.Location)
+	}):
 		d.fault = &export.NotCostsError{What: "not an export's manifest", Known: true}
 	case kind != "" && datasets[kind] == nil:
 		d.parts, d.fault = beside, &export.NotCostsError{What: "a " + m.ExportConfig.Type + " export", Known: true}
@@ -164,12 +167,15 @@ func (d *delivery) listParts(m *manifest, beside []part) error {
 		case slices.Contains(strings.Split(blobPath, "/"), "..") || strings.Contains(blobPath, "://"):
 			return fmt.Errorf("it lists %q, which is outside its folder", listed.BlobName)
 		case !found:
-			return fmt.Errorf("it lists %s, which is missing: wait for the export to finish, or fetch the whole run again", name)
+			return fmt.Errorf(
+				"it lists %s, which is missing: wait for the export to finish, or fetch the whole run again", name)
 		case taken[p.Location]:
 			return fmt.Errorf("it lists %s twice: re-run the export", name)
 		// Whether a packed part's byte count is of the packed bytes is not documented, so only a plain one's is used.
-		case listed.DataRowCount == nil && listed.ByteCount != nil && path.Ext(name) == ".csv" && p.Size < *listed.ByteCount:
-			return fmt.Errorf("it lists %s with %d bytes, but that has %d: it is cut off; fetch it again", name, *listed.ByteCount, p.Size)
+		case listed.DataRowCount == nil && listed.ByteCount != nil && path.Ext(name) == ".csv" &&
+			p.Size < *listed.ByteCount:
+			return fmt.Errorf("it lists %s with %d bytes, but that has %d: it is cut off; fetch it again", name,
+				*listed.ByteCount, p.Size)
 		}
 		p.rows, taken[p.Location] = listed.DataRowCount, true
 		d.parts = append(d.parts, p)
@@ -195,10 +201,12 @@ func (d *delivery) readRunInfo(m *manifest) error {
 		submitted, err = time.Parse(time.RFC3339Nano, info.SubmittedTime+"Z")
 	}
 	if cmp.Or(firstErr, lastErr, err) != nil || last < first || last-first > maxRunDays {
-		return fmt.Errorf("its run from %.40q to %.40q, submitted %.40q, makes no sense: re-run the export", info.StartDate, info.EndDate, info.SubmittedTime)
+		return fmt.Errorf("its run from %.40q to %.40q, submitted %.40q, makes no sense: re-run the export",
+			info.StartDate, info.EndDate, info.SubmittedTime)
 	}
 	run.Period, run.Submitted, run.AsOf = bill.Period{First: first, Last: last}, submitted.UTC(), submitted.UTC()
-	if scope, _, ok := strings.Cut(strings.ToLower(config.ResourceID), "/providers/microsoft.costmanagement/exports/"); ok {
+	if scope, _, ok := strings.Cut(strings.ToLower(config.ResourceID),
+		"/providers/microsoft.costmanagement/exports/"); ok {
 		run.Scope = winner.Scope(scope)
 	}
 	// Management groups export usage only, whatever the type says.
@@ -221,7 +229,8 @@ func (d *delivery) identify() {
 			run.Modified = p.Modified
 		}
 	}
-	if m := timestampFolder.FindStringSubmatch(run.Location + "/"); m != nil && run.Submitted.IsZero() && d.manifest != nil {
+	m := timestampFolder.FindStringSubmatch(run.Location + "/")
+	if m != nil && run.Submitted.IsZero() && d.manifest != nil {
 		run.Submitted, _ = time.Parse("200601021504", m[1]) // stays zero if it is no time
 		run.AsOf = run.Submitted
 	}

@@ -42,11 +42,15 @@ type sketch struct {
 const billing = "/providers/Microsoft.Billing/billingAccounts/"
 
 // The scopes nest, and a line shows each but the department, which holds subscription B.
-var scopes = []string{billing + "p1", billing + "p1", billing + "p2", billing + "p1/departments/7", scopeA, scopeB, scopeA + "/resourceGroups/web", "", ""}
+var scopes = []string{
+	billing + "p1", billing + "p1", billing + "p2", billing + "p1/departments/7", scopeA, scopeB,
+	scopeA + "/resourceGroups/web", "", "",
+}
 
 func shows(scope string, p payer) bool {
 	return scope == billing+p.profile || p.subscription != "" &&
-		(scope == "/subscriptions/"+p.subscription || scope == "/subscriptions/"+p.subscription+"/resourceGroups/"+p.group)
+		(scope == "/subscriptions/"+p.subscription ||
+			scope == "/subscriptions/"+p.subscription+"/resourceGroups/"+p.group)
 }
 
 func (s sketch) sees(p payer) bool {
@@ -66,7 +70,8 @@ func (s sketch) speaksAfter(old sketch, basis bill.Basis, day bill.Day) bool {
 func counts(c charge, run sketch, basis bill.Basis, all []sketch) bool {
 	restated := func(old sketch, usage bool) bool {
 		return slices.ContainsFunc(all, func(s sketch) bool {
-			return s.speaksAfter(old, basis, c.day) && s.scope != "" && s.scope == old.scope && (usage || s.kind != "Usage")
+			return s.speaksAfter(old, basis, c.day) && s.scope != "" && s.scope == old.scope &&
+				(usage || s.kind != "Usage")
 		})
 	}
 	return !restated(run, c.usage) && !slices.ContainsFunc(all, func(s sketch) bool {
@@ -83,14 +88,17 @@ func counts(c charge, run sketch, basis bill.Basis, all []sketch) bool {
 func invent(random *rand.Rand, billed func(charge) bool) (runs []sketch) {
 	var payers []payer
 	for _, profile := range []string{"p1", "p2"} {
-		payers = append(payers, payer{profile, "", "", false}, payer{profile, kit.SubscriptionA, "data", false}, payer{profile, kit.SubscriptionB, "data", false},
-			payer{profile, kit.SubscriptionA, "data", true}, payer{profile, kit.SubscriptionA, "web", true}, payer{profile, kit.SubscriptionB, "data", true})
+		payers = append(payers, payer{profile, "", "", false}, payer{profile, kit.SubscriptionA, "data", false},
+			payer{profile, kit.SubscriptionB, "data", false},
+			payer{profile, kit.SubscriptionA, "data", true}, payer{profile, kit.SubscriptionA, "web", true},
+			payer{profile, kit.SubscriptionB, "data", true})
 	}
 	start := kit.Day("2022-03-27")
 	for _, made := range random.Perm(9) {
 		first := start + bill.Day(random.IntN(3)*random.IntN(4))
 		s := sketch{
-			name: fmt.Sprint("run", made), scope: scopes[random.IntN(len(scopes))], age: [2]int{int(kit.Day("2022-05-10")) + made},
+			name: fmt.Sprint("run", made), scope: scopes[random.IntN(len(scopes))],
+			age:  [2]int{int(kit.Day("2022-05-10")) + made},
 			kind: []string{"ActualCost", "ActualCost", "FocusCost", "AmortizedCost", "Usage"}[random.IntN(5)],
 			days: bill.Period{First: first, Last: max(first, start+9-bill.Day(random.IntN(3)*random.IntN(4)))},
 		}
@@ -121,14 +129,18 @@ func (s sketch) write(c *client) string {
 	var lines []kit.Line
 	for _, ch := range s.charges {
 		lines = append(lines, kit.Line{
-			Date: ch.day.String(), Meter: s.name, Account: ch.profile, Subscription: cmp.Or(ch.subscription, kit.None), Group: ch.group,
+			Date: ch.day.String(), Meter: s.name, Account: ch.profile, Subscription: cmp.Or(ch.subscription, kit.None),
+			Group:      ch.group,
 			ChargeType: map[bool]string{true: "Usage", false: "Purchase"}[ch.usage],
 		})
 	}
 	if s.scope == "" {
 		return c.file(s.name+".csv", 1+s.age[1], lines)
 	}
-	run := kit.Run{Lines: lines, Export: s.name, Scope: s.scope, Type: s.kind, First: s.days.First.String(), Last: s.days.Last.String(), Submitted: bill.Day(s.age[0]).String()}
+	run := kit.Run{
+		Lines: lines, Export: s.name, Scope: s.scope, Type: s.kind, First: s.days.First.String(),
+		Last: s.days.Last.String(), Submitted: bill.Day(s.age[0]).String(),
+	}
 	if s.kind == "FocusCost" {
 		run.Layout = kit.FOCUS
 	}
@@ -163,7 +175,9 @@ func compare(c *client, suffix string, want func(bill.Basis) []string) {
 	c.Helper()
 	for basis, view := range map[bill.Basis]string{bill.Actual: "costs", bill.Amortized: "amortized_costs"} {
 		surplus := map[string]int{}
-		for line := range strings.SplitSeq(c.ask(`select date, concat(billing_profile, '/', subscription, '/', resource_group), charge_type = 'Usage'`+suffix+` from `+view), ", ") {
+		for line := range strings.SplitSeq(
+			c.ask(`select date, concat(billing_profile, '/', subscription, '/', resource_group), charge_type = 'Usage'`+
+				suffix+` from `+view), ", ") {
 			surplus[line]++
 		}
 		for _, line := range want(basis) {
@@ -209,7 +223,9 @@ func TestTheWinnersAreTheModelsInAnyOrder(t *testing.T) {
 
 		// After a run is forgotten, one more ingest makes it as if that had never come.
 		if at := slices.IndexFunc(runs, func(s sketch) bool {
-			return slices.ContainsFunc(model(bill.Actual), func(line string) bool { return strings.HasSuffix(line, s.name) })
+			return slices.ContainsFunc(model(bill.Actual), func(line string) bool {
+				return strings.HasSuffix(line, s.name)
+			})
 		}); at >= 0 {
 			c.Log("forgetting", runs[at].name)
 			c.forget(ingest.Target{Run: ids[runs[at].name]})
@@ -226,7 +242,8 @@ func TestTrueViewsOfOneBillCountEachChargeOnce(t *testing.T) {
 		moved, truth := kit.Day("2022-03-27")+bill.Day(random.IntN(12)), map[charge]bool{}
 		runs := invent(random, func(ch charge) bool {
 			if _, drawn := truth[ch]; !drawn {
-				paysToday := ch.subscription == "" || (ch.profile == "p2") == (ch.subscription == kit.SubscriptionA && ch.day >= moved)
+				paysToday := ch.subscription == "" ||
+					(ch.profile == "p2") == (ch.subscription == kit.SubscriptionA && ch.day >= moved)
 				truth[ch] = paysToday && (random.IntN(5) > 0) == ch.usage
 			}
 			return truth[ch]
@@ -234,7 +251,9 @@ func TestTrueViewsOfOneBillCountEachChargeOnce(t *testing.T) {
 		play(c, random, runs)
 		compare(c, "", func(basis bill.Basis) (lines []string) {
 			for ch := range truth {
-				if slices.ContainsFunc(runs, func(s sketch) bool { return s.has(basis) && slices.Contains(s.charges, ch) }) {
+				if slices.ContainsFunc(runs, func(s sketch) bool {
+					return s.has(basis) && slices.Contains(s.charges, ch)
+				}) {
 					lines = append(lines, ch.String())
 				}
 			}

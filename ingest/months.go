@@ -27,7 +27,8 @@ func (b *books) months(ctx context.Context, verdicts map[*store.Segment]winner.V
 	for run, s := range b.segments() {
 		if len(s.Files) > 0 {
 			entries = append(entries, entry{run, s, verdicts[s]})
-			lastCovered[s.Basis], lastMade[s.Basis] = max(lastCovered[s.Basis], run.Period.Last), max(lastMade[s.Basis], bill.DayOf(run.AsOf))
+			lastCovered[s.Basis] = max(lastCovered[s.Basis], run.Period.Last)
+			lastMade[s.Basis] = max(lastMade[s.Basis], bill.DayOf(run.AsOf))
 		}
 	}
 	order := func(a, b entry) int { return cmp.Or(cmp.Compare(a.Basis, b.Basis), cmp.Compare(a.Month, b.Month)) }
@@ -53,11 +54,14 @@ func (b *books) months(ctx context.Context, verdicts map[*store.Segment]winner.V
 // cover describes one month from its entries, oldest run first.
 func cover(entries []entry, lastCovered, lastMade bill.Day) store.Month {
 	month := entries[0].Month
-	m := store.Month{Coverage: bill.Coverage{Basis: entries[0].Basis, Month: month, Latest: lastCovered <= month.Last()}}
+	m := store.Month{
+		Coverage: bill.Coverage{Basis: entries[0].Basis, Month: month, Latest: lastCovered <= month.Last()},
+	}
 	var abandoned bill.Days
 	for _, e := range entries {
 		share := e.share()
-		if m.Runs = append(m.Runs, share); share.Counted == 0 {
+		m.Runs = append(m.Runs, share)
+		if share.Counted == 0 {
 			continue
 		}
 		m.Files = append(m.Files, e.Counted()...)
@@ -65,7 +69,9 @@ func cover(entries []entry, lastCovered, lastMade bill.Day) store.Month {
 		// Lines dated after all that any run covers are the first of their days, not the whole.
 		m.Unsettled |= share.Counted & bill.Period{First: lastCovered + 1, Last: month.Last()}.In(month)
 		m.AsOf = max(m.AsOf, share.AsOf)
-		m.Monthly, m.Thinned, m.Summary = m.Monthly || e.run.Monthly || e.Thinned, m.Thinned || e.Thinned, m.Summary || e.run.Summary
+		m.Monthly = m.Monthly || e.run.Monthly || e.Thinned
+		m.Thinned = m.Thinned || e.Thinned
+		m.Summary = m.Summary || e.run.Summary
 		if unsettled := unsettledDays(e.run, lastCovered).In(month) & e.Held; lastMade-share.AsOf > abandonedAfter {
 			abandoned |= unsettled
 		} else {
@@ -130,7 +136,8 @@ func (b *books) total(ctx context.Context, m *store.Month, entries []entry) (err
 
 // find returns the entry of months with the same basis and month as like, or the zero Month.
 func find(months []store.Month, like store.Month) store.Month {
-	if at := slices.IndexFunc(months, func(m store.Month) bool { return m.Basis == like.Basis && m.Month == like.Month }); at >= 0 {
+	at := slices.IndexFunc(months, func(m store.Month) bool { return m.Basis == like.Basis && m.Month == like.Month })
+	if at >= 0 {
 		return months[at]
 	}
 	return store.Month{}

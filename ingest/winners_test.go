@@ -60,25 +60,50 @@ func TestOverlappingRunsInEitherOrder(t *testing.T) {
 		"a short run leaves the other days": {april(1, 6), newer(func(r *kit.Run) {
 			r.Export, r.Last, r.Lines = "once", "2022-04-09", r.Lines[:9]
 		}), "2022-04 39.00"},
-		"a restatement can remove charges":             {whole, april(2, 20), "2022-04 60.00"},
-		"a subscription's run leaves the rest":         {whole, newer(func(r *kit.Run) { r.Scope = scopeA }), "2022-04 589.98"},
-		"a run of usage leaves the purchases":          {whole, newer(func(r *kit.Run) { r.Type = "Usage" }), "2022-04 559.98"},
-		"a management group's leaves them too":         {whole, newer(func(r *kit.Run) { r.Scope = "/providers/Microsoft.Management/managementGroups/m" }), "2022-04 589.98"},
-		"an amortized run leaves actual cost":          {whole, newer(func(r *kit.Run) { r.Type = "AmortizedCost" }), "2022-04 559.98"},
-		"FOCUS replaces another layout":                {whole, newer(func(r *kit.Run) { r.Layout = kit.FOCUS }), "2022-04 60.00"},
-		"separate subscriptions add up":                {kit.Run{Lines: kit.Daily("2022-04", b), Scope: scopeB}, newer(func(r *kit.Run) { r.Scope = scopeA }), "2022-04 90.00"},
-		"an empty run replaces nothing":                {april(1, 6), kit.Run{First: "2022-04-01", Submitted: "2022-05-20"}, "2022-04 30.00"},
-		"sibling scopes each keep their unowned lines": {kit.Run{Lines: unowned("5"), Scope: section + "1"}, kit.Run{Lines: unowned("7"), Scope: section + "2", Submitted: "2022-05-20"}, "2022-04 12.00"},
+		"a restatement can remove charges": {whole, april(2, 20), "2022-04 60.00"},
+		"a subscription's run leaves the rest": {
+			whole, newer(func(r *kit.Run) { r.Scope = scopeA }), "2022-04 589.98",
+		},
+		"a run of usage leaves the purchases": {
+			whole, newer(func(r *kit.Run) { r.Type = "Usage" }), "2022-04 559.98",
+		},
+		"a management group's leaves them too": {
+			whole, newer(func(r *kit.Run) {
+				r.Scope = "/providers/Microsoft.Management/managementGroups/m"
+			}), "2022-04 589.98",
+		},
+		"an amortized run leaves actual cost": {
+			whole, newer(func(r *kit.Run) { r.Type = "AmortizedCost" }), "2022-04 559.98",
+		},
+		"FOCUS replaces another layout": {
+			whole, newer(func(r *kit.Run) { r.Layout = kit.FOCUS }), "2022-04 60.00",
+		},
+		"separate subscriptions add up": {
+			kit.Run{Lines: kit.Daily("2022-04", b), Scope: scopeB}, newer(func(r *kit.Run) { r.Scope = scopeA }),
+			"2022-04 90.00",
+		},
+		"an empty run replaces nothing": {
+			april(1, 6), kit.Run{First: "2022-04-01", Submitted: "2022-05-20"}, "2022-04 30.00",
+		},
+		"sibling scopes each keep their unowned lines": {
+			kit.Run{Lines: unowned("5"), Scope: section + "1"},
+			kit.Run{Lines: unowned("7"), Scope: section + "2", Submitted: "2022-05-20"}, "2022-04 12.00",
+		},
 		"billing periods that straddle months": {
 			kit.Run{Lines: kit.Between("2022-03-16", "2022-04-15"), First: "2022-03-16", Last: "2022-04-15"},
-			kit.Run{Lines: kit.Between("2022-04-16", "2022-05-15"), First: "2022-04-16", Last: "2022-05-15"}, "2022-03 16.00, 2022-04 30.00, 2022-05 15.00",
+			kit.Run{Lines: kit.Between("2022-04-16", "2022-05-15"), First: "2022-04-16", Last: "2022-05-15"},
+			"2022-03 16.00, 2022-04 30.00, 2022-05 15.00",
 		},
 		"a late charge claims nothing of the month before": {
-			kit.Run{Lines: kit.Daily("2022-03")}, newer(func(r *kit.Run) { r.Lines = append(r.Lines, kit.On("2022-03-30")...) }), "2022-03 32.00, 2022-04 60.00",
+			kit.Run{Lines: kit.Daily("2022-03")}, newer(func(r *kit.Run) {
+				r.Lines = append(r.Lines, kit.On("2022-03-30")...)
+			}), "2022-03 32.00, 2022-04 60.00",
 		},
 		"a late charge goes with its run": {
 			kit.Run{Lines: append(kit.Daily("2022-04"), kit.On("2022-03-30")...)},
-			newer(func(r *kit.Run) { r.Lines = append(r.Lines, kit.On("2022-03-30")...) }), "2022-03 1.00, 2022-04 60.00",
+			newer(func(r *kit.Run) {
+				r.Lines = append(r.Lines, kit.On("2022-03-30")...)
+			}), "2022-03 1.00, 2022-04 60.00",
 		},
 		"an end at next month's midnight claims no day of it": {
 			monthToDate(3), kit.Run{Lines: kit.Daily("2022-03"), Last: "2022-04-01"}, "2022-03 31.00, 2022-04 3.00",
@@ -102,14 +127,17 @@ func TestAClosedMonthsRestatementIsKeptWithItsMeters(t *testing.T) {
 		r.Lines = append(r.Lines, kit.On("2022-04-03", kit.Line{Meter: "B1s", ChargeType: "Refund", Cost: "-12.5"})...)
 	}))
 	equal(t, c.load().Months[0].Restated, true)
-	c.export(kit.Run{Lines: kit.Daily("2022-04", kit.Line{Subscription: kit.SubscriptionB}), Scope: scopeB, Submitted: "2022-05-22"})
+	c.export(kit.Run{
+		Lines: kit.Daily("2022-04", kit.Line{Subscription: kit.SubscriptionB}), Scope: scopeB, Submitted: "2022-05-22",
+	})
 	c.load() // a further scope restates nothing
 
 	kept, err := kit.Open(t, c.store).Restatements(t.Context())
 	c.must(err)
 	equal(t, len(kept), 1)
 	r := kept[0]
-	equal(t, fmt.Sprint(r.Month, r.On, r.Before, r.After, r.Meters), "2022-04 2022-07-01 30 17.5 [{Azure Data Factory v2 B1s -12.5}]")
+	equal(t, fmt.Sprint(r.Month, r.On, r.Before, r.After, r.Meters),
+		"2022-04 2022-07-01 30 17.5 [{Azure Data Factory v2 B1s -12.5}]")
 }
 
 func TestAMonthGoesFromOpenToSettled(t *testing.T) {
@@ -194,14 +222,16 @@ func TestACopyOfARunCountsOnce(t *testing.T) {
 func TestNamingOnePartLoadsItsWholeRun(t *testing.T) {
 	c := newClient(t)
 	folder := c.export(with(april(1, 6), func(r *kit.Run) { r.Parts = 3 }))
-	kit.WriteFile(t, filepath.Join(folder, "part_0_0001 (1).csv"), kit.CSV(kit.EA, kit.Daily("2022-04", kit.Line{Cost: "9"})))
+	kit.WriteFile(t, filepath.Join(folder, "part_0_0001 (1).csv"),
+		kit.CSV(kit.EA, kit.Daily("2022-04", kit.Line{Cost: "9"})))
 	c.load(filepath.Join(folder, "part_1_0001.csv"))
 	c.holds("2022-04 30.00")
 }
 
 func TestASummaryIsNeverAddedToDetail(t *testing.T) {
 	c := newClient(t, april(1, 6))
-	summary := kit.WriteFile(t, filepath.Join(c.in, "analysis.csv"), []byte("UsageDate,ServiceName,Cost,Currency\n2022-04-01,Storage,31,USD\n"))
+	summary := kit.WriteFile(t, filepath.Join(c.in, "analysis.csv"),
+		[]byte("UsageDate,ServiceName,Cost,Currency\n2022-04-01,Storage,31,USD\n"))
 	receipt := c.try()
 	c.refused(receipt, "analysis.csv", "spend forget --run "+receipt.Loaded[0].Run)
 	c.holds("2022-04 30.00")
@@ -213,7 +243,9 @@ func TestASummaryIsNeverAddedToDetail(t *testing.T) {
 
 func TestOtherFilesAreSkippedAndCounted(t *testing.T) {
 	c := newClient(t, april(1, 6), with(april(9, 20), func(r *kit.Run) { r.Export, r.Type = "prices", "PriceSheet" }))
-	for name, content := range map[string]string{"notes.txt": "ask finance", "marker": "", "site/manifest.json": `{"name":"app"}`} {
+	for name, content := range map[string]string{
+		"notes.txt": "ask finance", "marker": "", "site/manifest.json": `{"name":"app"}`,
+	} {
 		kit.WriteFile(t, filepath.Join(c.in, name), []byte(content))
 	}
 	c.store = filepath.Join(c.in, "store") // which is no source of itself

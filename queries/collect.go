@@ -13,7 +13,9 @@ type Runner interface {
 }
 
 // Collect runs a named file and scans each of its rows into a new Row.
-func Collect[Row any](ctx context.Context, r Runner, name string, data any, scan func(*sql.Rows, *Row) error) ([]Row, error) {
+func Collect[Row any](
+	ctx context.Context, r Runner, name string, data any, scan func(*sql.Rows, *Row) error,
+) ([]Row, error) {
 	rows, err := r.Query(ctx, name, data)
 	if err != nil {
 		return nil, fmt.Errorf("run %s: %w", name, err)

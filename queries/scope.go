@@ -53,7 +53,8 @@ func (s Scope) Value(d bill.Dimension) string {
 // Key is the SQL to group a dimension by: letter case drifts in bills, and is no difference.
 func (s Scope) Key(d bill.Dimension) string {
 	switch d {
-	case bill.Resource, bill.Pipeline, bill.ResourceGroup, bill.Subscription, bill.Region, bill.Family, bill.Runtime, bill.Client:
+	case bill.Resource, bill.Pipeline, bill.ResourceGroup, bill.Subscription, bill.Region, bill.Family, bill.Runtime,
+		bill.Client:
 		return s.Value(d) // stored in lower case
 	default:
 		return "lower(" + s.Value(d) + ")"

@@ -23,13 +23,19 @@ func Advice(a advice.Advice, explain bool) Result {
 		r.Page = append(r.Page, Paragraph("No day could be judged."))
 		return r
 	case len(a.Actions) == 0:
-		r.Page = append(r.Page, Paragraph("No rule found anything to act on. The rules cover Data Factory, Synapse, Data Explorer and lake storage."))
+		r.Page = append(r.Page,
+			Paragraph(
+				"No rule found anything to act on. The rules cover Data Factory, Synapse, Data Explorer and lake storage."))
 		return r
 	}
 	r.Page = append(r.Page, adviceTable(a), Paragraph(adviceSummary(a)))
 	for i, action := range a.Actions {
 		if i == explained && !explain {
-			r.Page = append(r.Page, Note(fmt.Sprintf("--explain gives the evidence for the other %d, and lists the pipelines behind each action.", len(a.Actions)-i)))
+			r.Page = append(r.Page,
+				Note(
+					fmt.Sprintf(
+						"--explain gives the evidence for the other %d, and lists the pipelines behind each action.",
+						len(a.Actions)-i)))
 			break
 		}
 		r.Page = append(r.Page, adviceDetail(a, i))
@@ -62,7 +68,8 @@ func upTo(action advice.Action) string {
 func adviceSummary(a advice.Advice) string {
 	summary := "Figures are for a month, and savings are estimates at the bill's own rates."
 	if !a.Complete {
-		summary = fmt.Sprintf("Figures are for a whole month, going by %s, and savings are estimates at the bill's own rates.", a.Period)
+		summary = fmt.Sprintf(
+			"Figures are for a whole month, going by %s, and savings are estimates at the bill's own rates.", a.Period)
 	}
 	combined := "about " + a.Currency.Format(a.Combined)
 	if slices.ContainsFunc(a.Actions, func(action advice.Action) bool { return action.AtMost }) {
@@ -70,7 +77,9 @@ func adviceSummary(a advice.Advice) string {
 	}
 	switch {
 	case slices.ContainsFunc(a.Actions, func(action advice.Action) bool { return len(action.Overlaps) > 0 }):
-		summary += fmt.Sprintf(" Some save on the same spend, so do not add them up: the best for each pipeline or meter come to %s.", combined)
+		summary += fmt.Sprintf(
+			" Some save on the same spend, so do not add them up: the best for each pipeline or meter come to %s.",
+			combined)
 	case len(a.Actions) > 1 && a.Actions[1].Saving != nil:
 		summary += fmt.Sprintf(" They come to %s.", combined)
 	}
@@ -79,7 +88,10 @@ func adviceSummary(a advice.Advice) string {
 
 func adviceDetail(a advice.Advice, i int) Items {
 	action := a.Actions[i]
-	item := Item{Lead: fmt.Sprintf("No. %d, %s: %s (%s)", i+1, action.ResourceName, action.Title, action.Rule), Details: []string{"Evidence: " + action.Evidence}}
+	item := Item{
+		Lead:    fmt.Sprintf("No. %d, %s: %s (%s)", i+1, action.ResourceName, action.Title, action.Rule),
+		Details: []string{"Evidence: " + action.Evidence},
+	}
 	if action.Saving == nil {
 		item.Details = append(item.Details, "Not priced: "+action.Assumption)
 	} else {
@@ -107,10 +119,14 @@ func caseTable(c bill.Currency, action advice.Action) Table {
 		}
 		return t
 	}
-	t := Table{Columns: slices.Concat(texts("Evidence"), figures("Saving")), Total: []string{"Total", c.Figure(*action.Saving)}}
+	t := Table{
+		Columns: slices.Concat(texts("Evidence"), figures("Saving")),
+		Total:   []string{"Total", c.Figure(*action.Saving)},
+	}
 	savings := make([]*bill.Money, len(action.Cases))
 	for i, one := range action.Cases {
-		if savings[i] = new(bill.Money); one.Saving != nil {
+		savings[i] = new(bill.Money)
+		if one.Saving != nil {
 			*savings[i] = *one.Saving
 		}
 	}
@@ -127,7 +143,8 @@ func caseTable(c bill.Currency, action advice.Action) Table {
 
 func adviceRecords(a advice.Advice) [][]string {
 	records := [][]string{{
-		"month", "currency", "basis", "id", "rule", "resource", "pipelines", "action", "monthly_cost", "monthly_saving", "at_most", "overlaps",
+		"month", "currency", "basis", "id", "rule", "resource", "pipelines", "action", "monthly_cost", "monthly_saving",
+		"at_most", "overlaps",
 		"evidence", "assumption", "risk",
 	}}
 	for _, action := range a.Actions {
@@ -136,8 +153,10 @@ func adviceRecords(a advice.Advice) [][]string {
 			saving = datum(*action.Saving)
 		}
 		records = append(records, []string{
-			a.Month.String(), string(a.Currency), string(a.Basis), action.ID, action.Rule, action.Resource, strings.Join(action.Spend.Pipelines, "; "),
-			action.Title, datum(action.Cost), saving, strconv.FormatBool(action.AtMost), strings.Join(action.Overlaps, "; "),
+			a.Month.String(), string(a.Currency), string(a.Basis), action.ID, action.Rule, action.Resource,
+			strings.Join(action.Spend.Pipelines, "; "),
+			action.Title, datum(action.Cost), saving, strconv.FormatBool(action.AtMost),
+			strings.Join(action.Overlaps, "; "),
 			action.Evidence, action.Assumption, action.Risk,
 		})
 	}

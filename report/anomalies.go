@@ -26,13 +26,16 @@ func Anomalies(f analyze.Findings) Result {
 		r.Page = append(r.Page, Paragraph(fmt.Sprintf("No spike, step or new spend of %s a day or more.", floor)))
 	default:
 		r.Page = append(r.Page, anomalyTable(f), Note(fmt.Sprintf(
-			"Cost and expected are the first day's; excess covers all its days in the month. Expected and excess are estimates. Rises under %s a day are left out.", floor)))
+			"Cost and expected are the first day's; excess covers all its days in the month. Expected and excess are estimates. Rises under %s a day are left out.",
+			floor)))
 	}
 	return r
 }
 
 func anomalyTable(f analyze.Findings) Table {
-	table := Table{Columns: slices.Concat(texts("When", "Kind", "Resource", "Meter"), figures("Cost", "Expected", "Excess"))}
+	table := Table{
+		Columns: slices.Concat(texts("When", "Kind", "Resource", "Meter"), figures("Cost", "Expected", "Excess")),
+	}
 	places, figure := f.Currency.Places(), f.Currency.Figure
 	total := f.Excess.Round(places)
 	rest, excesses := f.Excess, []*bill.Money{}
@@ -41,10 +44,15 @@ func anomalyTable(f analyze.Findings) Table {
 	}
 	bill.Apportion(total, places, append(excesses, &rest)...)
 	for i, a := range f.Anomalies {
-		table.Add(anomalyDays(a), string(a.Kind), a.ResourceLabel, a.MeterLabel, figure(a.Cost), figure(a.Expected), figure(*excesses[i]))
+		table.Add(anomalyDays(a), string(a.Kind), a.ResourceLabel, a.MeterLabel, figure(a.Cost), figure(a.Expected),
+			figure(*excesses[i]))
 	}
 	if f.Others > 0 {
-		table.Rows = append(table.Rows, Row{Cells: []string{fmt.Sprintf("%s more", words.Grouped(strconv.Itoa(f.Others))), "", "", "", "", "", figure(rest)}, Tone: Faint})
+		table.Rows = append(table.Rows, Row{
+			Cells: []string{
+				fmt.Sprintf("%s more", words.Grouped(strconv.Itoa(f.Others))), "", "", "", "", "", figure(rest),
+			}, Tone: Faint,
+		})
 	}
 	if len(table.Rows) > 1 {
 		table.Total = []string{"Total", "", "", "", "", "", figure(total)}
@@ -60,11 +68,18 @@ func anomalyDays(a analyze.Anomaly) string {
 }
 
 func anomalyRecords(f analyze.Findings) [][]string {
-	records := [][]string{{"date", "last", "kind", "ongoing", "currency", "basis", "subscription", "resource", "service", "subcategory", "meter", "cost", "expected", "excess"}}
+	records := [][]string{
+		{
+			"date", "last", "kind", "ongoing", "currency", "basis", "subscription", "resource", "service",
+			"subcategory", "meter", "cost", "expected", "excess",
+		},
+	}
 	for _, a := range f.Anomalies {
 		records = append(records, []string{
-			a.Date.String(), a.Last.String(), string(a.Kind), strconv.FormatBool(a.Ongoing), string(f.Currency), string(f.Basis),
-			a.Subscription, a.Resource, a.Service, a.Subcategory, a.Meter, datum(a.Cost), datum(a.Expected), datum(a.Excess),
+			a.Date.String(), a.Last.String(), string(a.Kind), strconv.FormatBool(a.Ongoing), string(f.Currency),
+			string(f.Basis),
+			a.Subscription, a.Resource, a.Service, a.Subcategory, a.Meter, datum(a.Cost), datum(a.Expected),
+			datum(a.Excess),
 		})
 	}
 	return records

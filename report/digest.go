@@ -15,12 +15,17 @@ import (
 // mostOfAKind bounds the findings of one kind that a page lists for a client. JSON and CSV hold all.
 const mostOfAKind = 5
 
-var statusWords = map[digest.Status]string{digest.Quiet: "quiet", digest.Look: "look", digest.Partial: "done in part", digest.Failed: "failed"}
+var statusWords = map[digest.Status]string{
+	digest.Quiet: "quiet", digest.Look: "look", digest.Partial: "done in part", digest.Failed: "failed",
+}
 
 // Digest shows a nightly run: a line for each client, and then what needs attention.
 func Digest(d digest.Digest) Result {
 	r := Result{Value: d, Records: [][]string{{"date", "client", "status", "kind", "message"}}}
-	table := Table{Columns: slices.Concat(texts("Client", "Status"), figures("New runs"), texts("Period", "Basis"), figures("Spent", "Forecast"))}
+	table := Table{
+		Columns: slices.Concat(texts("Client", "Status"), figures("New runs"), texts("Period", "Basis"),
+			figures("Spent", "Forecast")),
+	}
 	var items Items
 	for _, e := range d.Clients {
 		table.Rows = append(table.Rows, digestRows(e)...)
@@ -33,7 +38,8 @@ func Digest(d digest.Digest) Result {
 				}
 			}
 			if more := len(group.messages) - mostOfAKind; more > 0 {
-				item.Details = append(item.Details, fmt.Sprintf("And %d more: see spend %s --client %s.", more, group.command, e.ID))
+				item.Details = append(item.Details,
+					fmt.Sprintf("And %d more: see spend %s --client %s.", more, group.command, e.ID))
 			}
 		}
 		if len(item.Details) > 0 {
@@ -52,8 +58,10 @@ func Digest(d digest.Digest) Result {
 func digestSummary(d digest.Digest) string {
 	var parts []string
 	for _, status := range []digest.Status{digest.Failed, digest.Partial, digest.Look} {
-		if n := len(slices.DeleteFunc(slices.Clone(d.Clients), func(e digest.Entry) bool { return e.Status != status })); n > 0 {
-			parts = append(parts, words.Count(n, "client")+" "+strings.Replace(statusWords[status], "look", "to look at", 1))
+		n := len(slices.DeleteFunc(slices.Clone(d.Clients), func(e digest.Entry) bool { return e.Status != status }))
+		if n > 0 {
+			parts = append(parts, words.Count(n, "client")+" "+strings.Replace(statusWords[status], "look",
+				"to look at", 1))
 		}
 	}
 	if len(parts) == 0 {
@@ -126,13 +134,16 @@ func staleWords(s digest.Stale) string {
 	if s.Scope != "" {
 		of = " of " + bill.ResourceName(s.Scope)
 	}
-	return fmt.Sprintf("no new export%s since %s (%s cost), and one was due by %s: check the export's run history in Azure", of, s.LastRun, bill.BasisNames(s.Bases), s.Due)
+	return fmt.Sprintf(
+		"no new export%s since %s (%s cost), and one was due by %s: check the export's run history in Azure", of,
+		s.LastRun, bill.BasisNames(s.Bases), s.Due)
 }
 
 func restatementWords(r digest.Restatement) string {
 	c := r.Currency
 	before, after := r.Previous.Round(c.Places()), r.Cost.Round(c.Places())
-	words := fmt.Sprintf("%s moved by %s, from %s to %s (%s)", r.Month.Name(), Signed(c.Format(after.Sub(before))), c.Format(before), c.Format(after), r.Basis)
+	words := fmt.Sprintf("%s moved by %s, from %s to %s (%s)", r.Month.Name(), Signed(c.Format(after.Sub(before))),
+		c.Format(before), c.Format(after), r.Basis)
 	if r.Meter != "" {
 		words += ", most on " + r.Meter
 	}
@@ -163,7 +174,8 @@ func budgetWords(b digest.Budget) string {
 	case b.Complete:
 		return fmt.Sprintf("%s ended at %s, over its %s", subject, c.Format(b.Spent), c.Format(b.Amount))
 	case b.Verdict == analyze.OverBudget:
-		return fmt.Sprintf("%s is already over its %s, and heading for about %s", subject, c.Format(b.Amount), c.Format(b.Forecast))
+		return fmt.Sprintf("%s is already over its %s, and heading for about %s", subject, c.Format(b.Amount),
+			c.Format(b.Forecast))
 	}
 	return fmt.Sprintf("%s is heading for about %s, over its %s", subject, c.Format(b.Forecast), c.Format(b.Amount))
 }

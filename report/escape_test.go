@@ -25,7 +25,8 @@ func TestEscapedTextStaysTextWhereverItStands(t *testing.T) {
 		{"| a | b |\n|---|---|\n| %s | end |", "<td>%s</td>\n<td>end</td>"},
 	}
 	pieces := append(strings.Split("\\`*_~|[]()<>!#&;:-+=.\"' \n\t1aé", ""),
-		"<script>", "<!--", "&amp;", "&#60;", "http://a.example", "www.a.example", "a@b.example", "](javascript:x)", "1. ", "```", "\u202e")
+		"<script>", "<!--", "&amp;", "&#60;", "http://a.example", "www.a.example", "a@b.example", "](javascript:x)",
+		"1. ", "```", "\u202e")
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 4000 {
 		var text string
@@ -40,7 +41,8 @@ func TestEscapedTextStaysTextWhereverItStands(t *testing.T) {
 			if err := reader.Convert(fmt.Appendf(nil, place.markdown, Escape(text)), &out); err != nil {
 				t.Fatal(err)
 			}
-			if want := fmt.Sprintf(place.html, util.EscapeHTML([]byte(Plain(text)))); !strings.Contains(out.String(), want) {
+			want := fmt.Sprintf(place.html, util.EscapeHTML([]byte(Plain(text))))
+			if !strings.Contains(out.String(), want) {
 				t.Fatalf("%q, escaped as %q, in %q gave\n%s", text, Escape(text), place.markdown, &out)
 			}
 		}

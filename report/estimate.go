@@ -61,9 +61,13 @@ func estimateLead(e estimate.Estimate) Paragraph {
 }
 
 func estimatedMeters(e estimate.Estimate) Table {
-	t := Table{Columns: slices.Concat(texts("Meter"), figures("Quantity"), texts("Unit"), figures("Rate"), texts("Rate from"), figures("Cost"))}
+	t := Table{
+		Columns: slices.Concat(texts("Meter"), figures("Quantity"), texts("Unit"), figures("Rate"), texts("Rate from"),
+			figures("Cost")),
+	}
 	for _, m := range e.Meters {
-		t.Add(m.Meter, Amount(m.Quantity.Decimal), m.Unit, e.Currency.Rate(m.Rate), string(m.Source), e.Currency.Figure(m.Cost))
+		t.Add(m.Meter, Amount(m.Quantity.Decimal), m.Unit, e.Currency.Rate(m.Rate), string(m.Source),
+			e.Currency.Figure(m.Cost))
 	}
 	t.Total = []string{"Total", "", "", "", "", e.Currency.Figure(e.Cost)}
 	return t
@@ -79,11 +83,14 @@ func estimatedPipelines(e estimate.Estimate) Table {
 		case p.Runs.IsZero():
 			t.Add(pipelineLabel(p.Name), "", "", e.Currency.Figure(p.Cost), Percent(p.Cost, e.Cost))
 		default:
-			t.Add(p.Name, Amount(p.Runs.Decimal), e.Currency.Rate(p.Cost.Div(p.Runs.Decimal)), e.Currency.Figure(p.Cost), Percent(p.Cost, e.Cost))
+			t.Add(p.Name, Amount(p.Runs.Decimal), e.Currency.Rate(p.Cost.Div(p.Runs.Decimal)),
+				e.Currency.Figure(p.Cost), Percent(p.Cost, e.Cost))
 		}
 	}
 	if more := len(e.Pipelines) - estimateRows; more > 0 {
-		t.Rows = append(t.Rows, Row{[]string{words.Count(more, "other"), "", "", e.Currency.Figure(rest), Percent(rest, e.Cost)}, Faint})
+		t.Rows = append(t.Rows, Row{
+			[]string{words.Count(more, "other"), "", "", e.Currency.Figure(rest), Percent(rest, e.Cost)}, Faint,
+		})
 	}
 	return t
 }
@@ -129,7 +136,10 @@ func (s sides) quantities() string {
 }
 
 func comparedMeters(e estimate.Estimate) Table {
-	t := Table{Columns: slices.Concat(texts("Meter"), figures("Quantity"), texts("Unit"), figures("Rate", "Before", "After", "Change"))}
+	t := Table{
+		Columns: slices.Concat(texts("Meter"), figures("Quantity"), texts("Unit"),
+			figures("Rate", "Before", "After", "Change")),
+	}
 	for _, s := range sideBySide(e, func(p estimate.Priced) []estimate.Usage { return p.Meters }) {
 		t.Rows = append(t.Rows, s.row(e.Currency, s.name, s.quantities(), s.unit, strings.Join(s.rates, " → ")))
 	}
@@ -160,7 +170,12 @@ func comparedPipelines(e estimate.Estimate) Table {
 }
 
 func estimateRecords(e estimate.Estimate) [][]string {
-	records := [][]string{{"month", "currency", "basis", "design", "pipeline", "activity", "meter", "quantity", "unit", "rate", "rate_source", "estimated_cost"}}
+	records := [][]string{
+		{
+			"month", "currency", "basis", "design", "pipeline", "activity", "meter", "quantity", "unit", "rate",
+			"rate_source", "estimated_cost",
+		},
+	}
 	for _, design := range []*estimate.Priced{&e.Priced, e.Vs} {
 		if design == nil {
 			continue

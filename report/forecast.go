@@ -19,8 +19,9 @@ func Forecast(p analyze.Projection, budget *bill.Money) Result {
 		page = append(page, Paragraph(standingSentence(shown, shown.Against(*budget))))
 	}
 	if p.Estimated {
-		page = append(page, forecastTable(shown), Note("The forecast is an estimate from the weekly pattern, growth and steps of up to three months. "+
-			"Its range is meant to hold four outcomes in five, if nothing new happens. Purchases are not extrapolated."))
+		page = append(page, forecastTable(shown),
+			Note("The forecast is an estimate from the weekly pattern, growth and steps of up to three months. "+
+				"Its range is meant to hold four outcomes in five, if nothing new happens. Purchases are not extrapolated."))
 	}
 	return Result{Page: page, Value: data, Records: data.records(), Warnings: p.Warnings}
 }
@@ -34,10 +35,12 @@ func outlookSentence(p analyze.Projection) string {
 	money := p.Currency.Format
 	sentence := fmt.Sprintf("%s cost %s. No day is left to forecast.", p.Month.Name(), money(p.Forecast))
 	if p.Estimated {
-		sentence = fmt.Sprintf("%s is heading for about %s, likely between %s and %s.", p.Month.Name(), money(p.Forecast), money(p.Low), money(p.High))
+		sentence = fmt.Sprintf("%s is heading for about %s, likely between %s and %s.", p.Month.Name(),
+			money(p.Forecast), money(p.Low), money(p.High))
 	}
 	if p.Previous != nil && p.Previous.Sign() > 0 {
-		sentence += fmt.Sprintf(" That is %s on %s (%s).", Growth(p.Forecast, *p.Previous), (p.Month - 1).Name(), money(*p.Previous))
+		sentence += fmt.Sprintf(" That is %s on %s (%s).", Growth(p.Forecast, *p.Previous), (p.Month - 1).Name(),
+			money(*p.Previous))
 	}
 	return sentence
 }
@@ -50,11 +53,14 @@ func standingSentence(p analyze.Projection, s analyze.Standing) string {
 	case !p.Estimated:
 		return fmt.Sprintf("It is %s under the budget of %s.", gap, budget)
 	case s.Verdict == analyze.OverBudget:
-		return fmt.Sprintf("The budget of %s was passed on %s, and the month should end about %s over it.", budget, s.Passed.Short(), gap)
+		return fmt.Sprintf("The budget of %s was passed on %s, and the month should end about %s over it.", budget,
+			s.Passed.Short(), gap)
 	case s.Verdict == analyze.HeadingOver:
-		return fmt.Sprintf("It should pass the budget of %s around %s, and end about %s over it.", budget, s.Passed.Short(), gap)
+		return fmt.Sprintf("It should pass the budget of %s around %s, and end about %s over it.", budget,
+			s.Passed.Short(), gap)
 	case s.Verdict == analyze.AtRisk:
-		return fmt.Sprintf("It should end about %s under the budget of %s, but the top of the range is over it.", gap, budget)
+		return fmt.Sprintf("It should end about %s under the budget of %s, but the top of the range is over it.",
+			gap, budget)
 	}
 	return fmt.Sprintf("It should end about %s under the budget of %s.", gap, budget)
 }
@@ -87,10 +93,15 @@ func (d forecastData) records() [][]string {
 		budget, verdict = datum(d.Budget.Amount), string(d.Budget.Verdict)
 	}
 	return [][]string{
-		{"month", "settled_to", "estimated", "currency", "basis", "spent", "purchases", "pending", "remaining", "forecast", "low", "high", "previous", "budget", "verdict"},
 		{
-			d.Month.String(), settled, strconv.FormatBool(d.Estimated), string(d.Currency), string(d.Basis), datum(d.Spent), datum(d.Purchases),
-			datum(d.Pending), datum(d.Remaining), datum(d.Forecast), datum(d.Low), datum(d.High), previous, budget, verdict,
+			"month", "settled_to", "estimated", "currency", "basis", "spent", "purchases", "pending", "remaining",
+			"forecast", "low", "high", "previous", "budget", "verdict",
+		},
+		{
+			d.Month.String(), settled, strconv.FormatBool(d.Estimated), string(d.Currency), string(d.Basis),
+			datum(d.Spent), datum(d.Purchases),
+			datum(d.Pending), datum(d.Remaining), datum(d.Forecast), datum(d.Low), datum(d.High), previous,
+			budget, verdict,
 		},
 	}
 }

@@ -9,7 +9,9 @@ import (
 
 // Forgot shows what forget took out or, on a trial, would.
 func Forgot(r receipt.Removal, trial bool) Result {
-	r.Runs, r.Months, r.Warnings = append([]receipt.RemovedRun{}, r.Runs...), append([]receipt.MonthChange{}, r.Months...), append([]string{}, r.Warnings...)
+	r.Runs = append([]receipt.RemovedRun{}, r.Runs...)
+	r.Months = append([]receipt.MonthChange{}, r.Months...)
+	r.Warnings = append([]string{}, r.Warnings...)
 	result := Result{Records: changeRecords(r.Months), Warnings: fewWarnings(r.Warnings), Value: struct {
 		receipt.Removal
 		Trial bool `json:"dry_run"`
@@ -22,7 +24,8 @@ func Forgot(r receipt.Removal, trial bool) Result {
 		what = append(what, words.Count(r.Refused, "refused run"))
 	}
 	if r.HistoryFiles > 0 {
-		what = append(what, fmt.Sprintf("%s of run history (%s)", words.Count(r.HistoryFiles, "file"), words.Count(r.ActivityRuns, "activity run")))
+		what = append(what, fmt.Sprintf("%s of run history (%s)", words.Count(r.HistoryFiles, "file"),
+			words.Count(r.ActivityRuns, "activity run")))
 	}
 	verb, note := "Forgot ", Note("This stays out from now on, unless it is exported anew or ingest is given --again.")
 	if trial {

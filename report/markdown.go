@@ -11,7 +11,8 @@ import (
 
 // markup matches what some Markdown reader would act on. An underscore inside a word and a lone & are left
 // alone, so that names such as pl_copy_orders and R&D read well as plain text.
-var markup = regexp.MustCompile("[\\\\`*|~\\[<>]|\\]\\(?|&#?\\w+;|[\\pL\\pN]_+[\\pL\\pN](?:[\\pL\\pN]*_+[\\pL\\pN])*|_|://|(?i:www)\\.|@| #|^[#=]|^[-+](?:[ -]|$)|^\\d+[.)](?: |$)")
+var markup = regexp.MustCompile(
+	"[\\\\`*|~\\[<>]|\\]\\(?|&#?\\w+;|[\\pL\\pN]_+[\\pL\\pN](?:[\\pL\\pN]*_+[\\pL\\pN])*|_|://|(?i:www)\\.|@| #|^[#=]|^[-+](?:[ -]|$)|^\\d+[.)](?: |$)")
 
 // Escape makes text stay text, on one line, wherever in a Markdown document it stands.
 func Escape(words string) string {
@@ -66,7 +67,8 @@ func (t Table) markdown() string {
 	escaped := func(cells []string, emphasis string) []string {
 		row := make([]string, len(t.Columns))
 		for i, cell := range cells {
-			if row[i] = Escape(cell); row[i] != "" {
+			row[i] = Escape(cell)
+			if row[i] != "" {
 				row[i] = emphasis + row[i] + emphasis
 			}
 		}
@@ -80,7 +82,8 @@ func (t Table) markdown() string {
 		rows = append(rows, escaped(t.Total, "**"))
 	}
 	rule := make([]string, len(t.Columns))
-	measure := runewidth.Condition{StrictEmojiNeutral: true} // the default follows the locale, and a file's bytes must not
+	// The default follows the locale, and a file's bytes must not.
+	measure := runewidth.Condition{StrictEmojiNeutral: true}
 	for i, column := range t.Columns {
 		width := len("---")
 		for _, row := range rows {
@@ -93,7 +96,8 @@ func (t Table) markdown() string {
 		for _, row := range rows {
 			row[i] = fill(row[i], width)
 		}
-		if rule[i] = strings.Repeat("-", width); column.Figure {
+		rule[i] = strings.Repeat("-", width)
+		if column.Figure {
 			rule[i] = rule[i][1:] + ":"
 		}
 	}

@@ -24,7 +24,8 @@ func Pipelines(a platform.Attribution) Result {
 		r.Page = append(r.Page, Paragraph("No day has settled yet."))
 		return r
 	case len(a.Rows)+len(a.Remainder) == 0:
-		r.Page = append(r.Page, Paragraph("The bill has no cost for Data Factory, or for Synapse pipelines, data flows or Spark."))
+		r.Page = append(r.Page,
+			Paragraph("The bill has no cost for Data Factory, or for Synapse pipelines, data flows or Spark."))
 		return r
 	}
 	r.Page = append(r.Page, Paragraph(attributionHeadline(shown)))
@@ -67,7 +68,9 @@ func attributionHeadline(a platform.Attribution) string {
 func pipelinesTable(a platform.Attribution) Table {
 	c := a.Currency
 	name := map[bool]string{false: "Pipeline", true: "Pipeline / activity"}[a.ByActivity]
-	withOwner := !a.ByActivity && slices.ContainsFunc(a.Rows, func(r platform.Row) bool { return r.Resource != a.Rows[0].Resource })
+	withOwner := !a.ByActivity && slices.ContainsFunc(a.Rows, func(r platform.Row) bool {
+		return r.Resource != a.Rows[0].Resource
+	})
 	if withOwner {
 		name = "Resource / pipeline"
 	}
@@ -100,7 +103,10 @@ func pipelinesTable(a platform.Attribution) Table {
 		t.Add(append(line, string(row.Method))...)
 	}
 	if a.Others > 0 {
-		t.Rows = append(t.Rows, Row{cells(fmt.Sprintf("Everything else (%s)", words.Grouped(fmt.Sprint(a.Others))), a.Rest, a.PreviousRest), Faint})
+		t.Rows = append(t.Rows, Row{
+			cells(fmt.Sprintf("Everything else (%s)", words.Grouped(fmt.Sprint(a.Others))), a.Rest, a.PreviousRest),
+			Faint,
+		})
 	}
 	if !a.Unattributed.IsZero() || !a.PreviousUnattributed.IsZero() {
 		t.Rows = append(t.Rows, Row{cells("Unattributed", a.Unattributed, &a.PreviousUnattributed), Faint})
@@ -124,7 +130,10 @@ func runCells(r *platform.Runs, c bill.Currency) []string {
 	if r.Failed > 0 {
 		failed = words.Grouped(fmt.Sprint(r.Failed))
 	}
-	return []string{words.Grouped(fmt.Sprint(r.Count)), failed, Lasting(r.Seconds), words.Grouped(r.Each.Decimal().StringFixed(c.Places() + 2))}
+	return []string{
+		words.Grouped(fmt.Sprint(r.Count)), failed, Lasting(r.Seconds),
+		words.Grouped(r.Each.Decimal().StringFixed(c.Places() + 2)),
+	}
 }
 
 // Lasting spells a duration in its two largest units: "24s", "6m 06s" or "2h 30m".
@@ -154,7 +163,9 @@ func pipelinesLegend(a platform.Attribution) string {
 			notes = append(notes, m.words)
 		}
 	}
-	if a.Compared && (a.Others > 0 && a.PreviousRest == nil || slices.ContainsFunc(a.Rows, func(r platform.Row) bool { return r.Previous == nil })) {
+	if a.Compared && (a.Others > 0 && a.PreviousRest == nil || slices.ContainsFunc(a.Rows, func(r platform.Row) bool {
+		return r.Previous == nil
+	})) {
 		notes = append(notes, "?: the cost is not known for all of both periods, so a change would mislead.")
 	}
 	if slices.ContainsFunc(a.Rows, func(r platform.Row) bool {

@@ -48,12 +48,18 @@ type pipelinesJSON struct {
 }
 
 func pipelinesValue(a platform.Attribution) pipelinesJSON {
-	v := pipelinesJSON{comparisonValue(a.Comparison), "pipeline", a.Billed, previousBilled(a), a.Unattributed, []pipelineJSON{}, a.Rest, []remainderJSON{}}
+	v := pipelinesJSON{
+		comparisonValue(a.Comparison), "pipeline", a.Billed, previousBilled(a), a.Unattributed, []pipelineJSON{},
+		a.Rest, []remainderJSON{},
+	}
 	if a.ByActivity {
 		v.By = "activity"
 	}
 	for _, r := range a.Rows {
-		row := pipelineJSON{r.Resource, r.Pipeline, nil, nil, r.Cost, r.Method, r.Estimated, r.Previous, r.Change(), r.Runs, r.PreviousRuns}
+		row := pipelineJSON{
+			r.Resource, r.Pipeline, nil, nil, r.Cost, r.Method, r.Estimated, r.Previous, r.Change(), r.Runs,
+			r.PreviousRuns,
+		}
 		if a.ByActivity {
 			row.Activity, row.Type = &r.Activity, &r.Type
 		}
@@ -68,9 +74,12 @@ func pipelinesValue(a platform.Attribution) pipelinesJSON {
 
 // pipelinesRecords has lines for the remainder and no total, so that the cost column sums to what was billed.
 func pipelinesRecords(a platform.Attribution) [][]string {
-	header := slices.Concat(comparisonHeader, []string{"resource", "pipeline", "activity", "type", "cost", "method", "reason", "estimated", "previous", "change"})
+	header := slices.Concat(comparisonHeader, []string{
+		"resource", "pipeline", "activity", "type", "cost", "method", "reason", "estimated", "previous", "change",
+	})
 	for _, prefix := range []string{"", "previous_"} {
-		header = append(header, prefix+"runs", prefix+"failed", prefix+"typical_seconds", prefix+"cost_per_run", prefix+"failed_cost")
+		header = append(header, prefix+"runs", prefix+"failed", prefix+"typical_seconds", prefix+"cost_per_run",
+			prefix+"failed_cost")
 	}
 	records := [][]string{header}
 	add := func(cells ...string) {
@@ -78,7 +87,9 @@ func pipelinesRecords(a platform.Attribution) [][]string {
 		records = append(records, append(record, make([]string, len(header)-len(record))...))
 	}
 	for _, r := range a.Rows {
-		cells := []string{r.Resource, r.Pipeline, r.Activity, r.Type, datum(r.Cost), string(r.Method), "", datum(r.Estimated), "", ""}
+		cells := []string{
+			r.Resource, r.Pipeline, r.Activity, r.Type, datum(r.Cost), string(r.Method), "", datum(r.Estimated), "", "",
+		}
 		if r.Previous != nil {
 			cells[8], cells[9] = datum(*r.Previous), datum(*r.Change())
 		}
@@ -97,5 +108,8 @@ func runsRecord(r *platform.Runs) []string {
 	if r == nil {
 		return make([]string, 5)
 	}
-	return []string{strconv.Itoa(r.Count), strconv.Itoa(r.Failed), strconv.FormatFloat(r.Seconds, 'f', -1, 64), datum(r.Each), datum(r.FailedCost)}
+	return []string{
+		strconv.Itoa(r.Count), strconv.Itoa(r.Failed), strconv.FormatFloat(r.Seconds, 'f', -1, 64), datum(r.Each),
+		datum(r.FailedCost),
+	}
 }

@@ -22,7 +22,8 @@ func Unattributed(a platform.Attribution) (items Items) {
 		if r.Cost.IsZero() {
 			continue
 		}
-		if parts[r.Reason] = append(parts[r.Reason], r); len(parts[r.Reason]) == 1 {
+		parts[r.Reason] = append(parts[r.Reason], r)
+		if len(parts[r.Reason]) == 1 {
 			reasons = append(reasons, r.Reason)
 		}
 	}
@@ -31,13 +32,16 @@ func Unattributed(a platform.Attribution) (items Items) {
 		var places []string
 		for _, r := range parts[reason] {
 			all.Reason, all.Cost, all.IsFactory = reason, all.Cost.Add(r.Cost), all.IsFactory || r.IsFactory
-			all.Families, places = append(all.Families, r.Families[0]), append(places, remainderPlace(r, a, len(parts[reason]) > 1))
+			all.Families = append(all.Families, r.Families[0])
+			places = append(places, remainderPlace(r, a, len(parts[reason]) > 1))
 		}
 		if len(places) > mostOwners+1 {
 			places = append(places[:mostOwners], fmt.Sprint(len(places)-mostOwners, " more"))
 		}
 		why, fix := remainderWords(all)
-		items = append(items, Item{a.Currency.Format(all.Cost) + ": " + why, []string{"In " + words.And(places) + ".", fix}})
+		items = append(items, Item{
+			a.Currency.Format(all.Cost) + ": " + why, []string{"In " + words.And(places) + ".", fix},
+		})
 	}
 	return items
 }
@@ -87,9 +91,11 @@ func remainderWords(r platform.Remainder) (why, fix string) {
 		return "left on the factory by a bill that names pipelines",
 			"Azure leaves debug runs there, and data flows on a runtime with a time to live. Load activity runs with spend ingest to divide the data flows."
 	case platform.Triggers:
-		return "billed to triggers", "A trigger can start several pipelines, so this stays apart. It falls when they fire less often."
+		return "billed to triggers",
+			"A trigger can start several pipelines, so this stays apart. It falls when they fire less often."
 	case platform.NotUsage:
-		return "purchases and refunds", "No run causes these. Add --basis amortized to spread a reservation over the runs that used it."
+		return "purchases and refunds",
+			"No run causes these. Add --basis amortized to spread a reservation over the runs that used it."
 	default:
 		return "meters that no run causes", "These belong to the factory as a whole, so there is nothing more to load."
 	}

@@ -20,17 +20,21 @@ type thinnedJSON struct {
 // Pruning says what goes when months are thinned, before it does.
 func Pruning(p analyze.Pruning, trial bool) Result {
 	r := Result{Records: [][]string{{"month", "basis", "currency", "lines", "cost"}}, Warnings: []string{}}
-	table, months := Table{Columns: slices.Concat(texts("Month", "Basis", "Currency"), figures("Lines", "Cost"))}, []thinnedJSON{}
+	table := Table{Columns: slices.Concat(texts("Month", "Basis", "Currency"), figures("Lines", "Cost"))}
+	months := []thinnedJSON{}
 	for _, c := range p.Thin {
 		for _, currency := range c.Currencies() {
 			lines, cost := c.Lines(currency), c.Cost(currency)
 			months = append(months, thinnedJSON{c.Month, c.Basis, currency, lines, cost})
 			table.Add(c.Month.String(), string(c.Basis), string(currency), grouped(lines), currency.Figure(cost))
-			r.Records = append(r.Records, []string{c.Month.String(), string(c.Basis), string(currency), strconv.Itoa(lines), datum(cost)})
+			r.Records = append(r.Records, []string{
+				c.Month.String(), string(c.Basis), string(currency), strconv.Itoa(lines), datum(cost),
+			})
 		}
 	}
 	for _, month := range p.Spared {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("%s keeps its days, because it is open or has gaps that a monthly total would hide", month))
+		r.Warnings = append(r.Warnings,
+			fmt.Sprintf("%s keeps its days, because it is open or has gaps that a monthly total would hide", month))
 	}
 	r.Value = struct {
 		Months   []thinnedJSON `json:"months"`
@@ -43,7 +47,8 @@ func Pruning(p analyze.Pruning, trial bool) Result {
 	}
 	r.Page = []Block{
 		Title("Months to thin to one line for each resource and meter"), table,
-		Paragraph("Their totals stay. Their days go, and with them daily trends, anomalies and ranges that cut a month."),
+		Paragraph(
+			"Their totals stay. Their days go, and with them daily trends, anomalies and ranges that cut a month."),
 	}
 	if trial {
 		r.Page = append(r.Page, Note("Nothing was changed."))

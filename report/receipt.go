@@ -16,7 +16,10 @@ const mostListed = 5
 
 // Receipt shows what an ingest loaded, replaced, skipped and refused. The caller logs why it was refused.
 func Receipt(r receipt.Receipt) Result {
-	result := Result{Page: []Block{Paragraph(loadedSentence(r))}, Value: receiptValue(r), Records: changeRecords(r.Months), Warnings: fewWarnings(r.Warnings)}
+	result := Result{
+		Page: []Block{Paragraph(loadedSentence(r))}, Value: receiptValue(r), Records: changeRecords(r.Months),
+		Warnings: fewWarnings(r.Warnings),
+	}
 	if len(r.Months) > 0 {
 		result.Page = append(result.Page, changeTable(r.Months))
 	}
@@ -25,13 +28,17 @@ func Receipt(r receipt.Receipt) Result {
 			return fmt.Sprintf("Loaded %s: %s, %s", runName(l.Run, l.Location), l.Period, words.Count(l.Lines, "line"))
 		}), "--format json"),
 		brief(itemsOf(r.Replaced, func(old receipt.Replacement) string {
-			return fmt.Sprintf("Replaced %s on %s of %s by %s", runName(old.Run, old.Location), dayWords(old.Days), old.Month, few(old.By, 2))
+			return fmt.Sprintf("Replaced %s on %s of %s by %s", runName(old.Run, old.Location), dayWords(old.Days),
+				old.Month, few(old.By, 2))
 		}), "--format json"),
 		itemsOf(r.Restatements, func(s bill.Restatement) string {
-			return fmt.Sprintf("Restated %s %s cost, which had closed: %s", s.Month, s.Basis, restated(s.Currency, bill.MoneyOf(s.Before), bill.MoneyOf(s.After), s.Meters))
+			return fmt.Sprintf("Restated %s %s cost, which had closed: %s", s.Month, s.Basis,
+				restated(s.Currency, bill.MoneyOf(s.Before), bill.MoneyOf(s.After), s.Meters))
 		}),
 		brief(skippedItems(r.Skipped), "--format json"),
-		brief(itemsOf(r.Refused, func(s receipt.Skip) string { return "Refused " + receipt.ShortLocation(s.Location) }), "--format json"),
+		brief(itemsOf(r.Refused, func(s receipt.Skip) string {
+			return "Refused " + receipt.ShortLocation(s.Location)
+		}), "--format json"),
 	)
 	if len(items) > 0 {
 		result.Page = append(result.Page, items)
@@ -52,13 +59,15 @@ func loadedSentence(r receipt.Receipt) string {
 		loaded = append(loaded, fmt.Sprintf("%s (%s)", words.Count(len(r.Loaded), "run"), words.Count(lines, "line")))
 	}
 	if h := r.History; h.Files > 0 {
-		loaded = append(loaded, fmt.Sprintf("%s of run history (%s)", words.Count(h.Files, "file"), words.Count(max(0, h.Runs-h.Previous), "new activity run")))
+		loaded = append(loaded, fmt.Sprintf("%s of run history (%s)", words.Count(h.Files, "file"),
+			words.Count(max(0, h.Runs-h.Previous), "new activity run")))
 	}
 	for _, c := range []struct {
 		n    int
 		what string
 	}{
-		{r.Unchanged, "unchanged"}, {r.Superseded, "superseded by newer runs"}, {r.Empty, "empty"}, {r.Forgotten, "forgotten"},
+		{r.Unchanged, "unchanged"}, {r.Superseded, "superseded by newer runs"}, {r.Empty, "empty"},
+		{r.Forgotten, "forgotten"},
 		{len(r.Skipped), "skipped"}, {len(r.Refused), "refused"},
 	} {
 		if c.n > 0 {
@@ -84,17 +93,24 @@ func skippedItems(skipped []receipt.Skip) Items {
 		}
 		names[s.Reason] = append(names[s.Reason], path.Base(s.Location))
 	}
-	return itemsOf(reasons, func(reason string) string { return fmt.Sprintf("Skipped %s: %s", few(names[reason], 2), reason) })
+	return itemsOf(reasons, func(reason string) string {
+		return fmt.Sprintf("Skipped %s: %s", few(names[reason], 2), reason)
+	})
 }
 
 func changeTable(months []receipt.MonthChange) Table {
-	table := Table{Columns: slices.Concat(texts("Month", "Basis", "Currency"), figures("Lines", "Cost", "Was", "Change"))}
+	table := Table{
+		Columns: slices.Concat(texts("Month", "Basis", "Currency"), figures("Lines", "Cost", "Was", "Change")),
+	}
 	for _, m := range months {
 		was, change := "", "new"
 		if !m.New {
-			was, change = m.Currency.Figure(m.Previous), Signed(m.Currency.Figure(m.Cost.Round(m.Currency.Places()).Sub(m.Previous.Round(m.Currency.Places()))))
+			was = m.Currency.Figure(m.Previous)
+			change = Signed(m.Currency.Figure(m.Cost.Round(m.Currency.Places()).
+				Sub(m.Previous.Round(m.Currency.Places()))))
 		}
-		table.Add(m.Month.String(), string(m.Basis), string(m.Currency), grouped(m.Lines), m.Currency.Figure(m.Cost), was, change)
+		table.Add(m.Month.String(), string(m.Basis), string(m.Currency), grouped(m.Lines), m.Currency.Figure(m.Cost),
+			was, change)
 	}
 	return table
 }
@@ -103,15 +119,20 @@ func changeRecords(months []receipt.MonthChange) [][]string {
 	records := [][]string{{"month", "basis", "currency", "lines", "cost", "previous", "restated"}}
 	for _, m := range months {
 		records = append(records, []string{
-			m.Month.String(), string(m.Basis), string(m.Currency), strconv.Itoa(m.Lines), datum(m.Cost), datum(m.Previous), strconv.FormatBool(m.Restated),
+			m.Month.String(), string(m.Basis), string(m.Currency), strconv.Itoa(m.Lines), datum(m.Cost),
+			datum(m.Previous), strconv.FormatBool(m.Restated),
 		})
 	}
 	return records
 }
 
 func receiptValue(r receipt.Receipt) any {
-	r.Loaded, r.Replaced, r.Months = append([]receipt.LoadedRun{}, r.Loaded...), append([]receipt.Replacement{}, r.Replaced...), append([]receipt.MonthChange{}, r.Months...)
-	r.Skipped, r.Refused, r.Warnings = append([]receipt.Skip{}, r.Skipped...), append([]receipt.Skip{}, r.Refused...), append([]string{}, r.Warnings...)
+	r.Loaded = append([]receipt.LoadedRun{}, r.Loaded...)
+	r.Replaced = append([]receipt.Replacement{}, r.Replaced...)
+	r.Months = append([]receipt.MonthChange{}, r.Months...)
+	r.Skipped = append([]receipt.Skip{}, r.Skipped...)
+	r.Refused = append([]receipt.Skip{}, r.Refused...)
+	r.Warnings = append([]string{}, r.Warnings...)
 	return struct {
 		receipt.Receipt
 		Restatements []restatementJSON `json:"restatements"`
@@ -123,7 +144,8 @@ func fewWarnings(warnings []string) []string {
 	if len(warnings) <= most+1 {
 		return warnings
 	}
-	return append(warnings[:most:most], fmt.Sprintf("and %d more warnings, which --format json lists", len(warnings)-most))
+	return append(warnings[:most:most],
+		fmt.Sprintf("and %d more warnings, which --format json lists", len(warnings)-most))
 }
 
 func itemsOf[T any](values []T, lead func(T) string) (items Items) {
@@ -139,7 +161,8 @@ func brief(items Items, flag string) Items {
 		return items
 	}
 	const shown = mostListed - 2
-	return append(items[:shown:shown], Item{Lead: fmt.Sprintf("and %s more, which %s lists", grouped(len(items)-shown), flag)})
+	return append(items[:shown:shown],
+		Item{Lead: fmt.Sprintf("and %s more, which %s lists", grouped(len(items)-shown), flag)})
 }
 
 // few spells the first names of a list, and counts the rest.

@@ -23,7 +23,8 @@ func Status(inv analyze.Inventory, runs bool) Result {
 		}
 		slices.Sort(currencies)
 		for _, currency := range slices.Compact(currencies) {
-			r.Page = append(r.Page, Title(fmt.Sprintf("%s cost in %s", Capital(string(basis)), currency)), stockTable(months, currency))
+			r.Page = append(r.Page, Title(fmt.Sprintf("%s cost in %s", Capital(string(basis)), currency)),
+				stockTable(months, currency))
 		}
 	}
 	if len(inv.Months) == 0 {
@@ -49,7 +50,10 @@ func section(page []Block, title Title, items Items) []Block {
 }
 
 func stockTable(months []analyze.Stock, currency bill.Currency) Table {
-	table := Table{Columns: slices.Concat(texts("Month", "State", "Days", "Missing", "As of"), figures("Lines", "Cost"), texts("From"))}
+	table := Table{
+		Columns: slices.Concat(texts("Month", "State", "Days", "Missing", "As of"), figures("Lines", "Cost"),
+			texts("From")),
+	}
 	for i := 0; i < len(months); i++ {
 		m := months[i]
 		switch {
@@ -118,7 +122,8 @@ func overlapItems(months []analyze.Stock) (items Items) {
 	for _, m := range slices.Backward(months) {
 		for _, s := range m.Runs {
 			routine := s.Counted == 0 && slices.ContainsFunc(m.Runs, func(other bill.Share) bool {
-				return slices.Contains(s.LostTo, other.Run) && other.Scope == s.Scope && origin(other.Location) == origin(s.Location)
+				return slices.Contains(s.LostTo, other.Run) && other.Scope == s.Scope &&
+					origin(other.Location) == origin(s.Location)
 			})
 			if s.Lost != 0 && !routine {
 				items = append(items, Item{Lead: fmt.Sprintf("%s %s, %s: %s wins over %s",
@@ -158,7 +163,8 @@ func runItems(months []analyze.Stock) (items Items) {
 
 func restatementItems(restatements []bill.Restatement) Items {
 	return itemsOf(restatements, func(r bill.Restatement) string {
-		return fmt.Sprintf("%s %s, loaded %s: %s", r.Month, r.Basis, r.On, restated(r.Currency, bill.MoneyOf(r.Before), bill.MoneyOf(r.After), r.Meters))
+		return fmt.Sprintf("%s %s, loaded %s: %s", r.Month, r.Basis, r.On,
+			restated(r.Currency, bill.MoneyOf(r.Before), bill.MoneyOf(r.After), r.Meters))
 	})
 }
 
@@ -171,7 +177,8 @@ func restated(c bill.Currency, before, after bill.Money, meters []bill.MeterChan
 	if len(moves) > 3 {
 		moves = append(moves[:3], "others")
 	}
-	return fmt.Sprintf("from %s to %s (%s), on %s", c.Format(before), c.Format(after), Signed(c.Format(after.Sub(before))), words.And(moves))
+	return fmt.Sprintf("from %s to %s (%s), on %s", c.Format(before), c.Format(after),
+		Signed(c.Format(after.Sub(before))), words.And(moves))
 }
 
 func statusNotes(inv analyze.Inventory, runs bool) (notes []Block) {
@@ -191,10 +198,12 @@ func statusNotes(inv analyze.Inventory, runs bool) (notes []Block) {
 		parts = append(parts, "An open month has days whose usage is still to arrive.")
 	}
 	if has(bill.Provisional) {
-		parts = append(parts, "A provisional month is whole, but was exported before the 5th, up to which Azure adds late charges.")
+		parts = append(parts,
+			"A provisional month is whole, but was exported before the 5th, up to which Azure adds late charges.")
 	}
 	if len(inv.Forgotten) > 0 {
-		parts = append(parts, fmt.Sprintf("Ingest leaves out %s unless it is given --again.", words.Count(len(inv.Forgotten), "forgotten run")))
+		parts = append(parts, fmt.Sprintf("Ingest leaves out %s unless it is given --again.",
+			words.Count(len(inv.Forgotten), "forgotten run")))
 	}
 	if !runs {
 		parts = append(parts, "Add --runs to see every run, with the ID that spend forget takes.")

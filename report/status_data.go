@@ -67,22 +67,31 @@ type activityJSON struct {
 
 // statusValue lists the runs that no longer count only when all runs are asked for.
 func statusValue(inv analyze.Inventory, allRuns bool) statusJSON {
-	v := statusJSON{[]stockJSON{}, restatementValues(inv.Restatements), []activityJSON{}, append([]string{}, inv.Forgotten...)}
+	v := statusJSON{
+		[]stockJSON{}, restatementValues(inv.Restatements), []activityJSON{}, append([]string{}, inv.Forgotten...),
+	}
 	for _, m := range inv.Months {
 		stock := stockJSON{
 			Month: m.Month, Basis: m.Basis, State: cmp.Or(m.State, "not-loaded"), Thinned: m.Thinned,
-			Covered: m.Covered.String(), Missing: m.Missing.String(), Unsettled: m.Unsettled.String(), Runs: []shareJSON{},
+			Covered: m.Covered.String(), Missing: m.Missing.String(), Unsettled: m.Unsettled.String(),
+			Runs: []shareJSON{},
 		}
 		for _, s := range m.Runs {
 			if allRuns || s.Counted != 0 {
-				stock.Runs = append(stock.Runs, shareJSON{s.Run, s.Location, s.Scope, s.AsOf, s.Counted.String(), s.Lost.String(), append([]string{}, s.LostTo...)})
+				stock.Runs = append(stock.Runs, shareJSON{
+					s.Run, s.Location, s.Scope, s.AsOf, s.Counted.String(), s.Lost.String(),
+					append([]string{}, s.LostTo...),
+				})
 			}
 		}
 		if m.State == "" {
 			v.Months = append(v.Months, stock)
 		}
 		for _, currency := range m.Currencies() {
-			stock.Currency, stock.AsOf, stock.Lines, stock.Cost = currency, &m.AsOf, m.Lines(currency), new(m.Cost(currency))
+			stock.Currency = currency
+			stock.AsOf = &m.AsOf
+			stock.Lines = m.Lines(currency)
+			stock.Cost = new(m.Cost(currency))
 			v.Months = append(v.Months, stock)
 		}
 	}
@@ -95,7 +104,9 @@ func statusValue(inv analyze.Inventory, allRuns bool) statusJSON {
 func restatementValues(restatements []bill.Restatement) []restatementJSON {
 	values := []restatementJSON{}
 	for _, r := range restatements {
-		v := restatementJSON{r.Month, r.Basis, r.Currency, r.On, bill.MoneyOf(r.Before), bill.MoneyOf(r.After), []meterChangeJSON{}}
+		v := restatementJSON{
+			r.Month, r.Basis, r.Currency, r.On, bill.MoneyOf(r.Before), bill.MoneyOf(r.After), []meterChangeJSON{},
+		}
 		for _, m := range r.Meters {
 			v.Meters = append(v.Meters, meterChangeJSON{m.Service, m.Meter, bill.MoneyOf(m.Change)})
 		}
@@ -105,7 +116,12 @@ func restatementValues(restatements []bill.Restatement) []restatementJSON {
 }
 
 func statusRecords(inv analyze.Inventory) [][]string {
-	records := [][]string{{"month", "basis", "currency", "state", "thinned", "covered", "missing", "unsettled", "as_of", "lines", "cost", "runs"}}
+	records := [][]string{
+		{
+			"month", "basis", "currency", "state", "thinned", "covered", "missing", "unsettled", "as_of", "lines",
+			"cost", "runs",
+		},
+	}
 	for _, m := range statusValue(inv, false).Months {
 		var asOf, cost string
 		if m.Cost != nil {
@@ -128,7 +144,8 @@ func runRecords(inv analyze.Inventory) [][]string {
 	for _, m := range inv.Months {
 		for _, s := range m.Runs {
 			records = append(records, []string{
-				m.Month.String(), string(m.Basis), s.Run, s.AsOf.String(), s.Counted.String(), s.Lost.String(), strings.Join(s.LostTo, " "), s.Scope, s.Location,
+				m.Month.String(), string(m.Basis), s.Run, s.AsOf.String(), s.Counted.String(), s.Lost.String(),
+				strings.Join(s.LostTo, " "), s.Scope, s.Location,
 			})
 		}
 	}

@@ -25,7 +25,8 @@ type printed struct {
 	Effects                map[string]decimal.Decimal
 }
 
-// randomBill has awkward fractions, credits, purchases, and meters that come and go. It returns each month's exact total.
+// randomBill has awkward fractions, credits, purchases, and meters that come and go. It returns each month's exact
+// total.
 func randomBill(r *rand.Rand, currency string) (runs []kit.Run, totals [2]decimal.Decimal) {
 	for side, month := range []string{"2022-03", "2022-04"} {
 		var lines []kit.Line
@@ -35,7 +36,8 @@ func randomBill(r *rand.Rand, currency string) (runs []kit.Run, totals [2]decima
 			}
 			line := kit.Line{
 				Currency: currency, Meter: fmt.Sprint("m", series%7), Resource: kit.Factory(fmt.Sprint("f", series%5)),
-				ExchangeRate: []string{"0.81", "0.93"}[r.IntN(2)], ChargeType: []string{"Usage", "Usage", "Usage", "Purchase"}[r.IntN(4)],
+				ExchangeRate: []string{"0.81", "0.93"}[r.IntN(2)],
+				ChargeType:   []string{"Usage", "Usage", "Usage", "Purchase"}[r.IntN(4)],
 				PricingModel: []string{"OnDemand", "OnDemand", "OnDemand", "Reservation"}[r.IntN(4)],
 			}
 			scale := -int32(r.IntN(5)) - 5
@@ -78,7 +80,8 @@ func TestFiguresAddUpAsPrintedInEveryFormat(t *testing.T) {
 					if format == report.JSON || format == report.CSV {
 						digits = 6
 					}
-					if problem := checkSums(rows, total, exact[0].Round(digits), exact[1].Round(digits)); problem != "" {
+					problem := checkSums(rows, total, exact[0].Round(digits), exact[1].Round(digits))
+					if problem != "" {
 						t.Fatalf("%s:\n%s", problem, show(format))
 					}
 				}

@@ -20,7 +20,8 @@ func Top(m analyze.Movers, explain bool) Result {
 		return r
 	}
 	if !m.Compared {
-		r.Page = append(r.Page, Paragraph(m.Currency.Format(shown.Total.Cost)+", with nothing earlier to compare with."+openNote(m)), costTable(shown))
+		r.Page = append(r.Page, Paragraph(m.Currency.Format(shown.Total.Cost)+", with nothing earlier to compare with."+
+			openNote(m)), costTable(shown))
 		return r
 	}
 	r.Page = append(r.Page, Paragraph(headline(shown)), moversTable(shown))
@@ -53,11 +54,13 @@ func headline(m analyze.Movers) string {
 			share = " (" + p + ")"
 		}
 		direction := map[int]string{1: "up", -1: "down"}[t.Change.Sign()]
-		line = fmt.Sprintf("%s, %s %s%s from %s.", c.Format(t.Cost), direction, c.Format(t.Change.Abs()), share, c.Format(t.Previous))
+		line = fmt.Sprintf("%s, %s %s%s from %s.", c.Format(t.Cost), direction, c.Format(t.Change.Abs()), share,
+			c.Format(t.Previous))
 	}
 	line += openNote(m)
 	if !t.Absent.IsZero() {
-		line += fmt.Sprintf(" Not like for like: %s of the change is subscriptions found in only one period.", Signed(c.Format(t.Absent)))
+		line += fmt.Sprintf(" Not like for like: %s of the change is subscriptions found in only one period.",
+			Signed(c.Format(t.Absent)))
 	}
 	if saving := m.MonthlySaving; saving != nil {
 		verb := map[bool]string{true: "saves", false: "adds"}[saving.Sign() >= 0]
@@ -96,10 +99,16 @@ func costTable(m analyze.Movers) Table {
 }
 
 func moversTable(m analyze.Movers) Table {
-	t := Table{Columns: slices.Concat(texts(dimensionsName(m.By)), figures(columnName(m.Before), columnName(m.Period), "Change", "%"), texts("Why"))}
+	t := Table{
+		Columns: slices.Concat(texts(dimensionsName(m.By)),
+			figures(columnName(m.Before), columnName(m.Period), "Change", "%"), texts("Why")),
+	}
 	cells := func(row analyze.Row, why string) []string {
 		c := m.Currency
-		return []string{row.Label, c.Figure(row.Previous), c.Figure(row.Cost), Signed(c.Figure(row.Change)), Growth(row.Cost, row.Previous), why}
+		return []string{
+			row.Label, c.Figure(row.Previous), c.Figure(row.Cost), Signed(c.Figure(row.Change)),
+			Growth(row.Cost, row.Previous), why,
+		}
 	}
 	for i, row := range withRest(m) {
 		switch mark, tone := direction(row); {
@@ -171,7 +180,9 @@ func drivers(m analyze.Movers) []Block {
 	var items Items
 	for _, row := range m.Rows {
 		if row.Driver != nil {
-			items = append(items, Item{row.Label + ", " + Signed(m.Currency.Format(row.Change)), Story(row, m.Currency)})
+			items = append(items, Item{
+				row.Label + ", " + Signed(m.Currency.Format(row.Change)), Story(row, m.Currency),
+			})
 		}
 	}
 	if len(items) == 0 {

@@ -36,7 +36,10 @@ func comparisonValue(c analyze.Comparison) comparisonJSON {
 var comparisonHeader = []string{"month", "from", "to", "previous_from", "previous_to", "complete", "currency", "basis"}
 
 func comparisonRecord(c analyze.Comparison) []string {
-	record := []string{c.Month.String(), c.Period.First.String(), c.Period.Last.String(), "", "", strconv.FormatBool(c.Complete), string(c.Currency), string(c.Basis)}
+	record := []string{
+		c.Month.String(), c.Period.First.String(), c.Period.Last.String(), "", "", strconv.FormatBool(c.Complete),
+		string(c.Currency), string(c.Basis),
+	}
 	if c.Compared {
 		record[3], record[4] = c.Before.First.String(), c.Before.Last.String()
 	}

@@ -81,9 +81,15 @@ func sparkline(costs []bill.Money, columns []analyze.Column) string {
 // trendRecords has a line for each row and period, which suits a pivot table.
 func trendRecords(t analyze.Timeline) [][]string {
 	by := analyze.KeyDimensions(t.By)
-	records := [][]string{slices.Concat([]string{"period", "from", "to", "complete", "currency", "basis"}, dimensionHeader(by), []string{"cost"})}
+	records := [][]string{
+		slices.Concat([]string{"period", "from", "to", "complete", "currency", "basis"}, dimensionHeader(by),
+			[]string{"cost"}),
+	}
 	for i, c := range t.Columns {
-		about := []string{c.Name, c.First.String(), c.Last.String(), strconv.FormatBool(c.Complete), string(t.Currency), string(t.Basis)}
+		about := []string{
+			c.Name, c.First.String(), c.Last.String(), strconv.FormatBool(c.Complete), string(t.Currency),
+			string(t.Basis),
+		}
 		for _, line := range t.Lines() {
 			if c.Loaded {
 				records = append(records, slices.Concat(about, keyRecord(line.Key, by), []string{datum(line.Costs[i])}))

@@ -40,7 +40,8 @@ func compare(before, now *side, compared bool) []Row {
 func steps(before, now *side) []attribution.Step {
 	all := slices.AppendSeq(slices.Collect(maps.Keys(now.tallies)), maps.Keys(before.tallies))
 	slices.SortFunc(all, func(a, b attribution.Step) int {
-		return cmp.Or(cmp.Compare(a.Owner, b.Owner), cmp.Compare(a.Pipeline, b.Pipeline), cmp.Compare(a.Activity, b.Activity), cmp.Compare(a.Type, b.Type))
+		return cmp.Or(cmp.Compare(a.Owner, b.Owner), cmp.Compare(a.Pipeline, b.Pipeline),
+			cmp.Compare(a.Activity, b.Activity), cmp.Compare(a.Type, b.Type))
 	})
 	return slices.Compact(all)
 }

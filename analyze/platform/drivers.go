@@ -20,7 +20,8 @@ func NamePipelines(ctx context.Context, e analyze.Engine, m analyze.Movers) erro
 	var sources [2]*attribution.Source
 	logged := attribution.HasRuns(e, m.Before) || attribution.HasRuns(e, m.Period)
 	for _, row := range m.Rows {
-		if row.Driver == nil || !logged && !row.Driver.Itemized || !attribution.CausedByRuns(tariff.Family(row.Driver.Family)) ||
+		if row.Driver == nil || !logged && !row.Driver.Itemized ||
+			!attribution.CausedByRuns(tariff.Family(row.Driver.Family)) ||
 			row.Cause() == analyze.Purchases || row.Key.Part(bill.Pipeline).Value != "" {
 			continue
 		}
@@ -74,7 +75,8 @@ func name(driven analyze.Row, rows []Row, longer float64) {
 	}
 	if explained < d.Change.Abs().Float()/10 {
 		weight = func(r Row) float64 {
-			if r.Previous != nil || direction < 0 || len(d.Resources) == 0 || r.Resource != attribution.Owner(d.Resources[0].Resource) {
+			if r.Previous != nil || direction < 0 || len(d.Resources) == 0 ||
+				r.Resource != attribution.Owner(d.Resources[0].Resource) {
 				return 0
 			}
 			return r.Cost.Float()
@@ -85,7 +87,9 @@ func name(driven analyze.Row, rows []Row, longer float64) {
 		switch {
 		case weight(r) <= 0 || weight(r) < weight(rows[0])/10:
 		case i < mostPipelines:
-			d.Pipelines = append(d.Pipelines, analyze.PipelinePart{Resource: r.Resource, Name: r.Label, Cost: r.Cost, Change: r.Change(), Estimate: r.Method == ByEstimate})
+			d.Pipelines = append(d.Pipelines, analyze.PipelinePart{
+				Resource: r.Resource, Name: r.Label, Cost: r.Cost, Change: r.Change(), Estimate: r.Method == ByEstimate,
+			})
 		default:
 			d.MorePipelines++
 		}

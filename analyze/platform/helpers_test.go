@@ -46,7 +46,8 @@ func ran(first, last string, jobs ...job) (rows [][]string) {
 				start = start.Add(time.Duration(n) * time.Minute)
 				run, activity := fmt.Sprint(j.resource, j.pipeline, j.status, day, n), cmp.Or(j.activity, "copy")
 				rows = append(rows, []string{
-					strings.Trim(cmp.Or(j.resource, kit.Factory("adf-main")), kit.None), j.pipeline, run, activity, run + activity,
+					strings.Trim(cmp.Or(j.resource, kit.Factory("adf-main")), kit.None), j.pipeline, run, activity,
+					run + activity,
 					cmp.Or(j.kind, "Copy"), cmp.Or(j.status, "Succeeded"), start.Format(time.RFC3339),
 					start.Add(time.Duration(cmp.Or(j.seconds, 30)) * time.Second).Format(time.RFC3339), j.output,
 				})
@@ -62,7 +63,8 @@ func load(t testing.TB, lines []kit.Line, runs ...[][]string) *store.Store {
 	t.Helper()
 	source, dir := kit.Exports(t, kit.Closed(lines)...), filepath.Join(t.TempDir(), "store")
 	for i, rows := range runs {
-		text := bytes.NewBufferString("_ResourceId,PipelineName,PipelineRunId,ActivityName,ActivityRunId,ActivityType,Status,Start,End,Output\n")
+		text := bytes.NewBufferString(
+			"_ResourceId,PipelineName,PipelineRunId,ActivityName,ActivityRunId,ActivityType,Status,Start,End,Output\n")
 		if err := csv.NewWriter(text).WriteAll(rows); err != nil {
 			t.Fatal(err)
 		}
@@ -101,7 +103,8 @@ func april(t testing.TB, e analyze.Engine, listing platform.Listing, where ...st
 			t.Errorf("the parts come to %s, and the bill to %s", sum, a.Billed)
 		}
 		if a.PreviousRest != nil && previous.Add(*a.PreviousRest).Cmp(a.PreviousBilled) != 0 {
-			t.Errorf("the earlier parts come to %s, and the bill to %s", previous.Add(*a.PreviousRest), a.PreviousBilled)
+			t.Errorf("the earlier parts come to %s, and the bill to %s", previous.Add(*a.PreviousRest),
+				a.PreviousBilled)
 		}
 	}
 	return a.Rounded(6)

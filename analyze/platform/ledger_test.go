@@ -32,21 +32,24 @@ func TestHowTheBillIsDivided(t *testing.T) {
 		warning string
 	}{
 		"the bill's own lines, and what it leaves": {
-			lines: kit.On(day, itemized("Load Orders", "8"), movement("1"), in("adf-main/triggers/often", orchestration("0.5")),
+			lines: kit.On(day, itemized("Load Orders", "8"), movement("1"),
+				in("adf-main/triggers/often", orchestration("0.5")),
 				kit.Line{Meter: "Cloud Read Write Operations", Cost: "3"}, kit.Line{ChargeType: "Refund", Cost: "-4"},
 				kit.Line{Service: "Storage", Meter: "Hot LRS Data Stored", Cost: "99"}),
 			want: "load orders 2 bill, purchases-and-refunds -4, overhead 3, triggers 0.5, factory-lines 0.25",
 		},
 		"the bill outranks runs, which only divide it": {
-			lines:   kit.On(day, itemized("load", "8")),
-			runs:    ranOn(day, job{pipeline: "Load", activity: "a", output: diuHours(5)}, job{pipeline: "Load", activity: "b", output: diuHours(1)}),
+			lines: kit.On(day, itemized("load", "8")),
+			runs: ranOn(day, job{pipeline: "Load", activity: "a", output: diuHours(5)},
+				job{pipeline: "Load", activity: "b", output: diuHours(1)}),
 			listing: byActivity,
 			want:    "Load / a 1.25 runs, Load / (activity unknown) 0.5 bill, Load / b 0.25 runs",
 		},
 		"each day has its own rate": { // 2 x 0.25 + 2 x 0.20
-			lines: slices.Concat(kit.On(day, movement("2")), kit.On(next, kit.Line{Quantity: "10", Price: "0.20"}), kit.On("2022-04-07", movement("4"))),
-			runs:  ran(day, next, job{pipeline: "load", output: diuHours(2)}),
-			want:  "load 0.9 runs, unexplained 1.6, no-history 1",
+			lines: slices.Concat(kit.On(day, movement("2")), kit.On(next, kit.Line{Quantity: "10", Price: "0.20"}),
+				kit.On("2022-04-07", movement("4"))),
+			runs: ran(day, next, job{pipeline: "load", output: diuHours(2)}),
+			want: "load 0.9 runs, unexplained 1.6, no-history 1",
 		},
 		"runs beyond the bill are cut alike": {
 			lines:   kit.On(day, movement("4")),
@@ -66,8 +69,9 @@ func TestHowTheBillIsDivided(t *testing.T) {
 		},
 		"orchestration counts activities and firings": { // 10 runs of two activities are 30 of the 50 billed
 			lines: kit.On(day, orchestration("0.05")),
-			runs:  ranOn(day, job{pipeline: "poll", activity: "a", kind: "Wait", times: 10}, job{pipeline: "poll", activity: "b", kind: "Wait", times: 10}),
-			want:  "poll 0.03 runs, unexplained 0.02",
+			runs: ranOn(day, job{pipeline: "poll", activity: "a", kind: "Wait", times: 10},
+				job{pipeline: "poll", activity: "b", kind: "Wait", times: 10}),
+			want: "poll 0.03 runs, unexplained 0.02",
 		},
 		"a bill in blocks of hours": {
 			lines: kit.On(day, kit.Line{Unit: "100 Hours", Quantity: "0.4", Price: "25"}),
@@ -80,14 +84,18 @@ func TestHowTheBillIsDivided(t *testing.T) {
 			want:  "load 2.5 runs, unexplained 7.5",
 		},
 		"self-hosted time has its own meter": {
-			lines: kit.On(day, movement("4"), kit.Line{Meter: "Self Hosted Data Movement", Quantity: "5", Price: "0.10"}),
-			runs:  ranOn(day, job{pipeline: "erp", output: metered(5, "SelfhostedIR")}, job{pipeline: "web", output: diuHours(4)}),
-			want:  "web 1 runs, erp 0.5 runs",
+			lines: kit.On(day, movement("4"),
+				kit.Line{Meter: "Self Hosted Data Movement", Quantity: "5", Price: "0.10"}),
+			runs: ranOn(day, job{pipeline: "erp", output: metered(5, "SelfhostedIR")},
+				job{pipeline: "web", output: diuHours(4)}),
+			want: "web 1 runs, erp 0.5 runs",
 		},
 		"DIUs and minutes stand in for a missing quantity": { // 61 s is 2 minutes, at 30 DIUs 1 DIU-hour
 			lines: kit.On(day, movement("10")),
-			runs:  ranOn(day, job{pipeline: "load", seconds: 70, output: `{"usedDataIntegrationUnits":30,"copyDuration":61}`}),
-			want:  "load 0.25 estimate, unexplained 2.25",
+			runs: ranOn(day, job{
+				pipeline: "load", seconds: 70, output: `{"usedDataIntegrationUnits":30,"copyDuration":61}`,
+			}),
+			want: "load 0.25 estimate, unexplained 2.25",
 		},
 		"copies with only durations share by whole minutes": {
 			lines: kit.On(day, movement("16")),
@@ -106,18 +114,22 @@ func TestHowTheBillIsDivided(t *testing.T) {
 		},
 		"a managed VNet is shared by time": {
 			lines: kit.On(day, kit.Line{Meter: "Azure Managed VNET Pipeline Activity", Quantity: "24", Price: "1"}),
-			runs:  ranOn(day, job{pipeline: "a", kind: "Lookup", seconds: 30}, job{pipeline: "b", kind: "Lookup", seconds: 90}),
-			want:  "b 18 estimate, a 6 estimate",
+			runs: ranOn(day, job{pipeline: "a", kind: "Lookup", seconds: 30},
+				job{pipeline: "b", kind: "Lookup", seconds: 90}),
+			want: "b 18 estimate, a 6 estimate",
 		},
 		"a data flow leaves its idle time": {
-			lines: kit.On(day, kit.Line{Subcategory: "Data Flow - General Purpose", Meter: "vCore", Quantity: "10", Price: "0.3"}),
-			runs:  ranOn(day, job{pipeline: "flow", kind: "ExecuteDataFlow", output: metered(4, "Data Flow")}),
-			want:  "flow 1.2 runs, unexplained 1.8",
+			lines: kit.On(day, kit.Line{
+				Subcategory: "Data Flow - General Purpose", Meter: "vCore", Quantity: "10", Price: "0.3",
+			}),
+			runs: ranOn(day, job{pipeline: "flow", kind: "ExecuteDataFlow", output: metered(4, "Data Flow")}),
+			want: "flow 1.2 runs, unexplained 1.8",
 		},
 		"like-named pipelines stay with their factories": {
 			lines: kit.On(day, movement("4"), in("adf-test", kit.Line{Quantity: "4", Price: "0.5"})),
-			runs:  ranOn(day, job{pipeline: "load", output: diuHours(4)}, job{pipeline: "load", resource: "ADF-Test", output: diuHours(4)}),
-			want:  "adf-test / load 2 runs, adf-main / load 1 runs",
+			runs: ranOn(day, job{pipeline: "load", output: diuHours(4)},
+				job{pipeline: "load", resource: "ADF-Test", output: diuHours(4)}),
+			want: "adf-test / load 2 runs, adf-main / load 1 runs",
 		},
 		"runs that name no factory go to the only one": {
 			lines: kit.On(day, movement("4"), spark("etl", "10")),
@@ -176,14 +188,19 @@ func TestNoFactoryIsGivenMoreThanItWasBilled(t *testing.T) {
 			line := kit.Line{Date: day, Resource: factory + pick("", "", "/pipelines/a", "/triggers/t"),
 				Quantity: fmt.Sprint(random.IntN(9)), Cost: fmt.Sprintf("%.7f", random.Float64()*9),
 				Meter: pick("Cloud", "Self Hosted", "Azure Managed VNET") + " " +
-					pick("Data Movement", "Orchestration Activity Run", "Pipeline Activity", "External Pipeline Activity")}
-			if lines = append(lines, line); day >= "2022-04" {
+					pick("Data Movement", "Orchestration Activity Run", "Pipeline Activity",
+						"External Pipeline Activity")}
+			lines = append(lines, line)
+			if day >= "2022-04" {
 				billed[strings.ToLower(factory)] = billed[strings.ToLower(factory)].Add(kit.Money(line.Cost))
 			}
-			runs = append(runs, ranOn(day, job{resource: factory, pipeline: pick("a", "b", "c"), activity: pick("x", "y", "z"),
-				kind: pick("Copy", "Lookup", "WebActivity", "Wait", "ExecuteDataFlow"), status: pick("Succeeded", "Failed"),
-				at: pick("06:00", "23:50"), times: 1 + random.IntN(3), seconds: 1 + random.IntN(2000),
-				output: pick("", `{"usedDataIntegrationUnits":8}`, metered(random.Float64()*4, pick("AzureIR", "SelfhostedIR", "ManagedVNetIR")))})...)
+			runs = append(runs,
+				ranOn(day, job{resource: factory, pipeline: pick("a", "b", "c"), activity: pick("x", "y", "z"),
+					kind:   pick("Copy", "Lookup", "WebActivity", "Wait", "ExecuteDataFlow"),
+					status: pick("Succeeded", "Failed"),
+					at:     pick("06:00", "23:50"), times: 1 + random.IntN(3), seconds: 1 + random.IntN(2000),
+					output: pick("", `{"usedDataIntegrationUnits":8}`,
+						metered(random.Float64()*4, pick("AzureIR", "SelfhostedIR", "ManagedVNetIR")))})...)
 		}
 	}
 	s := load(t, lines, runs)
@@ -194,7 +211,8 @@ func TestNoFactoryIsGivenMoreThanItWasBilled(t *testing.T) {
 		}
 		sums, methods := map[string]bill.Money{}, map[platform.Method]bool{}
 		add := func(resource string, cost bill.Money) {
-			if sums[resource] = sums[resource].Add(cost); cost.Sign() < 0 {
+			sums[resource] = sums[resource].Add(cost)
+			if cost.Sign() < 0 {
 				t.Errorf("%s has a part of %s", resource, cost)
 			}
 		}

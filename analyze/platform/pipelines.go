@@ -103,14 +103,19 @@ func Pipelines(ctx context.Context, e analyze.Engine, q analyze.Question, listin
 	if err != nil {
 		return Attribution{}, err
 	}
-	periods, err := analyze.Both(c, func(_ int, days bill.Period) (period, error) { return readPeriod(ctx, e, c.Scope.During(days)) })
+	periods, err := analyze.Both(c, func(_ int, days bill.Period) (period, error) {
+		return readPeriod(ctx, e, c.Scope.During(days))
+	})
 	if err != nil {
 		return Attribution{}, err
 	}
-	a := Attribution{Comparison: c, ByActivity: listing.ByActivity, TotalsCompare: c.Compared, byChange: listing.ByChange}
+	a := Attribution{
+		Comparison: c, ByActivity: listing.ByActivity, TotalsCompare: c.Compared, byChange: listing.ByChange,
+	}
 	a.Where = append([]bill.Filter{}, asked...)
 	before, now := periods[0], periods[1]
-	if chosen := slices.DeleteFunc(slices.Clone(asked), func(f bill.Filter) bool { return !named(f) }); len(chosen) > 0 {
+	chosen := slices.DeleteFunc(slices.Clone(asked), func(f bill.Filter) bool { return !named(f) })
+	if len(chosen) > 0 {
 		if err := choose(chosen, before.pipelines, before.activities, now.pipelines, now.activities); err != nil {
 			return a, fmt.Errorf("%w of %s has %w", analyze.ErrNoMatch, c.Period, err)
 		}
@@ -119,9 +124,12 @@ func Pipelines(ctx context.Context, e analyze.Engine, q analyze.Question, listin
 		a.Remainder = remainder(now.Ledger)
 		a.Unattributed, a.PreviousUnattributed = now.unattributed(), before.unattributed()
 	}
-	a.Billed, a.PreviousBilled = now.pipelines.cost().Add(a.Unattributed), before.pipelines.cost().Add(a.PreviousUnattributed)
-	pipelines, activities := compare(before.pipelines, now.pipelines, c.Compared), compare(before.activities, now.activities, c.Compared)
-	if a.Rows, a.Shifts = pipelines, shifts(pipelines, activities); listing.ByActivity {
+	a.Billed = now.pipelines.cost().Add(a.Unattributed)
+	a.PreviousBilled = before.pipelines.cost().Add(a.PreviousUnattributed)
+	pipelines := compare(before.pipelines, now.pipelines, c.Compared)
+	activities := compare(before.activities, now.activities, c.Compared)
+	a.Rows, a.Shifts = pipelines, shifts(pipelines, activities)
+	if listing.ByActivity {
 		a.Rows = activities
 	}
 	a.rank()
@@ -137,7 +145,9 @@ func choose(filters []bill.Filter, sides ...*side) error {
 	for _, s := range sides {
 		for step := range s.tallies {
 			names = append(names, step.Pipeline)
-			if !slices.ContainsFunc(filters, func(f bill.Filter) bool { return strings.EqualFold(f.Value, step.Pipeline) }) {
+			if !slices.ContainsFunc(filters, func(f bill.Filter) bool {
+				return strings.EqualFold(f.Value, step.Pipeline)
+			}) {
 				delete(s.tallies, step)
 			}
 		}
@@ -158,7 +168,9 @@ func (a *Attribution) doubt(before, now *side) {
 	for _, step := range steps(before, now) {
 		whole := now.knows(step, before)
 		if !whole {
-			a.Warn("%s may have cost more, since run history does not cover all of %s: leave out the filter to see the unattributed cost", step.Pipeline, a.Period)
+			a.Warn(
+				"%s may have cost more, since run history does not cover all of %s: leave out the filter to see the unattributed cost",
+				step.Pipeline, a.Period)
 		}
 		a.TotalsCompare = a.TotalsCompare && whole && before.knows(step, now)
 	}
@@ -183,11 +195,13 @@ func (a *Attribution) cut(limit int) {
 	all, known := a.PreviousUnattributed, a.Compared
 	for i, row := range a.Rows {
 		previous := *cmp.Or(row.Previous, &bill.Money{})
-		if all, known = all.Add(previous), known && row.Previous != nil; i >= limit {
+		all, known = all.Add(previous), known && row.Previous != nil
+		if i >= limit {
 			a.Rest, rest, a.Others = a.Rest.Add(row.Cost), rest.Add(previous), a.Others+1
 		}
 	}
-	if a.Rows = a.Rows[:limit]; known && all.Cmp(a.PreviousBilled) == 0 {
+	a.Rows = a.Rows[:limit]
+	if known && all.Cmp(a.PreviousBilled) == 0 {
 		a.PreviousRest = &rest
 	}
 }
@@ -201,7 +215,9 @@ func shifts(pipelines, activities []Row) []Row {
 	}
 	found := slices.DeleteFunc(slices.Clone(activities), steady)
 	for _, p := range pipelines {
-		if !steady(p) && !slices.ContainsFunc(found, func(r Row) bool { return r.Resource == p.Resource && r.Pipeline == p.Pipeline }) {
+		if !steady(p) && !slices.ContainsFunc(found, func(r Row) bool {
+			return r.Resource == p.Resource && r.Pipeline == p.Pipeline
+		}) {
 			found = append(found, p)
 		}
 	}

@@ -23,7 +23,8 @@ func copying(pipeline string, hours float64) job {
 
 func TestRunsFailuresAndCostPerRun(t *testing.T) {
 	t.Parallel()
-	// The bill has 30 days at 2.00. Ten are logged, each with three good runs at 0.50 and a failed one that cost as much.
+	// The bill has 30 days at 2.00. Ten are logged, each with three good runs at 0.50 and a failed one that cost as
+	// much.
 	s := load(t, kit.Daily("2022-04", itemized("load", "8")), ran("2022-04-01", "2022-04-10",
 		job{pipeline: "load", times: 3, seconds: 45, output: diuHours(2)},
 		job{pipeline: "load", status: "Failed", seconds: 900, output: diuHours(2)}))
@@ -59,13 +60,15 @@ func TestAChangeIsShownOnlyWhenBothPeriodsAreKnown(t *testing.T) {
 		},
 		"a pipeline missing from the history has not stopped": {
 			lines: bothMonths(movement("12")),
-			runs:  slices.Concat(ran("2022-03-01", "2022-04-30", copying("a", 8)), ran("2022-03-01", "2022-03-31", copying("b", 4))),
-			want:  "a -2",
+			runs: slices.Concat(ran("2022-03-01", "2022-04-30", copying("a", 8)),
+				ran("2022-03-01", "2022-03-31", copying("b", 4))),
+			want: "a -2",
 		},
 		"nor is it new when it appears": {
 			lines: bothMonths(movement("12")),
-			runs:  slices.Concat(ran("2022-03-01", "2022-04-30", copying("a", 8)), ran("2022-04-01", "2022-04-30", copying("b", 4))),
-			want:  "a -2, b ?",
+			runs: slices.Concat(ran("2022-03-01", "2022-04-30", copying("a", 8)),
+				ran("2022-04-01", "2022-04-30", copying("b", 4))),
+			want: "a -2, b ?",
 		},
 		"a factory that had no bill needs no history": {
 			lines: slices.Concat(kit.Daily("2022-03", spark("etl", "1")), kit.Daily("2022-04", movement("4"))),
@@ -73,13 +76,15 @@ func TestAChangeIsShownOnlyWhenBothPeriodsAreKnown(t *testing.T) {
 			want:  "load 30",
 		},
 		"billing by pipeline switched on is no rise": {
-			lines: slices.Concat(kit.Between("2022-03-01", "2022-03-20", movement("4")), kit.Between("2022-03-21", "2022-04-30", itemized("load", "4"))),
-			want:  "load ?",
+			lines: slices.Concat(kit.Between("2022-03-01", "2022-03-20", movement("4")),
+				kit.Between("2022-03-21", "2022-04-30", itemized("load", "4"))),
+			want: "load ?",
 		},
 		"unless runs cover the days before": {
-			lines: slices.Concat(kit.Between("2022-03-01", "2022-03-20", movement("4")), kit.Between("2022-03-21", "2022-04-30", itemized("load", "4"))),
-			runs:  ran("2022-03-01", "2022-03-20", copying("load", 4)),
-			want:  "load -1",
+			lines: slices.Concat(kit.Between("2022-03-01", "2022-03-20", movement("4")),
+				kit.Between("2022-03-21", "2022-04-30", itemized("load", "4"))),
+			runs: ran("2022-03-01", "2022-03-20", copying("load", 4)),
+			want: "load -1",
 		},
 		"debug runs on the factory's own line hide no change": {
 			lines: bothMonths(itemized("load", "4"), movement("2")),
@@ -102,14 +107,18 @@ func TestAChangeIsShownOnlyWhenBothPeriodsAreKnown(t *testing.T) {
 func TestANotebookThatGotFasterStandsOut(t *testing.T) {
 	t.Parallel()
 	// 200 minutes a night cost 30.00; from 11 April, 95 minutes cost 14.25.
-	s := load(t, slices.Concat(kit.Between("2022-03-01", "2022-04-10", spark("etl", "200")), kit.Between("2022-04-11", "2022-04-30", spark("etl", "95"))),
-		ran("2022-03-01", "2022-04-10", notebook("nightly", "merge", 150)), ran("2022-04-11", "2022-04-30", notebook("nightly", "merge", 45)),
+	s := load(t, slices.Concat(kit.Between("2022-03-01", "2022-04-10", spark("etl", "200")),
+		kit.Between("2022-04-11", "2022-04-30", spark("etl", "95"))),
+		ran("2022-03-01", "2022-04-10", notebook("nightly", "merge", 150)),
+		ran("2022-04-11", "2022-04-30", notebook("nightly", "merge", 45)),
 		ran("2022-03-01", "2022-04-30", notebook("nightly", "score", 50)))
 	around := analyze.Against{Around: kit.Day("2022-04-11"), Weeks: 2}
-	expect(t, changes(april(t, s, platform.Listing{Against: around, ByActivity: true})), "nightly / score 0, nightly / merge -220.5")
+	expect(t, changes(april(t, s, platform.Listing{Against: around, ByActivity: true})),
+		"nightly / score 0, nightly / merge -220.5")
 	var shifts []string
 	for _, r := range april(t, s, platform.Listing{Against: around}).Shifts {
-		shifts = append(shifts, fmt.Sprint(r.Label, " ", r.PreviousRuns.Seconds, r.Runs.Seconds, r.PreviousRuns.Each.Round(6), r.Runs.Each.Round(6)))
+		shifts = append(shifts, fmt.Sprint(r.Label, " ", r.PreviousRuns.Seconds, r.Runs.Seconds,
+			r.PreviousRuns.Each.Round(6), r.Runs.Each.Round(6)))
 	}
 	expect(t, strings.Join(shifts, ", "), "nightly / merge 9000 2700 22.5 6.75")
 }
@@ -120,7 +129,8 @@ func TestAnOddCentIsNoChange(t *testing.T) {
 		return kit.Line{Resource: kit.Factory("adf-main/pipelines/" + pipeline), Cost: "0.3333"}
 	}
 	thirds := []kit.Line{third("a"), third("b"), third("c")}
-	a := april(t, load(t, slices.Concat(kit.On("2022-03-31", thirds...), kit.On("2022-04-30", thirds...))), platform.Listing{}).Rounded(2)
+	a := april(t, load(t, slices.Concat(kit.On("2022-03-31", thirds...), kit.On("2022-04-30", thirds...))),
+		platform.Listing{}).Rounded(2)
 	expect(t, costs(a), "a 0.34 bill, b 0.33 bill, c 0.33 bill")
 	expect(t, changes(a), "a 0, b 0, c 0")
 }
@@ -128,7 +138,8 @@ func TestAnOddCentIsNoChange(t *testing.T) {
 func TestAChosenPipelineThatIsPartlyKnownHasNoTotalChange(t *testing.T) {
 	t.Parallel()
 	s := load(t, bothMonths(movement("12")), ran("2022-03-01", "2022-04-15", copying("load", 4)))
-	if a := april(t, s, platform.Listing{}, "pipeline=load"); a.TotalsCompare || !strings.Contains(fmt.Sprint(a.Warnings), "load may have cost more") {
+	if a := april(t, s, platform.Listing{}, "pipeline=load"); a.TotalsCompare ||
+		!strings.Contains(fmt.Sprint(a.Warnings), "load may have cost more") {
 		t.Errorf("%s against %s, with warnings %q", a.Billed, a.PreviousBilled, a.Warnings)
 	}
 	covered := platform.Listing{Against: analyze.Against{Around: kit.Day("2022-04-01"), Weeks: 2}}
@@ -165,11 +176,13 @@ func TestDriversNameTheirPipelines(t *testing.T) {
 		"the costliest, with no history before": {grown, now, nil, "[Grown 60 <nil>, New 60 <nil>, Steady 60 <nil>]"},
 		"none, with no history":                 {grown, nil, nil, "[]"},
 		"each row its own": {
-			slices.Concat(grown, kit.Daily("2022-03", other(movement("4")))), slices.Concat(march, now), []bill.Dimension{bill.Resource},
+			slices.Concat(grown, kit.Daily("2022-03", other(movement("4")))), slices.Concat(march, now),
+			[]bill.Dimension{bill.Resource},
 			"[New 60 60, Grown 60 29][elsewhere 0 -31]",
 		},
 		"each meter its own": {
-			slices.Concat(grown, kit.Daily("2022-04", spark("etl", "10"))), slices.Concat(march, now, ran("2022-04-01", "2022-04-30", notebook("lake", "merge", 50))), nil,
+			slices.Concat(grown, kit.Daily("2022-04", spark("etl", "10"))),
+			slices.Concat(march, now, ran("2022-04-01", "2022-04-30", notebook("lake", "merge", 50))), nil,
 			"[New 60 60, Grown 60 29][lake 45 45 estimate]",
 		},
 	} {
@@ -187,7 +200,8 @@ func TestDriversNameTheirPipelines(t *testing.T) {
 					if p.Change != nil {
 						*p.Change = p.Change.Round(6)
 					}
-					parts = append(parts, fmt.Sprint(p.Name, " ", p.Cost.Round(6), p.Change, map[bool]string{true: " estimate"}[p.Estimate]))
+					parts = append(parts, fmt.Sprint(p.Name, " ", p.Cost.Round(6), p.Change,
+						map[bool]string{true: " estimate"}[p.Estimate]))
 				}
 				got.WriteString("[" + strings.Join(parts, ", ") + "]")
 			}

@@ -60,13 +60,16 @@ func remainder(l *attribution.Ledger) []Remainder {
 			}
 		}
 		r.Days = len(days)
-		r.Families = slices.SortedFunc(maps.Keys(costs), func(a, b tariff.Family) int { return cmp.Or(costs[b].Cmp(costs[a]), cmp.Compare(a, b)) })
+		r.Families = slices.SortedFunc(maps.Keys(costs), func(a, b tariff.Family) int {
+			return cmp.Or(costs[b].Cmp(costs[a]), cmp.Compare(a, b))
+		})
 		if !r.Cost.Round(bill.DataPlaces).IsZero() {
 			all = append(all, r)
 		}
 	}
 	slices.SortFunc(all, func(a, b Remainder) int {
-		return cmp.Or(b.Cost.Abs().Cmp(a.Cost.Abs()), cmp.Compare(a.Resource, b.Resource), cmp.Compare(a.Reason, b.Reason))
+		return cmp.Or(b.Cost.Abs().Cmp(a.Cost.Abs()), cmp.Compare(a.Resource, b.Resource),
+			cmp.Compare(a.Reason, b.Reason))
 	})
 	return all
 }
@@ -80,18 +83,25 @@ func (a *Attribution) warn(now *side) {
 		runs := words.Count(now.Strays[stray], "activity run")
 		switch {
 		case stray.Ambiguous:
-			a.Warn("left out %s that could belong to several factories or workspaces: add a resource column with the full ID, and ingest the file again", runs)
+			a.Warn(
+				"left out %s that could belong to several factories or workspaces: add a resource column with the full ID, and ingest the file again",
+				runs)
 		case len(a.Where) > 0: // the question is about something else
 		case stray.Resource == "":
 			a.Warn("left out %s: the bill has no Data Factory or Synapse pipeline meters for %s", runs, a.Period)
 		default:
-			a.Warn("left out %s of %s, which has no cost in %s for %s: check that the export of its subscription is loaded", runs, bill.ResourceName(stray.Resource), a.Currency, a.Period)
+			a.Warn(
+				"left out %s of %s, which has no cost in %s for %s: check that the export of its subscription is loaded",
+				runs, bill.ResourceName(stray.Resource), a.Currency, a.Period)
 		}
 	}
 	for _, excess := range now.Excess {
 		if excess.Quantity > excess.Billed/50 && now.pots[pot{excess.Owner, excess.Family}] != (potCost{}) {
-			a.Warn("the runs of %s report %s more %s than the bill has on the same days, so each was cut in proportion: check that the export is whole",
-				bill.ResourceName(excess.Owner), words.Grouped(strconv.FormatFloat(math.Round(excess.Quantity*1000)/1000, 'f', -1, 64)), excess.Family.Unit(""))
+			a.Warn(
+				"the runs of %s report %s more %s than the bill has on the same days, so each was cut in proportion: check that the export is whole",
+				bill.ResourceName(excess.Owner),
+				words.Grouped(strconv.FormatFloat(math.Round(excess.Quantity*1000)/1000, 'f', -1, 64)),
+				excess.Family.Unit(""))
 		}
 	}
 }

@@ -26,7 +26,8 @@ func (a Attribution) Rounded(places int32) Attribution {
 	// Changes are rounded, and earlier costs follow from them, so that an odd cent never shows as a change.
 	costs, changes := make([]*bill.Money, len(pairs)), make([]*bill.Money, len(pairs))
 	for i, p := range pairs {
-		if costs[i] = p.cost; p.previous != nil && !p.previous.IsZero() {
+		costs[i] = p.cost
+		if p.previous != nil && !p.previous.IsZero() {
 			changes[i] = new(p.cost.Sub(*p.previous).Round(noisePlaces))
 		}
 	}
@@ -39,7 +40,8 @@ func (a Attribution) Rounded(places int32) Attribution {
 				total = total.Sub(*costs[i])
 			}
 		}
-		bill.Apportion(total, places, slices.DeleteFunc(slices.Clone(changes), func(m *bill.Money) bool { return m == nil })...)
+		bill.Apportion(total, places, slices.DeleteFunc(slices.Clone(changes),
+			func(m *bill.Money) bool { return m == nil })...)
 	}
 	for i, change := range changes {
 		if change != nil {
@@ -48,7 +50,8 @@ func (a Attribution) Rounded(places int32) Attribution {
 	}
 
 	for i, row := range a.Rows {
-		if a.Rows[i].Estimated = row.Estimated.Round(places); a.Rows[i].Estimated.Abs().Cmp(row.Cost.Abs()) > 0 {
+		a.Rows[i].Estimated = row.Estimated.Round(places)
+		if a.Rows[i].Estimated.Abs().Cmp(row.Cost.Abs()) > 0 {
 			a.Rows[i].Estimated = row.Cost
 		}
 	}

@@ -81,7 +81,10 @@ func (p period) unattributed() (cost bill.Money) {
 }
 
 func newSide(l *attribution.Ledger, byActivity bool) *side {
-	s := &side{Ledger: l, byActivity: byActivity, tallies: map[attribution.Step]*tally{}, pots: map[pot]potCost{}, split: map[attribution.Job]bool{}}
+	s := &side{
+		Ledger: l, byActivity: byActivity, tallies: map[attribution.Step]*tally{}, pots: map[pot]potCost{},
+		split: map[attribution.Job]bool{},
+	}
 	for _, share := range l.Shares {
 		step, method := attribution.Step{Job: share.Job}, share.Method
 		if byActivity {
@@ -89,7 +92,10 @@ func newSide(l *attribution.Ledger, byActivity bool) *side {
 		}
 		t := s.tallies[step]
 		if t == nil {
-			t = &tally{byMethod: map[Method]bill.Money{}, byFamily: map[tariff.Family]bill.Money{}, activity: step.Activity, kind: step.Type}
+			t = &tally{
+				byMethod: map[Method]bill.Money{}, byFamily: map[tariff.Family]bill.Money{}, activity: step.Activity,
+				kind: step.Type,
+			}
 			s.tallies[step] = t
 		}
 		t.add(share, method)
@@ -103,7 +109,8 @@ func newSide(l *attribution.Ledger, byActivity bool) *side {
 			if g.Reason == attribution.NoHistory {
 				p.blind = p.blind.Add(g.Cost)
 			}
-			if g.Reason == attribution.NoHistory || g.Reason == attribution.Unexplained || g.Reason == attribution.FactoryLines {
+			if g.Reason == attribution.NoHistory || g.Reason == attribution.Unexplained ||
+				g.Reason == attribution.FactoryLines {
 				p.left = p.left.Add(g.Cost)
 			}
 		})
@@ -119,7 +126,8 @@ func (s *side) update(key pot, change func(*potCost)) {
 
 func (t *tally) add(share *attribution.Share, method Method) {
 	t.cost = t.cost.Add(share.Cost)
-	t.byMethod[method], t.byFamily[share.Family] = t.byMethod[method].Add(share.Cost), t.byFamily[share.Family].Add(share.Cost)
+	t.byMethod[method] = t.byMethod[method].Add(share.Cost)
+	t.byFamily[share.Family] = t.byFamily[share.Family].Add(share.Cost)
 	if share.Seen {
 		t.seen = t.seen.Add(share.Cost)
 	}

@@ -46,14 +46,17 @@ func (g gatherer) actions(context.Context) error {
 	g.passOn(a.Warnings)
 	for _, action := range a.Actions {
 		// With no saving to tell them apart, one rule on many resources would fill the list.
-		repeat := action.Saving == nil && slices.ContainsFunc(g.Actions, func(above advice.Action) bool { return above.Rule == action.Rule })
+		repeat := action.Saving == nil && slices.ContainsFunc(g.Actions, func(above advice.Action) bool {
+			return above.Rule == action.Rule
+		})
 		if !repeat && len(g.Actions) < mostActions {
 			g.Actions = append(g.Actions, action)
 		}
 	}
 	for _, action := range g.Actions {
 		if !action.Housekeeping {
-			g.Figures.Actions = append(g.Figures.Actions, Suggestion{action.ID, action.Title, action.ResourceName, action.Cost, action.Spend})
+			g.Figures.Actions = append(g.Figures.Actions,
+				Suggestion{action.ID, action.Title, action.ResourceName, action.Cost, action.Spend})
 		}
 	}
 	return err
@@ -97,9 +100,12 @@ func (g gatherer) followUp(ctx context.Context) error {
 func (g gatherer) lacks(resource string) bool {
 	owns := func(subscription string) bool { return strings.HasPrefix(resource, "/subscriptions/"+subscription+"/") }
 	coverage, _ := g.coverage(g.Basis, g.Month)
-	return !slices.ContainsFunc(coverage.Subtotals, func(s bill.Subtotal) bool { return s.Currency == g.Currency && owns(s.Subscription) }) ||
+	return !slices.ContainsFunc(coverage.Subtotals, func(s bill.Subtotal) bool {
+		return s.Currency == g.Currency && owns(s.Subscription)
+	}) ||
 		coverage.Summary || slices.ContainsFunc(g.Gaps, func(gap Gap) bool {
-		return gap.Month == g.Month && (owns(gap.Subscription) || gap.Subscription == "" && gap.Kind != analyze.MissingDays)
+		return gap.Month == g.Month &&
+			(owns(gap.Subscription) || gap.Subscription == "" && gap.Kind != analyze.MissingDays)
 	})
 }
 

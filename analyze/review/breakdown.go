@@ -47,12 +47,15 @@ type Commitment struct {
 
 // by ranks a dimension by cost.
 func (g gatherer) by(ctx context.Context, q analyze.Question, dimension bill.Dimension) (analyze.Movers, error) {
-	return analyze.Top(ctx, g.engine, q, analyze.Ranking{By: []bill.Dimension{dimension}, ByCost: true, CostsOnly: true})
+	return analyze.Top(ctx, g.engine, q,
+		analyze.Ranking{By: []bill.Dimension{dimension}, ByCost: true, CostsOnly: true})
 }
 
 // breakdown keeps the largest rows of either period, and the one for lines with no value.
 func (g gatherer) breakdown(m analyze.Movers) Breakdown {
-	m.Rows = slices.DeleteFunc(slices.Clone(m.Rows), func(r analyze.Row) bool { return r.Cost.IsZero() && r.Previous.IsZero() })
+	m.Rows = slices.DeleteFunc(slices.Clone(m.Rows), func(r analyze.Row) bool {
+		return r.Cost.IsZero() && r.Previous.IsZero()
+	})
 	if len(m.Rows) > mostLines+1 {
 		var sizes []float64
 		size := func(r analyze.Row) float64 { return max(r.Cost.Abs().Float(), r.Previous.Abs().Float()) }
@@ -99,7 +102,9 @@ func (g gatherer) ownership(ctx context.Context) error {
 	}
 	o := &Ownership{Tag: key, Breakdown: g.breakdown(owners)}
 	g.Ownership = o
-	at := slices.IndexFunc(owners.Rows, func(row analyze.Row) bool { return row.Key.Part(tag).Value == "" && !row.Cost.IsZero() })
+	at := slices.IndexFunc(owners.Rows, func(row analyze.Row) bool {
+		return row.Key.Part(tag).Value == "" && !row.Cost.IsZero()
+	})
 	if at < 0 {
 		return nil
 	}
@@ -113,7 +118,8 @@ func (g gatherer) ownership(ctx context.Context) error {
 		if bill.IsCommitmentOrder(id) {
 			row.Label = "a reservation or savings plan"
 		}
-		if cost := g.round(row.Cost); len(o.Unowned) < mostUnowned && id != "" && cost.Sign() > 0 && cost.Float() >= o.Untagged.Float()/20 {
+		cost := g.round(row.Cost)
+		if len(o.Unowned) < mostUnowned && id != "" && cost.Sign() > 0 && cost.Float() >= o.Untagged.Float()/20 {
 			o.Unowned = append(o.Unowned, Line{Name: row.Label, Cost: cost})
 		}
 	}
@@ -124,7 +130,9 @@ func (g gatherer) ownerTag(ctx context.Context) (string, error) {
 	if g.options.Tag != "" {
 		return g.options.Tag, nil
 	}
-	usual := []string{"team", "cost-center", "costcenter", "costcentre", "cost center", "department", "owner", "project"}
+	usual := []string{
+		"team", "cost-center", "costcenter", "costcentre", "cost center", "department", "owner", "project",
+	}
 	data := struct {
 		queries.Scope
 		Tags []bill.Dimension
@@ -134,7 +142,9 @@ func (g gatherer) ownerTag(ctx context.Context) (string, error) {
 	for i, key := range usual {
 		data.Tags, columns = append(data.Tags, bill.Tag(key)), append(columns, &used[i])
 	}
-	_, err := queries.Collect(ctx, g.engine, "review_tags.sql", data, func(rows *sql.Rows, _ *struct{}) error { return rows.Scan(columns...) })
+	_, err := queries.Collect(ctx, g.engine, "review_tags.sql", data, func(rows *sql.Rows, _ *struct{}) error {
+		return rows.Scan(columns...)
+	})
 	if first := slices.Index(used, true); first >= 0 {
 		return usual[first], err
 	}
@@ -150,9 +160,10 @@ func (g gatherer) commitments(ctx context.Context) error {
 	}
 	scope := g.whole.Scope.During(days.Span(g.Month))
 	scope.Basis = bill.Amortized
-	rows, err := queries.Collect(ctx, g.engine, "review_commitments.sql", scope, func(rows *sql.Rows, c *Commitment) error {
-		return rows.Scan(&c.Model, &c.Meter, &c.Cost, &c.Unused)
-	})
+	rows, err := queries.Collect(ctx, g.engine, "review_commitments.sql", scope,
+		func(rows *sql.Rows, c *Commitment) error {
+			return rows.Scan(&c.Model, &c.Meter, &c.Cost, &c.Unused)
+		})
 	all := Commitments{Period: scope.Period, Rows: rows}
 	var costs, unused []*bill.Money
 	for i := range rows {

@@ -67,7 +67,9 @@ func (g gatherer) sent(upTo bill.Month) []Final {
 	audience := Final{Currency: g.Currency, Where: g.Where}.Audience()
 	finals := slices.DeleteFunc(slices.Clone(g.options.Finals), func(f Final) bool {
 		ours := len(f.Subscriptions) == 0 || slices.ContainsFunc(g.engine.Coverage(), func(c bill.Coverage) bool {
-			return slices.ContainsFunc(c.Subtotals, func(s bill.Subtotal) bool { return slices.Contains(f.Subscriptions, s.Subscription) })
+			return slices.ContainsFunc(c.Subtotals, func(s bill.Subtotal) bool {
+				return slices.Contains(f.Subscriptions, s.Subscription)
+			})
 		})
 		return f.Month > upTo || f.Audience() != audience || !ours
 	})
@@ -93,7 +95,8 @@ func (g gatherer) corrections(ctx context.Context) error {
 			continue
 		}
 		if !loaded || !coverage.Closed() {
-			g.Warn("the final report for %s cannot be checked for corrections: its %s cost is no longer loaded whole", month.Name(), stated.Basis)
+			g.Warn("the final report for %s cannot be checked for corrections: its %s cost is no longer loaded whole",
+				month.Name(), stated.Basis)
 			continue
 		}
 		now, err := g.statement(ctx, stated.Basis, month)

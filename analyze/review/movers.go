@@ -71,7 +71,8 @@ func (g gatherer) movers(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if m = (analyze.Movers{Comparison: m.Comparison}); len(shared) > 0 {
+		m = (analyze.Movers{Comparison: m.Comparison})
+		if len(shared) > 0 {
 			if m, err = analyze.Top(ctx, g.engine, g.narrowed(shared...), analyze.Ranking{}); err != nil {
 				return err
 			}
@@ -99,7 +100,9 @@ func (g gatherer) movers(ctx context.Context) error {
 	}
 	g.Movers = m.Rounded(g.Currency.Places())
 	if both := g.Movers.Total; uneven {
-		g.Apart = &Line{"Subscriptions in only one month", g.Total.Cost.Sub(both.Cost), g.Total.Previous.Sub(both.Previous)}
+		g.Apart = &Line{
+			"Subscriptions in only one month", g.Total.Cost.Sub(both.Cost), g.Total.Previous.Sub(both.Previous),
+		}
 	}
 	return nil
 }
@@ -109,7 +112,9 @@ func (g gatherer) sharedSubscriptions(ctx context.Context) ([]bill.Filter, error
 	var shared []bill.Filter
 	for _, row := range all.Rows {
 		if row.Absent.IsZero() {
-			shared = append(shared, bill.Filter{Dimension: bill.Subscription, Value: row.Key.Part(bill.Subscription).Value})
+			shared = append(shared, bill.Filter{
+				Dimension: bill.Subscription, Value: row.Key.Part(bill.Subscription).Value,
+			})
 		}
 	}
 	return shared, err

@@ -59,7 +59,8 @@ func (g gatherer) forecast(ctx context.Context) error {
 	predict := analyze.Forecast
 	if !g.Partial() {
 		used := slices.DeleteFunc(slices.Clone(g.Days), func(p Point) bool { return p.Cost.Cmp(p.OneOffs) <= 0 })
-		if predict = analyze.ForecastNext; len(used) < fewestDays || g.Short() {
+		predict = analyze.ForecastNext
+		if len(used) < fewestDays || g.Short() {
 			return nil
 		}
 	}
@@ -89,7 +90,10 @@ func (g gatherer) budgets(ctx context.Context) error {
 			return err
 		}
 		p = p.Rounded(g.Currency.Places())
-		at := Position{Name: name, Whole: len(b.Where) == 0, Amount: g.round(b.Amount), Spent: p.Spent, Verdict: analyze.WithinBudget}
+		at := Position{
+			Name: name, Whole: len(b.Where) == 0, Amount: g.round(b.Amount), Spent: p.Spent,
+			Verdict: analyze.WithinBudget,
+		}
 		if g.Partial() {
 			at.Forecast, at.Verdict = &p.Forecast, p.Against(at.Amount).Verdict
 		} else if at.Spent.Cmp(at.Amount) > 0 {

@@ -81,10 +81,12 @@ func (g gatherer) pipelines(a platform.Attribution) *Pipelines {
 	p.Others.Cost, p.Others.Previous = a.Billed.Sub(a.Unattributed), a.PreviousBilled.Sub(a.PreviousUnattributed)
 	for _, row := range notable(a) {
 		previous := *cmp.Or(row.Previous, &bill.Money{})
-		p.Rows, p.Compared = append(p.Rows, Pipeline{Line{row.Label, row.Cost, previous}, row.Method}), p.Compared && row.Previous != nil
+		p.Rows = append(p.Rows, Pipeline{Line{row.Label, row.Cost, previous}, row.Method})
+		p.Compared = p.Compared && row.Previous != nil
 		p.Others.Cost, p.Others.Previous = p.Others.Cost.Sub(row.Cost), p.Others.Previous.Sub(previous)
 	}
-	if p.Others.Name = "Other pipelines"; len(a.Rows) > len(p.Rows) {
+	p.Others.Name = "Other pipelines"
+	if len(a.Rows) > len(p.Rows) {
 		p.Others.Name += " (" + words.Grouped(fmt.Sprint(len(a.Rows)-len(p.Rows))) + ")"
 	}
 	parts := []*Line{&p.Others, &p.Unattributed}
@@ -109,7 +111,8 @@ func notable(a platform.Attribution) []platform.Row {
 		return a.Rows
 	}
 	moved := func(r platform.Row) bill.Money {
-		if change := r.Change(); change != nil && change.Abs().Float() >= max(r.Previous.Float()/10, a.Billed.Float()/200) {
+		change := r.Change()
+		if change != nil && change.Abs().Float() >= max(r.Previous.Float()/10, a.Billed.Float()/200) {
 			return change.Abs()
 		}
 		return bill.Money{}
@@ -126,7 +129,8 @@ func (g gatherer) reasons(remainder []platform.Remainder, total bill.Money) (all
 		if at < 0 {
 			at, all = len(all), append(all, Untraced{Reason: r.Reason, Resources: []string{}})
 		}
-		if all[at].Cost = all[at].Cost.Add(r.Cost); r.Resource != "" {
+		all[at].Cost = all[at].Cost.Add(r.Cost)
+		if r.Resource != "" {
 			all[at].Resources = append(all[at].Resources, bill.ResourceName(r.Resource))
 		}
 	}

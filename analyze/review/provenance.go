@@ -115,9 +115,13 @@ func (g gatherer) holdAgainst(total bill.Money) error {
 	case len(g.Where) > 0:
 		return errors.New("an invoice covers the whole bill: leave out --where")
 	case !loaded:
-		return fmt.Errorf("an invoice is held against actual cost, and %s has only amortized: ingest an export of actual cost", g.Month.Name())
+		return fmt.Errorf(
+			"an invoice is held against actual cost, and %s has only amortized: ingest an export of actual cost",
+			g.Month.Name())
 	case g.State == bill.Open:
-		return fmt.Errorf("%s is still open, so its cost cannot be held against an invoice: ingest an export made after it closed", g.Month.Name())
+		return fmt.Errorf(
+			"%s is still open, so its cost cannot be held against an invoice: ingest an export made after it closed",
+			g.Month.Name())
 	}
 	g.Invoice = &Invoice{g.round(total), g.round(actual.Cost(g.Currency))}
 	return nil

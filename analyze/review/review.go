@@ -17,7 +17,8 @@ import (
 // Options is what only the report's author knows. All of it may be left out.
 type Options struct {
 	Budgets []Budget
-	// Invoice is the month's invoice total before tax. Invoices holds such totals for any month, and is used where it can be.
+	// Invoice is the month's invoice total before tax. Invoices holds such totals for any month, and is used where it
+	// can be.
 	Invoice  *bill.Money
 	Invoices map[bill.Month]bill.Money
 	// Floor is the least excess that makes an anomaly.
@@ -92,7 +93,8 @@ func Gather(ctx context.Context, e analyze.Engine, q analyze.Question, o Options
 	q.Month, q.Basis, q.Currency = whole.Month, whole.Basis, whole.Currency
 	coverage, _ := whole.Ledger.Coverage(whole.Month)
 	if !slices.Contains(coverage.Currencies(), whole.Currency) && len(coverage.Currencies()) > 0 {
-		return nil, fmt.Errorf("%s has no cost in %s: choose its own currency, as in --currency %s", whole.Month.Name(), whole.Currency, coverage.Currencies()[0])
+		return nil, fmt.Errorf("%s has no cost in %s: choose its own currency, as in --currency %s", whole.Month.Name(),
+			whole.Currency, coverage.Currencies()[0])
 	}
 	earlier, _ := whole.Ledger.Coverage(whole.Month - 1)
 	r := &Review{
@@ -117,7 +119,8 @@ func Gather(ctx context.Context, e analyze.Engine, q analyze.Question, o Options
 		if runtime.GOMAXPROCS(0) > 1 {
 			advising.Go(func() { _, _ = g.advice() }) // g.actions takes the result
 		}
-		steps = append(steps, g.movers, g.services, g.ownership, g.commitments, g.timelines, g.anomalies, g.forecast, g.budgets,
+		steps = append(steps, g.movers, g.services, g.ownership, g.commitments, g.timelines, g.anomalies,
+			g.forecast, g.budgets,
 			g.platform, g.actions, g.followUp, g.figures)
 	}
 	for _, step := range steps {

@@ -26,7 +26,8 @@ func TestTheAdvisedSwapSavesWhatTheBillLaterShows(t *testing.T) {
 			t.Fatalf("spend %s: %v", line, err)
 		}
 	}
-	if len(advised.Advice) != 1 || measured.Monthly <= 0 || math.Abs(advised.Advice[0].Monthly/measured.Monthly-1) > 0.1 {
+	if len(advised.Advice) != 1 || measured.Monthly <= 0 ||
+		math.Abs(advised.Advice[0].Monthly/measured.Monthly-1) > 0.1 {
 		t.Errorf("advised %v, and measured %v: want one action within 10%%", advised.Advice, measured)
 	}
 }

@@ -150,7 +150,8 @@ func (a *api) members(t *types.Named) {
 		a.follow(under)
 	}
 	for selection := range types.NewMethodSet(types.NewPointer(t)).Methods() {
-		if method := selection.Obj().(*types.Func); method.Exported() && strings.HasPrefix(method.Pkg().Path(), "spend/") {
+		method := selection.Obj().(*types.Func)
+		if method.Exported() && strings.HasPrefix(method.Pkg().Path(), "spend/") {
 			a.add("method %s.%s%s", t, method.Name(), signature(method))
 			a.follow(method.Type())
 		}

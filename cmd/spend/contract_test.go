@@ -35,7 +35,9 @@ func keepsPromises(t *testing.T, file string, offered []string) {
 	all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(pinned, offered))))
 	if *update {
 		write(t, file, strings.Join(all, "\n")+"\n")
-	} else if added := slices.DeleteFunc(all, func(p string) bool { return slices.Contains(pinned, p) }); len(added) > 0 {
+	} else if added := slices.DeleteFunc(all, func(p string) bool {
+		return slices.Contains(pinned, p)
+	}); len(added) > 0 {
 		t.Errorf("new, and for good once released; pin with -update:\n%s", strings.Join(added, "\n"))
 	}
 }
@@ -43,14 +45,17 @@ func keepsPromises(t *testing.T, file string, offered []string) {
 func flagsOffered() (all []string) {
 	root := cli.Commands("")
 	for _, cmd := range append(root.Commands(), root) {
-		cmd.LocalFlags().VisitAll(func(f *pflag.Flag) { all = append(all, fmt.Sprintf("flag %s --%s", cmd.Name(), f.Name)) })
+		cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {
+			all = append(all, fmt.Sprintf("flag %s --%s", cmd.Name(), f.Name))
+		})
 	}
 	return all
 }
 
 func columnsOffered(t *testing.T, dir string) (all []string) {
 	for _, view := range []string{"costs", "amortized_costs", "activity_runs"} {
-		described := spend(t, dir, "sql", "--format", "csv", "select column_name || ' ' || replace(column_type, ',', '') from (describe "+view+")")
+		described := spend(t, dir, "sql", "--format", "csv",
+			"select column_name || ' ' || replace(column_type, ',', '') from (describe "+view+")")
 		for _, column := range strings.Split(strings.TrimSpace(described), "\n")[1:] {
 			all = append(all, "view "+view+" "+column)
 		}
@@ -69,7 +74,8 @@ func fieldsOffered(t *testing.T, dir string) (all []string) {
 	} {
 		args := words(line)
 		var value any
-		if err := json.Unmarshal([]byte(spend(t, dir, append(args, "--format", "json", "--today", "2022-06-30")...)), &value); err != nil {
+		if err := json.Unmarshal([]byte(spend(t, dir, append(args, "--format", "json", "--today", "2022-06-30")...)),
+			&value); err != nil {
 			t.Fatalf("spend %s: %v", line, err)
 		}
 		all = append(all, fields("json "+args[0]+" ", value)...)

@@ -45,10 +45,12 @@ func TestManualShowsRealOutput(t *testing.T) {
 		text := transcript.ReplaceAllStringFunc(read(t, page), func(shown string) string {
 			parts := transcript.FindStringSubmatch(shown)
 			want, got := parts[2], spend(t, dir, words(parts[1])...)
-			if lines, n := strings.SplitAfter(got, "\n"), strings.Count(want, "\n")-1; strings.HasSuffix(want, elided) && n < len(lines) {
+			lines, n := strings.SplitAfter(got, "\n"), strings.Count(want, "\n")-1
+			if strings.HasSuffix(want, elided) && n < len(lines) {
 				got = strings.Join(lines[:n], "") + elided
 			}
-			if ran++; got != want && !*update {
+			ran++
+			if got != want && !*update {
 				t.Errorf("%s: spend %s prints\n%s\nbut the page shows\n%s", page, parts[1], got, want)
 			}
 			return "$ spend " + parts[1] + "\n" + got
@@ -97,7 +99,8 @@ func TestManualLinksLeadSomewhere(t *testing.T) {
 			}
 			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s: %v", page, err)
-			} else if heading != "" && !strings.Contains(strings.NewReplacer(" ", "-", "`", "", ",", "", ".", "").Replace(strings.ToLower(read(t, target))), "#-"+heading+"\n") {
+			} else if heading != "" && !strings.Contains(strings.NewReplacer(" ", "-", "`", "", ",", "", ".", "").
+				Replace(strings.ToLower(read(t, target))), "#-"+heading+"\n") {
 				t.Errorf("%s: %s has no heading %s", page, target, heading)
 			}
 		}

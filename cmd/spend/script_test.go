@@ -6,7 +6,8 @@ package main
 //	exit CODE ARG...        run spend and expect that exit code
 //	json PATH WANT          compare part of the last stdout: rows.0.cost, or rows.# for a length
 //	exports FILE DIR [RUN]  write made-up exports into DIR, a closed run a month; RUN is a testkit.Run as JSON.
-//	                        A line of FILE is days and a testkit.Line: 2022-04 {"Quantity":"8"} or 2022-04-01..2022-04-09 {}
+//	                        A line of FILE is days and a testkit.Line: 2022-04 {"Quantity":"8"}
+//	                        or 2022-04-01..2022-04-09 {}
 //	demo                    set $DEMO and $SPEND_STORE to the loaded demo, which scenarios share and must not change
 //	azurite DIR             put DIR into a container, and set $CONTAINER, $CONTAINER_URL, $SAS and the connection string
 //

@@ -48,7 +48,8 @@ type Share struct {
 	// Schedule is the manifest's time frame for a scheduled run, such as MonthToDate; else empty.
 	Schedule string `json:"schedule"`
 	AsOf     Day    `json:"as_of"`
-	// Counted holds the days on which some of its lines count; Lost, those on which some gave way to the runs in LostTo.
+	// Counted holds the days on which some of its lines count; Lost, those on which some gave way to the runs in
+	// LostTo.
 	Counted Days     `json:"counted"`
 	Lost    Days     `json:"lost"`
 	LostTo  []string `json:"lost_to"`
@@ -105,7 +106,9 @@ func (c Coverage) State(today Day) State {
 	switch {
 	case !c.Closed() || today <= c.Month.Last():
 		return Open
-	case today < fifth, slices.ContainsFunc(c.Runs, func(r Share) bool { return r.Counted != 0 && r.Scope != "" && r.AsOf < fifth }):
+	case today < fifth, slices.ContainsFunc(c.Runs, func(r Share) bool {
+		return r.Counted != 0 && r.Scope != "" && r.AsOf < fifth
+	}):
 		return Provisional
 	}
 	return Settled

@@ -95,7 +95,8 @@ func ResourceName(id string) string {
 	return id[strings.LastIndexByte(id, '/')+1:]
 }
 
-// IsCommitmentOrder reports whether a resource ID is that of a reservation or savings plan, which has a GUID for a name.
+// IsCommitmentOrder reports whether a resource ID is that of a reservation or savings plan, which has a GUID for a
+// name.
 func IsCommitmentOrder(id string) bool {
 	return strings.Contains(id, "/reservationorders/") || strings.Contains(id, "/savingsplanorders/")
 }

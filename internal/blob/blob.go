@@ -50,7 +50,8 @@ func IsAddress(text string) bool {
 func Open(address string, access Access) (Place, error) {
 	u, err := url.Parse(strings.TrimSpace(address))
 	if err != nil || u.Host == "" {
-		return Place{}, errors.New("that is not a URL: write https://ACCOUNT.blob.core.windows.net/CONTAINER or az://CONTAINER")
+		return Place{},
+			errors.New("that is not a URL: write https://ACCOUNT.blob.core.windows.net/CONTAINER or az://CONTAINER")
 	}
 	u.Host = strings.ToLower(u.Host)
 	if (u.Scheme == "abfss" || u.Scheme == "wasbs") && u.User != nil { // as Synapse Studio spells a folder
@@ -67,7 +68,8 @@ func Open(address string, access Access) (Place, error) {
 	case "https", "http":
 		place, err = openByURL(u, access, options)
 	default:
-		err = fmt.Errorf("%s:// is not supported: write https://ACCOUNT.blob.core.windows.net/CONTAINER or az://CONTAINER", u.Scheme)
+		err = fmt.Errorf(
+			"%s:// is not supported: write https://ACCOUNT.blob.core.windows.net/CONTAINER or az://CONTAINER", u.Scheme)
 	}
 	if err != nil {
 		return Place{}, err
@@ -81,9 +83,11 @@ func openByConnectionString(u *url.URL, access Access, options *container.Client
 		return Place{}, errors.New("az:// takes no SAS: add it to the container's https URL instead")
 	}
 	if access.ConnectionString == "" {
-		return Place{}, errors.New("az:// needs a connection string: set AZURE_STORAGE_CONNECTION_STRING, or give the container's URL")
+		return Place{}, errors.New(
+			"az:// needs a connection string: set AZURE_STORAGE_CONNECTION_STRING, or give the container's URL")
 	}
-	client, err := container.NewClientFromConnectionString(strings.Trim(string(access.ConnectionString), " \t\r\n\"'"), u.Host, options)
+	client, err := container.NewClientFromConnectionString(strings.Trim(string(access.ConnectionString), " \t\r\n\"'"),
+		u.Host, options)
 	if err != nil {
 		// The SDK's message could quote the string.
 		return Place{}, errors.New("the connection string cannot be read: it needs AccountName and AccountKey, " +
@@ -103,13 +107,15 @@ func openByURL(u *url.URL, access Access, options *container.ClientOptions) (Pla
 	}
 	place := Place{Path: strings.Join(segments[root:], "/")}
 	address := url.URL{
-		Scheme: u.Scheme, Host: strings.Replace(u.Host, ".dfs.", ".blob.", 1), Path: "/" + strings.Join(segments[:root], "/"),
+		Scheme: u.Scheme, Host: strings.Replace(u.Host, ".dfs.", ".blob.", 1),
+		Path:     "/" + strings.Join(segments[:root], "/"),
 		RawQuery: cmp.Or(u.RawQuery, strings.TrimPrefix(strings.TrimSpace(string(access.SAS)), "?")),
 	}
 	var err error
 	if query := address.Query(); address.RawQuery != "" {
 		if !query.Has("sig") {
-			return Place{}, errors.New("the SAS has no signature: copy all of it, and put the URL in quotes, since a shell cuts it at the first &")
+			return Place{}, errors.New(
+				"the SAS has no signature: copy all of it, and put the URL in quotes, since a shell cuts it at the first &")
 		}
 		place.OneBlob = query.Get("sr") == "b"
 		place.Client, err = container.NewClientWithNoCredential(address.String(), options)

@@ -39,7 +39,8 @@ func TestAddresses(t *testing.T) {
 	} {
 		authority := ""
 		place, err := Open(address, Access{
-			ConnectionString: `"AccountName=a;AccountKey=a2V5;EndpointSuffix=core.chinacloudapi.cn"`, Transport: offline{},
+			ConnectionString: `"AccountName=a;AccountKey=a2V5;EndpointSuffix=core.chinacloudapi.cn"`,
+			Transport:        offline{},
 			Entra: func(o azcore.ClientOptions) (azcore.TokenCredential, error) {
 				if host := o.Cloud.ActiveDirectoryAuthorityHost; host != "" {
 					authority = " at " + host
@@ -54,7 +55,10 @@ func TestAddresses(t *testing.T) {
 }
 
 func TestBadAddressesSayWhatToWrite(t *testing.T) {
-	access := Access{ConnectionString: "AccountKey=hush", Transport: offline{}, Entra: func(azcore.ClientOptions) (azcore.TokenCredential, error) { return nil, errOffline }}
+	access := Access{
+		ConnectionString: "AccountKey=hush", Transport: offline{},
+		Entra: func(azcore.ClientOptions) (azcore.TokenCredential, error) { return nil, errOffline },
+	}
 	for address, want := range map[string]string{
 		"https://a.blob.core.windows.net/?sig=hush":  "names no container",
 		"https://a.blob.core.windows.net/c?sv=2022":  "put the URL in quotes",
@@ -65,7 +69,8 @@ func TestBadAddressesSayWhatToWrite(t *testing.T) {
 		"az://c":                                     "connection string cannot be read",
 		"az://c?sig=hush":                            "takes no SAS",
 	} {
-		if _, err := Open(address, access); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hush") {
+		if _, err := Open(address, access); err == nil || !strings.Contains(err.Error(), want) ||
+			strings.Contains(err.Error(), "hush") {
 			t.Errorf("%s: got %v, want %q", address, err, want)
 		}
 	}
@@ -76,12 +81,21 @@ func TestARefusalNamesWhatTheCredentialLacks(t *testing.T) {
 		{http.MethodGet, "", "Bearer hush", "AuthorizationPermissionMismatch", "Storage Blob Data Reader"},
 		{http.MethodPut, "", "Bearer hush", "AuthorizationPermissionMismatch", "Storage Blob Data Contributor"},
 		{http.MethodGet, "", "Bearer hush", "AuthorizationFailure", "firewall"},
-		{http.MethodGet, "sp=r&se=2022-01-01&sig=hush", "", "AuthenticationFailed", "(sp=rl) on the container and has sp=r; check that it has not expired (se=2022-01-01)"},
+		{
+			http.MethodGet, "sp=r&se=2022-01-01&sig=hush", "", "AuthenticationFailed",
+			"(sp=rl) on the container and has sp=r; check that it has not expired (se=2022-01-01)",
+		},
 		{http.MethodGet, "", "SharedKey a:hush", "AuthenticationFailed", "key in the connection string"},
 	} {
-		request := &http.Request{Method: test.method, URL: &url.URL{RawQuery: test.query}, Header: http.Header{"Authorization": {test.authorization}}}
-		got := Explain(&azcore.ResponseError{StatusCode: http.StatusForbidden, ErrorCode: test.code, RawResponse: &http.Response{Request: request}}).Error()
-		if !strings.Contains(got, test.want) || !strings.Contains(got, "403 "+test.code) || strings.Contains(got, "hush") {
+		request := &http.Request{
+			Method: test.method, URL: &url.URL{RawQuery: test.query},
+			Header: http.Header{"Authorization": {test.authorization}},
+		}
+		got := Explain(&azcore.ResponseError{
+			StatusCode: http.StatusForbidden, ErrorCode: test.code, RawResponse: &http.Response{Request: request},
+		}).Error()
+		if !strings.Contains(got, test.want) || !strings.Contains(got, "403 "+test.code) ||
+			strings.Contains(got, "hush") {
 			t.Errorf("got %q, want %q", got, test.want)
 		}
 	}
@@ -91,7 +105,8 @@ func TestSecretsDoNotPrint(t *testing.T) {
 	access := Access{ConnectionString: "hush", SAS: "hush"}
 	for _, text := range []string{
 		fmt.Sprintf("%v %+v %#v %q", access, access, access, access.SAS),
-		Redact("https://a/c?sv=1&SIG=a%2Bhush&sp=r"), Redact("AccountName=a;AccountKey=a/+hush==;"), Redact("SharedAccessSignature=sv=1&sig=hush"),
+		Redact("https://a/c?sv=1&SIG=a%2Bhush&sp=r"), Redact("AccountName=a;AccountKey=a/+hush==;"),
+		Redact("SharedAccessSignature=sv=1&sig=hush"),
 		Redact("next=c%3Fsv%3D1%26sig%3Dhush"),
 		Explain(&url.Error{Op: "Get", URL: "https://a/c?sig=hush", Err: errOffline}).Error(),
 	} {

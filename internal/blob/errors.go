@@ -32,7 +32,8 @@ func Redact(text string) string { return secrets.ReplaceAllString(text, "$1=REDA
 var ErrChanged = errors.New("it changed or was removed while it was being read: the next ingest takes the new version")
 
 // ErrArchived says that a blob is offline.
-var ErrArchived = errors.New("it is in the archive tier: rehydrate it to hot or cool, which can take 15 hours, then ingest again")
+var ErrArchived = errors.New(
+	"it is in the archive tier: rehydrate it to hot or cool, which can take 15 hours, then ingest again")
 
 // ErrUnavailable says that a request failed on every try, through no fault of its own.
 var ErrUnavailable = errors.New("the storage account is unavailable")
@@ -48,18 +49,21 @@ func Explain(err error) error {
 	if response, ok := errors.AsType[*azcore.ResponseError](err); ok {
 		return explainResponse(response)
 	}
-	if _, ok := errors.AsType[*azidentity.AuthenticationFailedError](err); ok || strings.Contains(err.Error(), "DefaultAzureCredential") {
+	if _, ok := errors.AsType[*azidentity.AuthenticationFailedError](err); ok ||
+		strings.Contains(err.Error(), "DefaultAzureCredential") {
 		return notSignedIn(err)
 	}
 	if request, ok := errors.AsType[*url.Error](err); ok {
 		err = request.Err
 	}
-	return fmt.Errorf("%w: the connection failed (%s): check the address and the network, then try again", ErrUnavailable, Redact(err.Error()))
+	return fmt.Errorf("%w: the connection failed (%s): check the address and the network, then try again",
+		ErrUnavailable, Redact(err.Error()))
 }
 
 func notSignedIn(err error) error {
 	cause, _, _ := strings.Cut(Redact(err.Error()), "\nTo troubleshoot")
-	return fmt.Errorf("signing in with Entra failed: run az login, set AZURE_TENANT_ID, AZURE_CLIENT_ID and AZURE_CLIENT_SECRET, or add a SAS to the URL (%s)",
+	return fmt.Errorf(
+		"signing in with Entra failed: run az login, set AZURE_TENANT_ID, AZURE_CLIENT_ID and AZURE_CLIENT_SECRET, or add a SAS to the URL (%s)",
 		strings.Join(strings.Fields(cause), " "))
 }
 
@@ -98,8 +102,9 @@ func remedy(response *azcore.ResponseError) string {
 		return fmt.Sprintf("the SAS needs %s on the container and has sp=%s; check that it has not expired (se=%s)%s",
 			permissions, query.Get("sp"), query.Get("se"), firewall)
 	case strings.HasPrefix(request.Header.Get("Authorization"), "Bearer"):
-		return fmt.Sprintf("check that the identity has the %s role on the container (Owner and Contributor are not enough, "+
-			"and a new role can take 30 minutes)%s", role, firewall)
+		return fmt.Sprintf(
+			"check that the identity has the %s role on the container (Owner and Contributor are not enough, "+
+				"and a new role can take 30 minutes)%s", role, firewall)
 	}
 	return "check that the key in the connection string is current" + firewall
 }

@@ -1,7 +1,8 @@
 // Package demo writes the made-up bill of a made-up shop, with the run history and factory definitions behind it.
 //
 // Pipelines are described once. Their runs are played out day by day, and the bill is those runs under the rules
-// of package tariff, so the three agree. All arithmetic is in integers and decimals, so every platform writes the same bytes.
+// of package tariff, so the three agree. All arithmetic is in integers and decimals, so every platform writes the same
+// bytes.
 package demo
 
 import (
@@ -84,9 +85,12 @@ func claim(dir string) error {
 		return err
 	}
 	if len(entries) > 0 && !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == marker }) {
-		return fmt.Errorf("%s already holds other files, such as %s: name a new or empty folder for the demo", dir, entries[0].Name())
+		return fmt.Errorf("%s already holds other files, such as %s: name a new or empty folder for the demo", dir,
+			entries[0].Name())
 	}
-	return file{marker, []byte("spend demo wrote this folder, and may write it again. All its data is made up.\n")}.save(dir)
+	return file{
+		marker, []byte("spend demo wrote this folder, and may write it again. All its data is made up.\n"),
+	}.save(dir)
 }
 
 // save leaves a file that is already right untouched, so that ingest knows it as unchanged.

@@ -49,7 +49,8 @@ func TestStory(t *testing.T) {
 	}
 
 	t.Run("written again, restores its own files and leaves the rest", func(t *testing.T) {
-		notes, pipeline := filepath.Join(dir, "notes.txt"), filepath.Join(dir, demo.FactoryBefore, "pipeline", "load_orders.json")
+		notes := filepath.Join(dir, "notes.txt")
+		pipeline := filepath.Join(dir, demo.FactoryBefore, "pipeline", "load_orders.json")
 		check(t, os.WriteFile(notes, []byte("mine"), 0o600))
 		check(t, os.WriteFile(pipeline, []byte("{"), 0o600))
 		check(t, demo.Write(t.Context(), dir))
@@ -72,10 +73,12 @@ type fact struct {
 func facts() []fact {
 	const retail = "resource like '%/adf-retail'"
 	return []fact{
-		{"runs from November to an open June", "select min(date)::varchar, max(date)::varchar, count(distinct date) from costs",
+		{"runs from November to an open June",
+			"select min(date)::varchar, max(date)::varchar, count(distinct date) from costs",
 			[]string{"2021-11-01 2022-06-23 235"}},
 		{"has 21 pipelines every ten minutes, 2 hourly and 33 daily",
-			`select n, count(*) from (select count(distinct pipeline_run_id) n from activity_runs where ` + retail + ` and started::date = '2022-04-30' group by pipeline)
+			`select n, count(*) from (select count(distinct pipeline_run_id) n from activity_runs where ` + retail +
+				` and started::date = '2022-04-30' group by pipeline)
 			 group by n order by n desc`,
 			[]string{"144 21", "24 2", "1 33"}},
 		// 144 firings x 2 copies x 4 DIUs x 1 minute is 19.2 DIU-hours a pipeline, at 0.25; the swap halves it.
@@ -84,7 +87,8 @@ func facts() []fact {
 			 where pipeline like 'load%%' and meter = 'Cloud Data Movement' and date in ('%s', '%s', '%s', '%s') group by date order by date`,
 				demo.GoLiveDay-1, demo.GoLiveDay, demo.SwapDay-1, demo.SwapDay),
 			[]string{"2022-04-03 13 62.40", "2022-04-04 21 100.80", "2022-05-15 21 100.80", "2022-05-16 21 50.40"}},
-		// 30 days of this are the 156.96 and 84.98 that two copies, and a copy with a stored procedure, cost at list prices.
+		// 30 days of this are the 156.96 and 84.98 that two copies, and a copy with a stored procedure, cost at list
+		// prices.
 		{"prices a pipeline before and after the swap, with its 144 trigger runs",
 			`select (30 * (sum(cost) + 0.144))::decimal(9,2)::varchar from costs
 			 where pipeline = 'load_orders' and date in ('2022-05-15', '2022-05-16') group by date order by date`,
@@ -107,11 +111,16 @@ func facts() []fact {
 		{"has Spark as about 90% of Synapse in April",
 			`select round(sum(cost) filter (family = 'spark-vcore') / sum(cost), 1)::varchar from costs where service like '%Synapse%' and month(date) = 4`,
 			[]string{"0.9"}},
-		{"has one spike", "select date::varchar from costs where service = 'Log Analytics' and cost > 15", []string{"2022-04-20"}},
+		{
+			"has one spike", "select date::varchar from costs where service = 'Log Analytics' and cost > 15",
+			[]string{"2022-04-20"},
+		},
 		{"has a migration of three days",
-			"select min(date)::varchar, count(*) from costs where resource like '%/adf-finance' and meter = 'Cloud Data Movement'", []string{"2022-02-14 3"}},
+			"select min(date)::varchar, count(*) from costs where resource like '%/adf-finance' and meter = 'Cloud Data Movement'",
+			[]string{"2022-02-14 3"}},
 		// 4 servers x 8,760 hours x 0.115.
-		{"buys a reservation on the actual basis", "select date::varchar, cost::decimal(9,2)::varchar from costs where pricing_model ilike 'reservation' and cost <> 0",
+		{"buys a reservation on the actual basis",
+			"select date::varchar, cost::decimal(9,2)::varchar from costs where pricing_model ilike 'reservation' and cost <> 0",
 			[]string{"2022-01-10 4029.60"}},
 		// April has 30 days of 4 x 24 hours at 0.115, and 4 Sundays with one server off.
 		{"spreads it on the amortized basis, with a little unused",
@@ -123,7 +132,8 @@ func facts() []fact {
 			 full join (select date, resource, pipeline, meter, quantity, cost from amortized_costs where pricing_model not ilike 'reservation') b
 			 on a = b where a.date is null or b.date is null)`,
 			[]string{"0"}},
-		{"has a misspelt team and untagged cost", "select distinct coalesce(tags['team'], '-') team from costs order by team",
+		{"has a misspelt team and untagged cost",
+			"select distinct coalesce(tags['team'], '-') team from costs order by team",
 			[]string{"-", "Data Platform", "data-platform", "finance", "web"}},
 	}
 }
@@ -131,7 +141,8 @@ func facts() []fact {
 func TestWriteLeavesAnotherFolderAlone(t *testing.T) {
 	dir := t.TempDir()
 	check(t, os.Mkdir(filepath.Join(dir, ".spend"), 0o700))
-	if err := demo.Write(t.Context(), dir); err == nil || !strings.Contains(err.Error(), "already holds other files, such as .spend") {
+	if err := demo.Write(t.Context(), dir); err == nil ||
+		!strings.Contains(err.Error(), "already holds other files, such as .spend") {
 		t.Errorf("got %v, want a refusal that names what is there", err)
 	}
 	if entries, _ := os.ReadDir(dir); len(entries) != 1 {
@@ -156,7 +167,8 @@ func digest(t *testing.T, dir string) string {
 	t.Helper()
 	sum, files := sha256.New(), os.DirFS(dir)
 	check(t, fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
-		if fmt.Fprintln(sum, name); err != nil || entry.IsDir() || entry.Name() == "manifest.json" {
+		fmt.Fprintln(sum, name)
+		if err != nil || entry.IsDir() || entry.Name() == "manifest.json" {
 			return err
 		}
 		file, err := files.Open(name)

@@ -77,7 +77,8 @@ func jsonFile(name string, content object) (file, error) {
 func (e export) run(month bill.Month, runDay bill.Day, lines []line) ([]file, error) {
 	const compact = "20060102"
 	id := luckOf(e.name + month.String()).and(int64(runDay)).guid()
-	folder := path.Join(exportsFolder, e.name, month.First().Time().Format(compact)+"-"+month.Last().Time().Format(compact), id)
+	folder := path.Join(exportsFolder, e.name,
+		month.First().Time().Format(compact)+"-"+month.Last().Time().Format(compact), id)
 	content, err := e.encode(lines)
 	if err != nil {
 		return nil, err
@@ -86,12 +87,15 @@ func (e export) run(month bill.Month, runDay bill.Day, lines []line) ([]file, er
 	manifest, err := jsonFile(path.Join(folder, "manifest.json"), object{
 		"manifestVersion": "2024-04-01", "byteCount": len(content), "blobCount": 1, "dataRowCount": len(lines),
 		"exportConfig": object{
-			"exportName": e.name, "type": e.dataset, "timeFrame": "MonthToDate", "granularity": "Daily", "dataVersion": "2021-10-01",
-			"resourceId": "/providers/Microsoft.Billing/billingAccounts/" + billingAccount + "/providers/Microsoft.CostManagement/exports/" + e.name,
+			"exportName": e.name, "type": e.dataset, "timeFrame": "MonthToDate", "granularity": "Daily",
+			"dataVersion": "2021-10-01",
+			"resourceId": "/providers/Microsoft.Billing/billingAccounts/" + billingAccount +
+				"/providers/Microsoft.CostManagement/exports/" + e.name,
 		},
 		"deliveryConfig": object{
-			"partitionData": true, "dataOverwriteBehavior": "CreateNewReport", "fileFormat": e.format, "compressionMode": e.compression,
-			"rootFolderPath": exportsFolder,
+			"partitionData": true, "dataOverwriteBehavior": "CreateNewReport", "fileFormat": e.format,
+			"compressionMode": e.compression,
+			"rootFolderPath":  exportsFolder,
 		},
 		"runInfo": object{
 			"executionType": "Scheduled", "runId": id, "submittedTime": runDay.Time().Add(6 * time.Hour),
@@ -109,9 +113,11 @@ func numberHeadings() []string { return []string{"Quantity", "CostInBillingCurre
 
 func textHeadings() []string {
 	return []string{
-		"BillingCurrencyCode", "BillingAccountId", "BillingAccountName", "BillingProfileId", "SubscriptionId", "SubscriptionName",
+		"BillingCurrencyCode", "BillingAccountId", "BillingAccountName", "BillingProfileId", "SubscriptionId",
+		"SubscriptionName",
 		"ResourceGroup", "ResourceLocation", "ConsumedService", "ResourceId", "Tags",
-		"MeterId", "MeterCategory", "MeterSubCategory", "MeterName", "UnitOfMeasure", "ChargeType", "PricingModel", "ReservationId",
+		"MeterId", "MeterCategory", "MeterSubCategory", "MeterName", "UnitOfMeasure", "ChargeType", "PricingModel",
+		"ReservationId",
 	}
 }
 
@@ -136,7 +142,8 @@ func (t texts) of(l line) []string {
 		t[d] = []string{
 			"USD", billingAccount, "Made-up Shop", billingAccount, l.subscriptionID(), l.subscription,
 			l.group, "eastus", l.provider(), l.id(), l.tags,
-			luckOf(m.category + m.subcategory + m.name).guid(), m.category, m.subcategory, m.name, m.unit, l.chargeType, model, reservation,
+			luckOf(m.category + m.subcategory + m.name).guid(), m.category, m.subcategory, m.name, m.unit, l.chargeType,
+			model, reservation,
 		}
 	}
 	return t[d]
@@ -145,7 +152,9 @@ func (t texts) of(l line) []string {
 func encodeCSV(lines []line) ([]byte, error) {
 	t, spelt := newTable(slices.Concat([]string{dateHeading}, numberHeadings(), textHeadings())), texts{}
 	for _, l := range lines {
-		t.add(append([]string{l.day.Time().Format("01/02/2006"), l.quantity.String(), l.cost.String(), l.meter.price.String()}, spelt.of(l)...)...)
+		t.add(append([]string{
+			l.day.Time().Format("01/02/2006"), l.quantity.String(), l.cost.String(), l.meter.price.String(),
+		}, spelt.of(l)...)...)
 	}
 	return t.finish()
 }

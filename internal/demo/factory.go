@@ -15,10 +15,13 @@ func (s service) gitFolder(folder string, day bill.Day) (files []file, err error
 		f, fault := jsonFile(path.Join(folder, kind, name+".json"), object{"name": name, "properties": properties})
 		files, err = append(files, f), errors.Join(err, fault)
 	}
-	save("factory", s.name, object{"globalConfigurations": object{"PipelineBillingEnabled": strconv.FormatBool(s.billsByPipeline)}})
+	save("factory", s.name, object{
+		"globalConfigurations": object{"PipelineBillingEnabled": strconv.FormatBool(s.billsByPipeline)},
+	})
 	for _, c := range []connection{shopAPI(), warehouse(), lake()} {
 		save("linkedService", c.name, object{"type": c.linkedService})
-		save("dataset", c.name+"_data", object{"type": c.dataset, "linkedServiceName": reference("LinkedService", c.name)})
+		save("dataset", c.name+"_data",
+			object{"type": c.dataset, "linkedServiceName": reference("LinkedService", c.name)})
 	}
 	started := map[trigger][]object{}
 	for _, p := range s.pipelines {
@@ -34,7 +37,8 @@ func (s service) gitFolder(folder string, day bill.Day) (files []file, err error
 	}
 	for t, pipelines := range started {
 		save("trigger", t.name, object{
-			"type": "ScheduleTrigger", "runtimeState": "Started", "pipelines": pipelines, "typeProperties": object{"recurrence": t.recurrence()},
+			"type": "ScheduleTrigger", "runtimeState": "Started", "pipelines": pipelines,
+			"typeProperties": object{"recurrence": t.recurrence()},
 		})
 	}
 	return files, err
@@ -52,7 +56,9 @@ func (a activity) definition(after []object) object {
 	switch a.kind {
 	case "Copy":
 		d["inputs"], d["outputs"] = []object{a.source.reference()}, []object{a.sink.reference()}
-		d["typeProperties"] = object{"source": source, "sink": object{"type": a.sink.format + "Sink"}, "dataIntegrationUnits": a.units}
+		d["typeProperties"] = object{
+			"source": source, "sink": object{"type": a.sink.format + "Sink"}, "dataIntegrationUnits": a.units,
+		}
 	case "Lookup":
 		d["typeProperties"] = object{"source": source, "dataset": a.source.reference(), "firstRowOnly": false}
 	case "ForEach":

@@ -21,7 +21,8 @@ const (
 
 // history makes a month's activity runs as a Log Analytics download. Synapse's table has no inputs or outputs.
 func (s service) history(month bill.Month) ([]file, error) {
-	headings := strings.Fields("_ResourceId PipelineName PipelineRunId ActivityName ActivityRunId ActivityType Status Start End")
+	headings := strings.Fields(
+		"_ResourceId PipelineName PipelineRunId ActivityName ActivityRunId ActivityType Status Start End")
 	if !s.synapse {
 		headings = append(headings, "Input", "Output")
 	}
@@ -64,16 +65,19 @@ func (r run) details() (input, output string) {
 		if r.runtime == tariff.SelfHosted {
 			return input, fmt.Sprintf(`{%s,%s}`, moved, billing("SelfhostedIR", "Hours"))
 		}
-		return input, fmt.Sprintf(`{%s,"usedDataIntegrationUnits":%d,%s}`, moved, r.units, billing("AzureIR", "DIUHours"))
+		return input, fmt.Sprintf(`{%s,"usedDataIntegrationUnits":%d,%s}`, moved, r.units,
+			billing("AzureIR", "DIUHours"))
 	case tariff.DataFlow:
 		partitions := 1
 		if bill.DayOf(r.start) >= tuningDay {
 			partitions = 8
 		}
-		sink := fmt.Sprintf(`{"rowsWritten":%d,"sinkProcessingTime":%d,"stages":[{"streams":{"ledger":{"totalPartitions":%d}}}]}`,
+		sink := fmt.Sprintf(
+			`{"rowsWritten":%d,"sinkProcessingTime":%d,"stages":[{"streams":{"ledger":{"totalPartitions":%d}}}]}`,
 			r.rows, (r.length - flowStartup - flowWork).Milliseconds(), partitions)
 		return fmt.Sprintf(`{"compute":{"computeType":"General","coreCount":%d}}`, r.units),
-			fmt.Sprintf(`{"runStatus":{"computeAcquisitionDuration":%d,"metrics":{"ledger":%s}},%s}`, flowStartup.Milliseconds(), sink, billing("Data Flow", "coreHour"))
+			fmt.Sprintf(`{"runStatus":{"computeAcquisitionDuration":%d,"metrics":{"ledger":%s}},%s}`,
+				flowStartup.Milliseconds(), sink, billing("Data Flow", "coreHour"))
 	case tariff.Control:
 		return "{}", "{}"
 	default:

@@ -50,7 +50,8 @@ func (r resource) id() string {
 	if r.subscription == "" {
 		return "/providers/" + r.kind + "/" + r.name
 	}
-	return "/subscriptions/" + r.subscriptionID() + "/resourceGroups/" + r.group + "/providers/" + r.kind + "/" + r.name + r.child
+	return "/subscriptions/" + r.subscriptionID() + "/resourceGroups/" + r.group + "/providers/" + r.kind + "/" +
+		r.name + r.child
 }
 
 func (r resource) provider() string {

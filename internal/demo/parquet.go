@@ -19,7 +19,9 @@ import (
 func encodeParquet(lines []line) ([]byte, error) {
 	fields := []arrow.Field{{Name: dateHeading, Type: arrow.FixedWidthTypes.Date32}}
 	for _, name := range numberHeadings() {
-		fields = append(fields, arrow.Field{Name: name, Type: &arrow.Decimal128Type{Precision: 38, Scale: bill.StoredPlaces}})
+		fields = append(fields, arrow.Field{
+			Name: name, Type: &arrow.Decimal128Type{Precision: 38, Scale: bill.StoredPlaces},
+		})
 	}
 	firstText := len(fields)
 	for _, name := range textHeadings() {
@@ -31,7 +33,8 @@ func encodeParquet(lines []line) ([]byte, error) {
 	for _, l := range lines {
 		rows.Field(0).(*array.Date32Builder).Append(arrow.Date32(l.day))
 		for i, n := range []decimal.Decimal{l.quantity, l.cost, l.meter.price} {
-			rows.Field(1 + i).(*array.Decimal128Builder).Append(decimal128.FromBigInt(n.Shift(bill.StoredPlaces).BigInt()))
+			rows.Field(1 + i).(*array.Decimal128Builder).Append(
+				decimal128.FromBigInt(n.Shift(bill.StoredPlaces).BigInt()))
 		}
 		for i, text := range spelt.of(l) {
 			rows.Field(firstText + i).(*array.StringBuilder).Append(text)

@@ -82,14 +82,19 @@ func warehouse() connection {
 }
 
 func cloudCopy(name string, source, sink connection, seconds int64) activity {
-	return activity{name: name, kind: "Copy", runtime: tariff.Azure, units: tariff.MinDIUs, source: source, sink: sink, seconds: seconds}
+	return activity{
+		name: name, kind: "Copy", runtime: tariff.Azure, units: tariff.MinDIUs, source: source, sink: sink,
+		seconds: seconds,
+	}
 }
 
 // twoCopies loads a staging table and copies that to the target, until a table swap does the second step.
 func twoCopies(first, second int64) []activity {
 	toTarget := cloudCopy("copy_to_target", warehouse(), warehouse(), second)
 	toTarget.replaced = SwapDay
-	toTarget.replacement = &activity{name: "swap_tables", kind: "SqlServerStoredProcedure", runtime: tariff.Azure, sink: warehouse(), seconds: 4}
+	toTarget.replacement = &activity{
+		name: "swap_tables", kind: "SqlServerStoredProcedure", runtime: tariff.Azure, sink: warehouse(), seconds: 4,
+	}
 	return []activity{cloudCopy("copy_to_staging", shopAPI(), warehouse(), first), toTarget}
 }
 
@@ -110,7 +115,8 @@ func retailFactory() service {
 	for i, table := range strings.Fields(established + " " + added) {
 		p := pipeline{
 			name: "load_" + table, trigger: trigger{"every_10_minutes", 10 * time.Minute, 0}, live: story(),
-			activities: twoCopies(18+int64(i%7)*4, 12+int64(i%5)*3), rows: 40 + luckOf(table).below(900), quiet: 20 + int64(i%4)*20,
+			activities: twoCopies(18+int64(i%7)*4, 12+int64(i%5)*3), rows: 40 + luckOf(table).below(900),
+			quiet: 20 + int64(i%4)*20,
 		}
 		if i >= len(strings.Fields(established)) {
 			p.live = from(GoLiveDay)
@@ -122,16 +128,26 @@ func retailFactory() service {
 	prices.units, prices.failsOneIn = 16, 8
 	hourly := trigger{"hourly", time.Hour, 0}
 	s.pipelines = append(s.pipelines,
-		pipeline{name: "sync_prices", trigger: hourly, live: story(), activities: []activity{prices}, rows: 180_000, reloads: true},
+		pipeline{
+			name: "sync_prices", trigger: hourly, live: story(), activities: []activity{prices}, rows: 180_000,
+			reloads: true,
+		},
 		pipeline{name: "sync_stores", trigger: hourly, live: story(), rows: 25, activities: []activity{
 			{name: "list_stores", kind: "Lookup", runtime: tariff.Azure, source: warehouse(), seconds: 6},
-			{name: "for_each_store", kind: "ForEach", runtime: tariff.Azure, times: 12, body: new(cloudCopy("copy_store", shopAPI(), lake(), 9))},
+			{
+				name: "for_each_store", kind: "ForEach", runtime: tariff.Azure, times: 12,
+				body: new(cloudCopy("copy_store", shopAPI(), lake(), 9)),
+			},
 		}})
 
 	for i, table := range strings.Fields(nightly) {
 		l := luckOf(table)
-		p := pipeline{name: "nightly_" + table, trigger: trigger{"nightly", 24 * time.Hour, 2}, live: story(), rows: 20_000 + l.below(400_000)}
-		if p.activities = twoCopies(90+l.below(300), 40+l.below(100)); i >= nightlyChained {
+		p := pipeline{
+			name: "nightly_" + table, trigger: trigger{"nightly", 24 * time.Hour, 2}, live: story(),
+			rows: 20_000 + l.below(400_000),
+		}
+		p.activities = twoCopies(90+l.below(300), 40+l.below(100))
+		if i >= nightlyChained {
 			p.activities = []activity{cloudCopy("copy_to_lake", shopAPI(), lake(), 400+l.below(500))}
 		}
 		s.pipelines = append(s.pipelines, p)
@@ -141,7 +157,10 @@ func retailFactory() service {
 
 // financeFactory does not bill by pipeline, so only its run history says where the money goes.
 func financeFactory() service {
-	s := service{resource: production("rg-finance", "Microsoft.DataFactory/factories", "adf-finance", financeTags), logged: from(migrationDay.Month().First())}
+	s := service{
+		resource: production("rg-finance", "Microsoft.DataFactory/factories", "adf-finance", financeTags),
+		logged:   from(migrationDay.Month().First()),
+	}
 	for i, table := range []string{"ledger", "payables", "receivables", "payroll"} {
 		s.pipelines = append(s.pipelines, pipeline{
 			name: "erp_" + table, trigger: trigger{"every_6_hours", 6 * time.Hour, 1}, live: story(), rows: 900_000,
@@ -160,7 +179,8 @@ func financeFactory() service {
 			activities: []activity{flow.takes(224, tuningDay)},
 		},
 		pipeline{
-			name: "migrate_archive", trigger: trigger{"every_3_hours", 3 * time.Hour, 0}, live: bill.Period{First: migrationDay, Last: migrationDay + 2},
+			name: "migrate_archive", trigger: trigger{"every_3_hours", 3 * time.Hour, 0},
+			live:       bill.Period{First: migrationDay, Last: migrationDay + 2},
 			activities: []activity{migration},
 		})
 	return s
@@ -173,11 +193,12 @@ func workspace() service {
 	return service{
 		resource: production("rg-analytics", "Microsoft.Synapse/workspaces", "syn-analytics", dataTagsRespelt),
 		synapse:  true, logged: from(migrationDay.Month().First()),
-		pipelines: []pipeline{{name: "lakehouse_nightly", trigger: trigger{"nightly", 24 * time.Hour, 3}, live: story(), activities: []activity{
-			notebook("merge_sales", 150).takes(45*60, tuningDay),
-			notebook("build_dimensions", 35),
-			notebook("score_customers", 20).takes(34*60, slowerDay),
-			notebook("optimize_tables", 25),
-		}}},
+		pipelines: []pipeline{{name: "lakehouse_nightly", trigger: trigger{"nightly", 24 * time.Hour, 3}, live: story(),
+			activities: []activity{
+				notebook("merge_sales", 150).takes(45*60, tuningDay),
+				notebook("build_dimensions", 35),
+				notebook("score_customers", 20).takes(34*60, slowerDay),
+				notebook("optimize_tables", 25),
+			}}},
 	}
 }

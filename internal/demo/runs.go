@@ -26,7 +26,8 @@ const handover = 2 * time.Second
 // firings lists when the pipeline starts on a day. No run lasts past midnight.
 func (p *pipeline) firings(day bill.Day) []time.Time {
 	var times []time.Time
-	for after := time.Duration(p.trigger.hour) * time.Hour; p.live.Has(day) && after < 24*time.Hour; after += p.trigger.every {
+	for after := time.Duration(p.trigger.hour) * time.Hour; p.live.Has(day) &&
+		after < 24*time.Hour; after += p.trigger.every {
 		times = append(times, day.Time().Add(after))
 	}
 	return times
@@ -56,7 +57,10 @@ func (p *pipeline) runs(day bill.Day) iter.Seq[run] {
 func (p *pipeline) play(runs []run, activities []activity, at time.Time, l luck) []run {
 	rows := p.rowsFound(l)
 	begin := func(a *activity) run {
-		r := run{activity: a, pipeline: p, id: l.and(int64(len(runs)) + 100), pipelineRun: l, start: at.Add(handover), rows: rows}
+		r := run{
+			activity: a, pipeline: p, id: l.and(int64(len(runs)) + 100), pipelineRun: l, start: at.Add(handover),
+			rows: rows,
+		}
 		r.length = seconds(r.id.vary(a.seconds, 8))
 		if a.failsOneIn > 0 && r.id.and(2).below(a.failsOneIn) == 0 {
 			r.failed, r.rows = true, 0
@@ -71,7 +75,8 @@ func (p *pipeline) play(runs []run, activities []activity, at time.Time, l luck)
 			inner := begin(r.body)
 			runs, r.length = append(runs, inner), max(r.length, inner.length+handover)
 		}
-		if runs[place], at = r, r.start.Add(r.length); r.failed {
+		runs[place], at = r, r.start.Add(r.length)
+		if r.failed {
 			break
 		}
 	}

@@ -53,7 +53,8 @@ func (l luck) vary(n, percent int64) int64 {
 }
 
 func (l luck) guid() string {
-	return fmt.Sprintf("%08x-%04x-4%03x-8%03x-%012x", uint64(l>>32), uint64(l>>16&0xffff), uint64(l&0xfff), uint64(l.and(0)&0xfff), uint64(l.and(1)>>16))
+	return fmt.Sprintf("%08x-%04x-4%03x-8%03x-%012x", uint64(l>>32), uint64(l>>16&0xffff), uint64(l&0xfff),
+		uint64(l.and(0)&0xfff), uint64(l.and(1)>>16))
 }
 
 func seconds(n int64) time.Duration { return time.Duration(n) * time.Second }

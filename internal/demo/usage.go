@@ -72,7 +72,8 @@ func (s service) lines(day bill.Day) []line {
 	prices := tariff.ListPrices()
 	for _, u := range t.order {
 		m, per := s.meter(u.meter), int64(time.Hour)
-		if m.price = prices[u.meter].Decimal(); u.meter.Family == tariff.Orchestration {
+		m.price = prices[u.meter].Decimal()
+		if u.meter.Family == tariff.Orchestration {
 			m.unit, m.price, per = "1K", m.price.Shift(3), 1000
 		}
 		r := s.resource
@@ -88,17 +89,25 @@ func (s service) meter(m tariff.Meter) meter {
 	prefix := "Cloud"
 	switch {
 	case m.Family == tariff.SparkVCore:
-		return meter{category: synapseCategory, subcategory: synapseCategory + " Serverless Apache Spark Pool - Memory Optimized", name: "vCore", unit: hour}
+		return meter{
+			category:    synapseCategory,
+			subcategory: synapseCategory + " Serverless Apache Spark Pool - Memory Optimized", name: "vCore",
+			unit: hour,
+		}
 	case m.Family == tariff.DataFlowVCore:
-		return meter{category: factoryCategory, subcategory: factoryCategory + " Data Flow - General Purpose", name: "vCore", unit: hour}
+		return meter{
+			category: factoryCategory, subcategory: factoryCategory + " Data Flow - General Purpose", name: "vCore",
+			unit: hour,
+		}
 	case s.synapse:
 		named.category, named.subcategory, prefix = synapseCategory, synapseCategory+" Pipelines", "Azure Hosted IR"
 	case m.Runtime == tariff.SelfHosted:
 		prefix = "Self Hosted"
 	}
 	named.name = prefix + " " + map[tariff.Family]string{
-		tariff.Orchestration: "Orchestration Activity Run", tariff.CloudMovement: "Data Movement", tariff.SelfHostedMovement: "Data Movement",
-		tariff.PipelineActivity: "Pipeline Activity", tariff.ExternalActivity: "External Pipeline Activity",
+		tariff.Orchestration: "Orchestration Activity Run", tariff.CloudMovement: "Data Movement",
+		tariff.SelfHostedMovement: "Data Movement",
+		tariff.PipelineActivity:   "Pipeline Activity", tariff.ExternalActivity: "External Pipeline Activity",
 	}[m.Family]
 	return named
 }

@@ -29,8 +29,10 @@ type resource struct {
 // addTemplate reads an export, with the values of the parameter file that Azure writes beside it.
 func (f *factory) addTemplate(path string, t template) error {
 	var beside template
-	if name := strings.Replace(filepath.Base(path), "TemplateFor", "TemplateParametersFor", 1); name != filepath.Base(path) {
-		if err := readJSON(filepath.Join(filepath.Dir(path), name), &beside); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if name := strings.Replace(filepath.Base(path), "TemplateFor", "TemplateParametersFor",
+		1); name != filepath.Base(path) {
+		if err := readJSON(filepath.Join(filepath.Dir(path), name), &beside); err != nil &&
+			!errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
@@ -121,7 +123,8 @@ func (e *armExpression) evaluate(text string) any {
 		return n
 	}
 	function, terms := splitCall(text)
-	if e.left--; e.left < 0 || len(terms) == 0 {
+	e.left--
+	if e.left < 0 || len(terms) == 0 {
 		e.failed = true
 		return ""
 	}

@@ -18,7 +18,8 @@ type Assumption struct {
 func ParseAssumption(text string) (Assumption, error) {
 	key, value, ok := strings.Cut(text, "=")
 	if !ok {
-		return Assumption{}, fmt.Errorf("%q is not an assumption: write NAME.SETTING=VALUE, such as load/stage.duration=5m", text)
+		return Assumption{},
+			fmt.Errorf("%q is not an assumption: write NAME.SETTING=VALUE, such as load/stage.duration=5m", text)
 	}
 	name, dot := "*", strings.LastIndex(key, ".")
 	if dot >= 0 {

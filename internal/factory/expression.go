@@ -63,7 +63,8 @@ func splitCall(text string) (function string, args []string) {
 			if arg := strings.TrimSpace(rest[from:i]); arg != "" {
 				args = append(args, arg)
 			}
-			if from = i + 1; r == ')' {
+			from = i + 1
+			if r == ')' {
 				if from < len(rest) {
 					return "", nil
 				}

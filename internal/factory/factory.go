@@ -61,7 +61,9 @@ func (f *factory) add(k kind, o object) error {
 }
 
 func (f *factory) sorted(k kind) []object {
-	return slices.SortedFunc(maps.Values(f.objects[k]), func(a, b object) int { return strings.Compare(a.name, b.name) })
+	return slices.SortedFunc(maps.Values(f.objects[k]), func(a, b object) int {
+		return strings.Compare(a.name, b.name)
+	})
 }
 
 func (o object) decode(into any) error { return plainly(json.Unmarshal(o.properties, into)) }
@@ -121,7 +123,8 @@ func (f *factory) resolve() error {
 func (f *factory) call(to reference, parameters map[string]loose) (Call, error) {
 	p, ok := f.pipelines[strings.ToLower(to.name())]
 	if !ok {
-		return Call{}, fmt.Errorf("it starts the pipeline %q, which is not in these files: add it, or remove the reference", to.name())
+		return Call{}, fmt.Errorf(
+			"it starts the pipeline %q, which is not in these files: add it, or remove the reference", to.name())
 	}
 	call := Call{Pipeline: p, Lists: map[string]List{}}
 	for name, value := range parameters {

@@ -62,7 +62,8 @@ func outline(d *factory.Design) string {
 				fmt.Fprint(&b, " ttl=", *a.Runtime.TTL)
 			}
 			for _, fact := range []string{
-				fmt.Sprint("duration=", a.Duration), fmt.Sprint("reserved=", a.Runtime.Reserved), fmt.Sprint("maxDIUs=", a.MaxDIUs),
+				fmt.Sprint("duration=", a.Duration), fmt.Sprint("reserved=", a.Runtime.Reserved),
+				fmt.Sprint("maxDIUs=", a.MaxDIUs),
 				fmt.Sprint("dius=", a.UsedDIUs), fmt.Sprint("cores=", a.Cores), fmt.Sprint("tier=", a.Tier),
 			} {
 				if _, value, _ := strings.Cut(fact, "="); strings.Trim(value, "0s") != "" {
@@ -98,7 +99,8 @@ func write(t testing.TB, path, text string) string {
 func gitFolder(t *testing.T, dir string, objects map[string]string) string {
 	t.Helper()
 	for path, properties := range objects {
-		write(t, filepath.Join(dir, path+".json"), fmt.Sprintf(`{"name": %q, "properties": %s}`, filepath.Base(path), properties))
+		write(t, filepath.Join(dir, path+".json"),
+			fmt.Sprintf(`{"name": %q, "properties": %s}`, filepath.Base(path), properties))
 	}
 	return dir
 }
@@ -111,7 +113,8 @@ func armExport(objects map[string]string) string {
 				"type": "Microsoft.DataFactory/factories/%ss", "properties": %s}`, name, kind, objects[path]))
 		}
 	}
-	return `{"parameters": {"factoryName": {"defaultValue": "adf-shop"}, "minutes": {"defaultValue": 5}}, "resources": [` + strings.Join(resources, ",") + "]}"
+	return `{"parameters": {"factoryName": {"defaultValue": "adf-shop"}, "minutes": {"defaultValue": 5}}, "resources": [` +
+		strings.Join(resources, ",") + "]}"
 }
 
 func wantOutline(t *testing.T, path, want string) *factory.Design {
@@ -137,9 +140,11 @@ func TestAFolderAndItsExportAreOneDesign(t *testing.T) {
 	top, published := t.TempDir(), t.TempDir()
 	folder := gitFolder(t, filepath.Join(top, "src", "adf [dev]"), repository())
 	objects := repository()
-	objects["trigger/often"] = strings.Replace(objects["trigger/often"], `"interval": 10`, `"interval": "[parameters('minutes')]"`, 1)
+	objects["trigger/often"] = strings.Replace(objects["trigger/often"], `"interval": 10`,
+		`"interval": "[parameters('minutes')]"`, 1)
 	export := write(t, filepath.Join(published, "ARMTemplateForFactory.json"), "\ufeff"+armExport(objects))
-	write(t, filepath.Join(published, "ARMTemplateParametersForFactory.json"), `{"parameters": {"minutes": {"value": 10}}}`)
+	write(t, filepath.Join(published, "ARMTemplateParametersForFactory.json"),
+		`{"parameters": {"minutes": {"value": 10}}}`)
 	plan := write(t, filepath.Join(top, "plan.toml"), `factory = 'src\adf [dev]'`)
 	for _, path := range []string{folder, top, export, published, plan} {
 		if d := wantOutline(t, path, repositoryOutline); d.Factory != "adf-shop" {
@@ -153,9 +158,15 @@ func TestABrokenFactoryIsRefusedWithItsCause(t *testing.T) {
 		{"pipeline/load", `"batchCount": 5,`, `"batchCount": 5,,`, "load.json, line 6: not valid JSON"},
 		{"pipeline/load", `"Stage"`, `"gone"`, `"publish" depends on "gone"`},
 		{"pipeline/load", `"Stage"`, `"publish"`, "in a cycle (publish > publish)"},
-		{"pipeline/load", `: 16`, `: 300`, `activity "publish": dataIntegrationUnits: "300" is not a whole number from 0 to 256`},
+		{
+			"pipeline/load", `: 16`, `: 300`,
+			`activity "publish": dataIntegrationUnits: "300" is not a whole number from 0 to 256`,
+		},
 		{"pipeline/load", `"type": "Lookup", `, ``, `lacks its "name" or its "type"`},
-		{"pipeline/load", `"ExecuteDataFlow", "typeProperties": {`, `"ExecutePipeline", "typeProperties": {"pipeline": {"referenceName": "load"},`, "(load > load)"},
+		{
+			"pipeline/load", `"ExecuteDataFlow", "typeProperties": {`,
+			`"ExecutePipeline", "typeProperties": {"pipeline": {"referenceName": "load"},`, "(load > load)",
+		},
 		{"trigger/often", `"load"`, `"gone"`, `trigger "often": it starts the pipeline "gone"`},
 		{"trigger/often", `"Minute"`, `"Minuet"`, `did you mean "minute"?`},
 		{"trigger/often", `"interval": 10`, `"interval": 0`, `interval: "0" is not a whole number`},
@@ -179,8 +190,9 @@ func TestABrokenFactoryIsRefusedWithItsCause(t *testing.T) {
 func TestAMissingObjectIsAWarning(t *testing.T) {
 	objects := repository()
 	delete(objects, "integrationRuntime/shop")
-	wantOutline(t, gitFolder(t, t.TempDir(), objects), strings.Replace(repositoryOutline, "self-hosted", "managed-vnet ttl=5m0s reserved=8", 1)+
-		`the integration runtime "shop" is not in these files, so what uses it is priced on the default runtime`)
+	wantOutline(t, gitFolder(t, t.TempDir(), objects),
+		strings.Replace(repositoryOutline, "self-hosted", "managed-vnet ttl=5m0s reserved=8", 1)+
+			`the integration runtime "shop" is not in these files, so what uses it is priced on the default runtime`)
 }
 
 // April 2022 begins on a Friday, and has five Fridays and five Saturdays.
@@ -202,10 +214,16 @@ func TestSchedules(t *testing.T) {
 		`"Month", "schedule": {"monthlyOccurrences": [{"day": "Monday", "occurrence": 5}]}`:                        0,
 		`"Month", "endTime": "2022-04-26", "schedule": {"monthlyOccurrences": [{"day": "Mon", "occurrence": -1}]}`: 1,
 	} {
-		for kind, shape := range map[string]string{"Schedule": `{"recurrence": {"frequency": %s}}`, "TumblingWindow": `{"frequency": %s}`} {
-			export := armExport(map[string]string{"pipeline/p": `{}`, "trigger/t": fmt.Sprintf(`{"type": "%sTrigger", "typeProperties": `+shape+`}`, kind, recurrence)})
+		for kind, shape := range map[string]string{
+			"Schedule": `{"recurrence": {"frequency": %s}}`, "TumblingWindow": `{"frequency": %s}`,
+		} {
+			export := armExport(map[string]string{
+				"pipeline/p": `{}`,
+				"trigger/t":  fmt.Sprintf(`{"type": "%sTrigger", "typeProperties": `+shape+`}`, kind, recurrence),
+			})
 			t.Run(recurrence, func(t *testing.T) {
-				wantOutline(t, write(t, filepath.Join(t.TempDir(), "export.json"), export), fmt.Sprintf("t fires %d times\n", want))
+				wantOutline(t, write(t, filepath.Join(t.TempDir(), "export.json"), export),
+					fmt.Sprintf("t fires %d times\n", want))
 			})
 		}
 	}
@@ -214,7 +232,8 @@ func TestSchedules(t *testing.T) {
 // Any file gives a design that can be played out, or an error that names the file.
 func FuzzRead(f *testing.F) {
 	f.Add(armExport(repository()))
-	f.Add(`{"variables": {"a": "[concat(variables('a'), variables('a'))]"}, "resources": [{"type": "pipelines", "name": "[variables('a')]"}]}`)
+	f.Add(
+		`{"variables": {"a": "[concat(variables('a'), variables('a'))]"}, "resources": [{"type": "pipelines", "name": "[variables('a')]"}]}`)
 	f.Add(wholePlan)
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, text string) {

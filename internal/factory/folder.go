@@ -32,7 +32,8 @@ func (f *factory) addFolder(path string) error {
 			exports = append(exports, full)
 		case base == string(pipelineKind) && len(jsonFiles(full)) > 0:
 			roots = append(roots, filepath.Dir(full))
-		case entry.IsDir() && (base[0] == '.' || base == "node_modules" || base == "templates" || strings.Count(name, "/") >= searchDepth):
+		case entry.IsDir() && (base[0] == '.' || base == "node_modules" || base == "templates" ||
+			strings.Count(name, "/") >= searchDepth):
 			return fs.SkipDir
 		}
 		return nil
@@ -47,7 +48,8 @@ func (f *factory) addFolder(path string) error {
 	case len(roots) == 0 && len(exports) == 1:
 		return f.addFile(exports[0])
 	case len(roots)+len(exports) > 1:
-		return fmt.Errorf("%s holds several factories: give one of %s", path, strings.Join(append(roots, exports...), ", "))
+		return fmt.Errorf("%s holds several factories: give one of %s", path,
+			strings.Join(append(roots, exports...), ", "))
 	}
 	for _, file := range jsonFiles(path) { // an export under another name, or cut into linked templates
 		if err := f.addFile(file); err != nil {
@@ -73,7 +75,8 @@ func (f *factory) addRepository(root string) error {
 				return err
 			}
 			if file.Properties == nil && k != factoryKind {
-				return fmt.Errorf(`%s has no "properties", so it is not the definition of a %s: mend it or move it out`, path, k)
+				return fmt.Errorf(`%s has no "properties", so it is not the definition of a %s: mend it or move it out`,
+					path, k)
 			}
 			if err := f.add(k, file.object(path)); err != nil {
 				return err

@@ -87,7 +87,8 @@ func (l loose) count() int {
 	return n
 }
 
-// arguments are the values passed to a pipeline. Other activities use the same key for other shapes, which are of no use.
+// arguments are the values passed to a pipeline. Other activities use the same key for other shapes, which are of no
+// use.
 type arguments map[string]loose
 
 func (a *arguments) UnmarshalJSON(data []byte) error {

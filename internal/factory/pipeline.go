@@ -81,13 +81,15 @@ func (f *factory) readActivities(list []activityJSON) ([]*Activity, error) {
 			a.After = append(a.After, before)
 		}
 	}
-	activities, err := inOrder(activities, func(a *Activity) []*Activity { return a.After }, func(a *Activity) string { return a.Name })
+	activities, err := inOrder(activities, func(a *Activity) []*Activity { return a.After },
+		func(a *Activity) string { return a.Name })
 	if err != nil {
 		return nil, fmt.Errorf("activities depend on each other %w", err)
 	}
 	outcomes := map[*Activity]string{}
 	for _, a := range activities {
-		if a.Idle, outcomes[a] = source[a].outcome(a.After, outcomes); a.Idle != "" {
+		a.Idle, outcomes[a] = source[a].outcome(a.After, outcomes)
+		if a.Idle != "" {
 			continue
 		}
 		if err := f.readActivity(source[a], a); err != nil {
@@ -104,7 +106,8 @@ func (j activityJSON) outcome(after []*Activity, outcomes map[*Activity]string) 
 		meets := func(wanted string) bool {
 			return strings.EqualFold(wanted, was) || strings.EqualFold(wanted, "completed") && was != "skipped"
 		}
-		if conditions := d.DependencyConditions; !slices.ContainsFunc(conditions, meets) && (len(conditions) > 0 || was != "succeeded") {
+		conditions := d.DependencyConditions
+		if !slices.ContainsFunc(conditions, meets) && (len(conditions) > 0 || was != "succeeded") {
 			return OnFailure, "skipped"
 		}
 	}

@@ -85,7 +85,9 @@ func (f *planFile) addPipeline(d *Design, key string, t pipelineTOML) {
 		if i > 0 {
 			a.After = []*Activity{p.Activities[i-1]}
 		}
-		if slices.ContainsFunc(p.Activities, func(other *Activity) bool { return strings.EqualFold(other.Name, a.Name) }) {
+		if slices.ContainsFunc(p.Activities, func(other *Activity) bool {
+			return strings.EqualFold(other.Name, a.Name)
+		}) {
 			a.Name = fmt.Sprint(a.Name, " ", i+1)
 		}
 		p.Activities = append(p.Activities, a)
@@ -112,11 +114,14 @@ func (f *planFile) trigger(key string, t pipelineTOML) *Trigger {
 			trigger.Schedule.Times = append(trigger.Schedule.Times, clock.Hour()*60+clock.Minute())
 		}
 	default:
-		f.check(key, errors.New(`say when the pipeline runs in one way: every = "10m" or at = ["06:00"], each with days if need be, or runs = 20 for the month`))
+		f.check(key,
+			errors.New(
+				`say when the pipeline runs in one way: every = "10m" or at = ["06:00"], each with days if need be, or runs = 20 for the month`))
 	}
 	if s := trigger.Schedule; s != nil {
 		if t.Days != nil && (s.Frequency == Month || s.Interval > minutesPerDay) {
-			f.check(key+".days", errors.New(`days needs an interval of a day or less: for a weekly run, write at = ["06:00"] with the day`))
+			f.check(key+".days", errors.New(
+				`days needs an interval of a day or less: for a weekly run, write at = ["06:00"] with the day`))
 		}
 		for _, name := range t.Days {
 			d, err := parseWeekday(name.text)
@@ -131,10 +136,14 @@ func (f *planFile) activity(key string, t activityTOML) *Activity {
 	if !t.Type.set {
 		f.check(key, errors.New(`the activity needs a type, such as "Copy"`))
 	}
-	short := map[string]string{"storedprocedure": "SqlServerStoredProcedure", "dataflow": "ExecuteDataFlow", "notebook": "SynapseNotebook", "web": "WebActivity"}
+	short := map[string]string{
+		"storedprocedure": "SqlServerStoredProcedure", "dataflow": "ExecuteDataFlow", "notebook": "SynapseNotebook",
+		"web": "WebActivity",
+	}
 	kind, err := oneOf(cmp.Or(short[squeeze(t.Type.text)], t.Type.text), "an activity type", tariff.ActivityTypes()...)
 	f.check(key+".type", err)
-	on, err := oneOf(cmp.Or(t.Runtime.text, string(tariff.Azure)), "a runtime", tariff.Azure, tariff.ManagedVNet, tariff.SelfHosted)
+	on, err := oneOf(cmp.Or(t.Runtime.text, string(tariff.Azure)), "a runtime", tariff.Azure, tariff.ManagedVNet,
+		tariff.SelfHosted)
 	f.check(key+".runtime", err)
 
 	a := &Activity{Name: cmp.Or(t.Name.text, t.Type.text), Type: kind, Runtime: Runtime{Name: string(on), Kind: on}}

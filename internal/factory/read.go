@@ -41,7 +41,9 @@ func readFactory(path string) (*Design, error) {
 		return nil, err
 	}
 	if len(f.objects[pipelineKind]) == 0 {
-		return nil, fmt.Errorf("%s holds no pipeline: give a folder that has pipeline/ in it, an ARM export such as ARMTemplateForFactory.json, or a TOML plan", path)
+		return nil, fmt.Errorf(
+			"%s holds no pipeline: give a folder that has pipeline/ in it, an ARM export such as ARMTemplateForFactory.json, or a TOML plan",
+			path)
 	}
 	f.design.Name = filepath.Clean(path)
 	return &f.design, f.resolve()
@@ -56,7 +58,8 @@ func readText(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxFileSize+1))
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)),
+		maxFileSize+1))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

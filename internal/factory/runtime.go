@@ -24,7 +24,9 @@ type runtimeJSON struct {
 		ComputeProperties struct {
 			DataFlowProperties                     computeJSON
 			CopyComputeScaleProperties             struct{ DataIntegrationUnit, TimeToLive loose }
-			PipelineExternalComputeScaleProperties struct{ TimeToLive, NumberOfPipelineNodes, NumberOfExternalNodes loose }
+			PipelineExternalComputeScaleProperties struct {
+				TimeToLive, NumberOfPipelineNodes, NumberOfExternalNodes loose
+			}
 		}
 	}
 }
@@ -49,7 +51,8 @@ func (r runtimeJSON) forClass(class tariff.Class) Runtime {
 		ttl = compute.DataFlowProperties.TimeToLive
 	case r.kind() != tariff.ManagedVNet:
 	case class == tariff.Copy:
-		ttl, reserved = compute.CopyComputeScaleProperties.TimeToLive, compute.CopyComputeScaleProperties.DataIntegrationUnit
+		ttl = compute.CopyComputeScaleProperties.TimeToLive
+		reserved = compute.CopyComputeScaleProperties.DataIntegrationUnit
 	case class == tariff.Pipeline:
 		ttl, reserved = nodes.TimeToLive, nodes.NumberOfPipelineNodes
 	default:
@@ -110,7 +113,8 @@ func stricter(a, b runtimeJSON) runtimeJSON {
 	return a
 }
 
-// placeFlow sizes a data flow. An activity's own size counts only on the default runtime, or where its runtime has none.
+// placeFlow sizes a data flow. An activity's own size counts only on the default runtime, or where its runtime has
+// none.
 func (f *factory) placeFlow(j activityJSON, a *Activity) {
 	runtime := f.runtime(j.TypeProperties.IntegrationRuntime)
 	first, second := runtime.TypeProperties.ComputeProperties.DataFlowProperties, j.TypeProperties.Compute
@@ -130,7 +134,8 @@ func (f *factory) placeFlow(j activityJSON, a *Activity) {
 	}
 	f.find(flowKind, j.TypeProperties.DataFlow.name(), &flow)
 	for _, source := range flow.TypeProperties.Sources {
-		if f.ofDataset(source.Dataset).kind() == tariff.SelfHosted || f.ofService(source.LinkedService).kind() == tariff.SelfHosted {
+		if f.ofDataset(source.Dataset).kind() == tariff.SelfHosted ||
+			f.ofService(source.LinkedService).kind() == tariff.SelfHosted {
 			a.SelfHostedSource = true
 		}
 	}
@@ -189,8 +194,11 @@ func (f *factory) follow(k kind, r reference, into any) bool {
 func (f *factory) warnOfSSIS() {
 	for _, o := range f.sorted(runtimeKind) {
 		var runtime runtimeJSON
-		if f.find(runtimeKind, o.name, &runtime); runtime.TypeProperties.SSISProperties != nil {
-			f.warn("the SSIS runtime %q bills for every hour that it is started, which its file does not say, so it is left out: add it as a [[charge]] in a plan", o.name)
+		f.find(runtimeKind, o.name, &runtime)
+		if runtime.TypeProperties.SSISProperties != nil {
+			f.warn(
+				"the SSIS runtime %q bills for every hour that it is started, which its file does not say, so it is left out: add it as a [[charge]] in a plan",
+				o.name)
 		}
 	}
 }

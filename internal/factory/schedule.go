@@ -110,7 +110,8 @@ func (s Schedule) firesAt(ofDay int, since int64) bool {
 		return slices.Contains(s.Times, ofDay)
 	}
 	hour, minute := ofDay/60, ofDay%60
-	if len(s.Hours) > 0 && !slices.Contains(s.Hours, hour) || len(s.Minutes) > 0 && !slices.Contains(s.Minutes, minute) {
+	if len(s.Hours) > 0 && !slices.Contains(s.Hours, hour) ||
+		len(s.Minutes) > 0 && !slices.Contains(s.Minutes, minute) {
 		return false
 	}
 	switch {

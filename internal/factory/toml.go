@@ -48,9 +48,12 @@ func decodePlan(path string, into *planTOML) (*planFile, error) {
 		line, _ := syntax.Position()
 		cause := strings.TrimPrefix(syntax.Error(), "toml: ")
 		if strings.Contains(cause, "design.") || strings.HasPrefix(cause, "cannot ") {
-			cause = fmt.Sprintf(`%s has the wrong shape: at, days and assume are ["lists", "of", "text"], and pipeline, pipeline.activity and charge are [[tables]]`, strings.Join(syntax.Key(), "."))
+			cause = fmt.Sprintf(
+				`%s has the wrong shape: at, days and assume are ["lists", "of", "text"], and pipeline, pipeline.activity and charge are [[tables]]`,
+				strings.Join(syntax.Key(), "."))
 		} else {
-			cause = "not valid TOML (" + cause + `): a plan has lines such as duration = "10m", with text in straight quotes`
+			cause = "not valid TOML (" + cause +
+				`): a plan has lines such as duration = "10m", with text in straight quotes`
 		}
 		return nil, fmt.Errorf("%s, line %d: %s", path, line, cause)
 	}
@@ -98,7 +101,8 @@ func keyLines(text []byte) map[string]int {
 				key += strconv.Itoa(n-1) + "."
 			}
 		}
-		if lines[strings.TrimSuffix(key, ".")] = line; expression.Kind != unstable.KeyValue {
+		lines[strings.TrimSuffix(key, ".")] = line
+		if expression.Kind != unstable.KeyValue {
 			table = key
 		}
 	}

@@ -97,7 +97,8 @@ func (j recurrenceJSON) schedule() (*Schedule, error) {
 	for _, o := range j.Schedule.MonthlyOccurrences {
 		d, err := parseWeekday(o.Day.text)
 		check("monthlyOccurrences", err)
-		s.Occurrences = append(s.Occurrences, Occurrence{d, cmp.Or(numbers("monthlyOccurrences", o.Occurrence, -5, 5)...)})
+		s.Occurrences = append(s.Occurrences,
+			Occurrence{d, cmp.Or(numbers("monthlyOccurrences", o.Occurrence, -5, 5)...)})
 	}
 	return s, fault
 }
@@ -107,7 +108,10 @@ func wallClock(text string) (time.Time, error) {
 	if text == "" {
 		return time.Time{}, nil
 	}
-	for _, layout := range []string{"2006-01-02T15:04:05Z07:00", "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", "2006-01-02T15:04Z07:00", "2006-01-02T15:04", time.DateOnly} {
+	for _, layout := range []string{
+		"2006-01-02T15:04:05Z07:00", "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", "2006-01-02T15:04Z07:00",
+		"2006-01-02T15:04", time.DateOnly,
+	} {
 		if t, err := time.Parse(layout, strings.Replace(strings.TrimSpace(text), " ", "T", 1)); err == nil {
 			return time.Date(t.Year(), t.Month(), t.Day(), t.Hour(), t.Minute(), t.Second(), 0, time.UTC), nil
 		}

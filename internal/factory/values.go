@@ -36,7 +36,8 @@ func parseDuration(text string) (time.Duration, error) {
 	for first := true; first || rest != ""; first = false {
 		part := durationPart.FindStringSubmatch(rest)
 		if part == nil || unitOf(part[2]) == 0 {
-			return 0, fmt.Errorf(`%q is not a length of time: give a number and its unit, such as "40s", "10m" or "1h 30m"`, text)
+			return 0, fmt.Errorf(
+				`%q is not a length of time: give a number and its unit, such as "40s", "10m" or "1h 30m"`, text)
 		}
 		n, _ := strconv.ParseFloat(part[1], 64)
 		seconds += n * unitOf(part[2]).Seconds()
@@ -93,7 +94,8 @@ func parseAmount(text string) (decimal.Decimal, error) {
 
 func parseCount(text string, least, most int) (int, error) {
 	n, err := parseAmount(text)
-	if err != nil || !n.IsInteger() || n.LessThan(decimal.NewFromInt(int64(least))) || n.GreaterThan(decimal.NewFromInt(int64(most))) {
+	if err != nil || !n.IsInteger() || n.LessThan(decimal.NewFromInt(int64(least))) ||
+		n.GreaterThan(decimal.NewFromInt(int64(most))) {
 		return 0, fmt.Errorf("%q is not a whole number from %d to %s", text, least, words.Grouped(strconv.Itoa(most)))
 	}
 	return int(n.IntPart()), nil
@@ -135,7 +137,9 @@ func oneOf[Word ~string](text, what string, choices ...Word) (Word, error) {
 }
 
 func squeeze(word string) string {
-	return strings.ToLower(strings.Join(strings.FieldsFunc(word, func(r rune) bool { return strings.ContainsRune(" \u00a0-_", r) }), ""))
+	return strings.ToLower(strings.Join(strings.FieldsFunc(word, func(r rune) bool {
+		return strings.ContainsRune(" \u00a0-_", r)
+	}), ""))
 }
 
 // suggest names the choice that a word most likely means, or else all of them.

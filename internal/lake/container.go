@@ -35,7 +35,9 @@ func (c container) name(name string) string { return strings.TrimPrefix(c.Path+"
 
 func (c container) list(ctx context.Context, prefix string) (map[string]stamp, error) {
 	stamps := map[string]stamp{}
-	pages := c.Client.NewListBlobsFlatPager(&azure.ListBlobsFlatOptions{Prefix: new(c.name(prefix)), Include: azure.ListBlobsInclude{Metadata: true}})
+	pages := c.Client.NewListBlobsFlatPager(&azure.ListBlobsFlatOptions{
+		Prefix: new(c.name(prefix)), Include: azure.ListBlobsInclude{Metadata: true},
+	})
 	for pages.More() {
 		page, err := pages.NextPage(ctx)
 		if err != nil {

@@ -29,13 +29,16 @@ func largeApril() testkit.Run {
 	run := testkit.Run{Submitted: "2022-05-20"}
 	for range 10_000 {
 		must(noise.Read(bytes))
-		run.Lines = append(run.Lines, testkit.Line{Date: "2022-04-15", Tags: map[string]string{"noise": hex.EncodeToString(bytes)}})
+		run.Lines = append(run.Lines, testkit.Line{
+			Date: "2022-04-15", Tags: map[string]string{"noise": hex.EncodeToString(bytes)},
+		})
 	}
 	return run
 }
 
 func TestAKilledPublisherLeavesWholeMonths(t *testing.T) {
-	const before, after = "a actual 2022-03 31.00, a actual 2022-04 30.00", "a actual 2022-03 31.00, a actual 2022-04 10000.00"
+	const before, after = "a actual 2022-03 31.00, a actual 2022-04 30.00",
+		"a actual 2022-03 31.00, a actual 2022-04 10000.00"
 	p, store := inFolder(t), twoMonths(t)
 	p.publish(t, store, "a")
 	testkit.Load(t, store, testkit.Exports(t, largeApril()))
@@ -57,7 +60,10 @@ func TestAKilledPublisherLeavesWholeMonths(t *testing.T) {
 		t.Fatalf("the lake holds %s", totals)
 	}
 	t.Log("killed before the swap:", totals == before)
-	equal(t, p.read(t, `select (sum(cost) = sum((month_coverage ->> '$.coverage.subtotals[0].cost')::decimal))::varchar from LINES`), "true")
+	equal(t,
+		p.read(t,
+			`select (sum(cost) = sum((month_coverage ->> '$.coverage.subtotals[0].cost')::decimal))::varchar from LINES`),
+		"true")
 	p.publish(t, store, "a")
 	equal(t, p.totals(t), after)
 	if _, err := os.Stat(staging); err == nil {

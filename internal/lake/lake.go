@@ -74,7 +74,9 @@ func Publish(ctx context.Context, job Job) (done receipt.Publication, err error)
 	if err != nil {
 		return done, err
 	}
-	done = receipt.Publication{Client: job.Client, Target: to.String(), Written: []receipt.Partition{}, Removed: []receipt.Partition{}}
+	done = receipt.Publication{
+		Client: job.Client, Target: to.String(), Written: []receipt.Partition{}, Removed: []receipt.Partition{},
+	}
 	held, err := lock(ctx, job)
 	if err != nil {
 		return done, err
@@ -140,7 +142,8 @@ func mirror(ctx context.Context, job Job, s *store.Store, to target, done *recei
 	defer os.RemoveAll(staging) // with whatever a killed publisher left
 	for _, f := range files {
 		current := published[f.Path] == f.Stamp
-		if delete(published, f.Path); current {
+		delete(published, f.Path)
+		if current {
 			done.Unchanged++
 			continue
 		}
@@ -162,10 +165,14 @@ func dropOtherNames(ctx context.Context, job Job, to target, publisher string, d
 	if err != nil {
 		return err
 	}
-	maps.DeleteFunc(own, func(path string, s stamp) bool { return s.publisher != publisher || clientOf(path) == job.Client })
+	maps.DeleteFunc(own, func(path string, s stamp) bool {
+		return s.publisher != publisher || clientOf(path) == job.Client
+	})
 	if len(own) > 0 && !job.Replace {
-		return fmt.Errorf("this store is already there as client %s, and would count twice: publish it under that name, "+
-			"or add --replace once to rename it to %s", clientOf(slices.Min(slices.Collect(maps.Keys(own)))), job.Client)
+		return fmt.Errorf(
+			"this store is already there as client %s, and would count twice: publish it under that name, "+
+				"or add --replace once to rename it to %s", clientOf(slices.Min(slices.Collect(maps.Keys(own)))),
+			job.Client)
 	}
 	return remove(ctx, to, own, done)
 }
@@ -202,8 +209,10 @@ func survey(ctx context.Context, job Job, to target, publisher string) (map[stri
 	for _, s := range published {
 		// A file with no stamp is damaged, and is written again.
 		if s.publisher != publisher && s != (stamp{}) && !job.Replace {
-			return nil, fmt.Errorf("the client %s there was published from another store, so nothing was changed: publish this one "+
-				"under another name with --as, or run spend publish --replace once to put this store's months in place of all of that one's", job.Client)
+			return nil, fmt.Errorf(
+				"the client %s there was published from another store, so nothing was changed: publish this one "+
+					"under another name with --as, or run spend publish --replace once to put this store's months in place of all of that one's",
+				job.Client)
 		}
 	}
 	return published, nil

@@ -40,16 +40,17 @@ func inFolder(t *testing.T) place {
 func inContainer(t *testing.T, server *testkit.BlobServer) place {
 	t.Helper()
 	c := server.Container(t)
-	return place{"az://" + c.Name + "/a/b", blob.Access{ConnectionString: blob.Secret(server.ConnectionString())}, func() string {
-		dir := t.TempDir()
-		for pages := c.Client.NewListBlobsFlatPager(nil); pages.More(); {
-			for _, item := range must(pages.NextPage(t.Context())).Segment.BlobItems {
-				body := must(c.Client.NewBlobClient(*item.Name).DownloadStream(t.Context(), nil)).Body
-				testkit.WriteFile(t, filepath.Join(dir, *item.Name), must(io.ReadAll(body)))
+	return place{"az://" + c.Name + "/a/b", blob.Access{ConnectionString: blob.Secret(server.ConnectionString())},
+		func() string {
+			dir := t.TempDir()
+			for pages := c.Client.NewListBlobsFlatPager(nil); pages.More(); {
+				for _, item := range must(pages.NextPage(t.Context())).Segment.BlobItems {
+					body := must(c.Client.NewBlobClient(*item.Name).DownloadStream(t.Context(), nil)).Body
+					testkit.WriteFile(t, filepath.Join(dir, *item.Name), must(io.ReadAll(body)))
+				}
 			}
-		}
-		return filepath.Join(dir, "a", "b")
-	}}
+			return filepath.Join(dir, "a", "b")
+		}}
 }
 
 func (p place) job(store, client string) lake.Job {
@@ -81,7 +82,9 @@ func (p place) read(t *testing.T, query string) string {
 	defer db.Close()
 	files := strings.ReplaceAll(filepath.Join(p.local(), "lines", "**"), "'", "''")
 	var text string
-	if err := db.QueryRowContext(t.Context(), strings.ReplaceAll(query, "LINES", "read_parquet('"+files+"', hive_partitioning = true)")).Scan(&text); err != nil {
+	if err := db.QueryRowContext(t.Context(),
+		strings.ReplaceAll(query, "LINES", "read_parquet('"+files+"', hive_partitioning = true)")).
+		Scan(&text); err != nil {
 		t.Fatal(err)
 	}
 	return text
@@ -109,7 +112,8 @@ func twoMonths(t *testing.T) string {
 // restate doubles a month.
 func restate(t *testing.T, store, month string) {
 	t.Helper()
-	testkit.Load(t, store, testkit.Exports(t, testkit.Run{Lines: testkit.Daily(month, testkit.Line{Quantity: "8"}), Submitted: "2022-05-20"}))
+	testkit.Load(t, store, testkit.Exports(t,
+		testkit.Run{Lines: testkit.Daily(month, testkit.Line{Quantity: "8"}), Submitted: "2022-05-20"}))
 }
 
 func forget(t *testing.T, store, month string) {
@@ -121,8 +125,9 @@ func forget(t *testing.T, store, month string) {
 
 func TestTargets(t *testing.T) {
 	cases := map[string]func(*testing.T, place){
-		"only changes are written": onlyChanges, "several publishers": severalPublishers, "another store's client": anotherStore,
-		"a second name": secondName,
+		"only changes are written": onlyChanges, "several publishers": severalPublishers,
+		"another store's client": anotherStore,
+		"a second name":          secondName,
 	}
 	for _, name := range slices.Sorted(maps.Keys(cases)) {
 		t.Run("folder/"+name, func(t *testing.T) { cases[name](t, inFolder(t)) })
@@ -242,18 +247,25 @@ func withSAS(t *testing.T, c testkit.Container) {
 
 func TestLinesAreFlatAndCarryTheirCoverage(t *testing.T) {
 	line := testkit.Line{
-		Cost: "0.123456789012345678", Resource: testkit.Factory("ADF") + "/pipelines/Load", Tags: map[string]string{" Team": "O'Neil"},
+		Cost: "0.123456789012345678", Resource: testkit.Factory("ADF") + "/pipelines/Load",
+		Tags: map[string]string{" Team": "O'Neil"},
 	}
 	p := inFolder(t)
 	amortized := testkit.Run{Lines: testkit.Daily("2022-03", testkit.Line{Amortized: "2"}), Type: "AmortizedCost"}
-	p.publish(t, storeOf(t, testkit.MonthToDate("2022-04-09", testkit.Between("2022-04-01", "2022-04-09", line, testkit.Line{})), amortized), "a")
+	p.publish(t, storeOf(t, testkit.MonthToDate("2022-04-09",
+		testkit.Between("2022-04-01", "2022-04-09", line, testkit.Line{})), amortized), "a")
 	equal(t, p.totals(t), "a actual 2022-04 10.11, a amortized 2022-03 62.00")
-	equal(t, p.read(t, `select concat_ws('|', cost, family, runtime, resource_name, pipeline, tags['team'], month_days_covered, month_closed)
-		from LINES where date = '2022-04-02' and pipeline <> ''`), "0.123456789012345678|cloud-data-movement|azure|adf|load|O'Neil|1-9|false")
+	equal(t,
+		p.read(t,
+			`select concat_ws('|', cost, family, runtime, resource_name, pipeline, tags['team'], month_days_covered, month_closed)
+		from LINES where date = '2022-04-02' and pipeline <> ''`),
+		"0.123456789012345678|cloud-data-movement|azure|adf|load|O'Neil|1-9|false")
 
 	var about []lake.About
-	must(0, json.Unmarshal([]byte(p.read(t, `select '[' || string_agg(month_coverage, ',') || ']' from LINES where basis = 'actual'`)), &about))
-	equal(t, fmt.Sprint(len(about), about[0].Coverage.Unsettled, " ", about[0].Coverage.Lines(bill.Currency("USD"))), "1 8-9 18")
+	must(0, json.Unmarshal([]byte(p.read(t,
+		`select '[' || string_agg(month_coverage, ',') || ']' from LINES where basis = 'actual'`)), &about))
+	equal(t, fmt.Sprint(len(about), about[0].Coverage.Unsettled, " ", about[0].Coverage.Lines(bill.Currency("USD"))),
+		"1 8-9 18")
 }
 
 func TestCoverageAloneIsAChange(t *testing.T) {

@@ -28,7 +28,8 @@ const Format = 1
 var (
 	// Paths, URLs and Hive all take these characters as they are.
 	clientID = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]{0,63}$`)
-	fileName = regexp.MustCompile(`^(lines|activity_runs)/client=[^/]+/(?:basis=(actual|amortized)/)?month=(\d{4}-\d\d)/data\.parquet$`)
+	fileName = regexp.MustCompile(
+		`^(lines|activity_runs)/client=[^/]+/(?:basis=(actual|amortized)/)?month=(\d{4}-\d\d)/data\.parquet$`)
 )
 
 // ClientID returns the name that a client has in a lake. It is in lower case, because some disks would take
@@ -36,7 +37,9 @@ var (
 func ClientID(name string) (string, error) {
 	id := strings.ToLower(name)
 	if !clientID.MatchString(id) || strings.HasSuffix(id, ".") {
-		return "", fmt.Errorf("%q cannot name a client in a lake: use up to 64 of a-z, 0-9, dot, dash and underscore, such as contoso-uk", name)
+		return "", fmt.Errorf(
+			"%q cannot name a client in a lake: use up to 64 of a-z, 0-9, dot, dash and underscore, such as contoso-uk",
+			name)
 	}
 	return id, nil
 }
@@ -51,7 +54,9 @@ func partition(table, client string, basis bill.Basis, month bill.Month) receipt
 	if basis != "" {
 		path += "basis=" + string(basis) + "/"
 	}
-	return receipt.Partition{Table: table, Basis: basis, Month: month, Path: path + "month=" + month.String() + "/data.parquet"}
+	return receipt.Partition{
+		Table: table, Basis: basis, Month: month, Path: path + "month=" + month.String() + "/data.parquet",
+	}
 }
 
 // parsePath recognizes the files that spend publishes. Anything else in a lake is left alone.

@@ -34,7 +34,9 @@ func plan(ctx context.Context, s *store.Store, client, publisher string) ([]file
 	}
 	var files []file
 	for _, m := range s.Months() {
-		own := slices.DeleteFunc(slices.Clone(restatements), func(r bill.Restatement) bool { return r.Basis != m.Basis || r.Month != m.Month })
+		own := slices.DeleteFunc(slices.Clone(restatements), func(r bill.Restatement) bool {
+			return r.Basis != m.Basis || r.Month != m.Month
+		})
 		about, err := json.Marshal(About{Format, m.Coverage, append([]bill.Restatement{}, own...)})
 		if err != nil {
 			return nil, err
@@ -45,7 +47,9 @@ func plan(ctx context.Context, s *store.Store, client, publisher string) ([]file
 		})
 	}
 	for _, m := range s.History() {
-		files = append(files, file{Partition: partition(Runs, client, "", m.Month), query: "lake/write_runs.sql", Files: []string{m.File}})
+		files = append(files, file{
+			Partition: partition(Runs, client, "", m.Month), query: "lake/write_runs.sql", Files: []string{m.File},
+		})
 	}
 	for i := range files {
 		// Stored files never change, so the query that names them says all that the result depends on, the meter

@@ -29,17 +29,18 @@ func (s *Store) Answer(ctx context.Context, query string) (receipt.Answer, error
 		return receipt.Answer{}, err
 	}
 	var asJSON []bool
-	fields, err := queries.Collect(ctx, s, "store/result_fields.sql", query, func(rows *sql.Rows, f *receipt.Field) error {
-		var kind string
-		err := rows.Scan(&f.Name, &kind)
-		if numberType.MatchString(kind) {
-			f.Kind = receipt.NumberField
-		} else if jsonType.MatchString(kind) {
-			f.Kind = receipt.JSONField
-		}
-		asJSON = append(asJSON, f.Kind == receipt.JSONField)
-		return err
-	})
+	fields, err := queries.Collect(ctx, s, "store/result_fields.sql", query,
+		func(rows *sql.Rows, f *receipt.Field) error {
+			var kind string
+			err := rows.Scan(&f.Name, &kind)
+			if numberType.MatchString(kind) {
+				f.Kind = receipt.NumberField
+			} else if jsonType.MatchString(kind) {
+				f.Kind = receipt.JSONField
+			}
+			asJSON = append(asJSON, f.Kind == receipt.JSONField)
+			return err
+		})
 	if err != nil {
 		return receipt.Answer{}, ownError(err)
 	}
@@ -76,7 +77,8 @@ func (s *Store) WriteArrow(ctx context.Context, query string, to io.Writer) erro
 		if err != nil {
 			return err
 		}
-		reader, err := pqarrow.NewFileReader(parquet, pqarrow.ArrowReadProperties{BatchSize: 1 << 14}, memory.DefaultAllocator)
+		reader, err := pqarrow.NewFileReader(parquet, pqarrow.ArrowReadProperties{BatchSize: 1 << 14},
+			memory.DefaultAllocator)
 		if err != nil {
 			return err
 		}

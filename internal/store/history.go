@@ -73,20 +73,28 @@ func (w *Writer) NewHistoryStage() (*HistoryStage, error) {
 	if err != nil {
 		return nil, fmt.Errorf("write to the store: %w", err)
 	}
-	return &HistoryStage{file: file, rows: csv.NewWriter(file), months: map[bill.Month]bool{}, pending: map[bill.Month]bool{}}, nil
+	return &HistoryStage{
+		file: file, rows: csv.NewWriter(file), months: map[bill.Month]bool{}, pending: map[bill.Month]bool{},
+	}, nil
 }
 
 // Add stages a run of the source file called origin. queries/store/history_staged.sql lists the columns.
 func (h *HistoryStage) Add(origin string, r *bill.ActivityRun) error {
 	h.count++
 	h.pending[bill.DayOf(r.Start).Month()] = true
-	h.row = append(h.row[:0], strconv.Itoa(h.count), origin, r.ID, strconv.FormatBool(r.MadeID), r.Resource, r.Pipeline, r.PipelineRun, r.Activity,
-		r.Type, string(r.Status), micros(r.Start), micros(r.End), r.Runtime, r.Source, r.Sink, r.Pool, r.BilledAs, r.Tier)
+	h.row = append(h.row[:0], strconv.Itoa(h.count), origin, r.ID, strconv.FormatBool(r.MadeID), r.Resource, r.Pipeline,
+		r.PipelineRun, r.Activity,
+		r.Type, string(r.Status), micros(r.Start), micros(r.End), r.Runtime, r.Source, r.Sink, r.Pool,
+		r.BilledAs, r.Tier)
 	for i, text := range h.row {
 		h.row[i] = strings.Map(printable, text)
 	}
-	for _, n := range []*float64{r.Billed, r.StagedHours, r.DIUs, r.Rows, r.Bytes, r.CopySeconds, r.QueueSeconds, r.Cores, r.StartupSeconds, r.SinkSeconds, r.SinkPartitions} {
-		if h.row = append(h.row, ""); n != nil {
+	for _, n := range []*float64{
+		r.Billed, r.StagedHours, r.DIUs, r.Rows, r.Bytes, r.CopySeconds, r.QueueSeconds, r.Cores, r.StartupSeconds,
+		r.SinkSeconds, r.SinkPartitions,
+	} {
+		h.row = append(h.row, "")
+		if n != nil {
 			h.row[len(h.row)-1] = strconv.FormatFloat(*n, 'g', -1, 64)
 		}
 	}
@@ -106,7 +114,8 @@ func printable(r rune) rune {
 // Settle keeps or drops all that was added since it was last called.
 func (h *HistoryStage) Settle(keep bool) (err error) {
 	defer clear(h.pending)
-	if h.rows.Flush(); h.rows.Error() != nil {
+	h.rows.Flush()
+	if h.rows.Error() != nil {
 		return fmt.Errorf("write to the store: %w", h.rows.Error())
 	}
 	if !keep {
@@ -161,7 +170,9 @@ func (w *Writer) ForgetHistory(ctx context.Context, origins []string) error {
 }
 
 func (w *Writer) rewriteHistory(ctx context.Context, month bill.Month, job historyRewrite) error {
-	at, found := slices.BinarySearchFunc(w.history, month, func(m HistoryMonth, month bill.Month) int { return int(m.Month - month) })
+	at, found := slices.BinarySearchFunc(w.history, month, func(m HistoryMonth, month bill.Month) int {
+		return int(m.Month - month)
+	})
 	if found {
 		job.From = w.paths([]string{w.history[at].File})
 	}
@@ -170,14 +181,16 @@ func (w *Writer) rewriteHistory(ctx context.Context, month bill.Month, job histo
 	if err := w.exec(ctx, "store/write_history.sql", job); err != nil {
 		return fmt.Errorf("write the run history of %s to the store: %w", month, err)
 	}
-	counts, err := queries.Collect(ctx, w, "store/history_count.sql", []string{job.To}, func(rows *sql.Rows, n *int) error { return rows.Scan(n) })
+	counts, err := queries.Collect(ctx, w, "store/history_count.sql", []string{job.To},
+		func(rows *sql.Rows, n *int) error { return rows.Scan(n) })
 	if err = errors.Join(err, syncFile(job.To)); err != nil {
 		return err
 	}
 	if found {
 		w.history = slices.Delete(w.history, at, at+1)
 	}
-	if next.Runs = counts[0]; next.Runs > 0 {
+	next.Runs = counts[0]
+	if next.Runs > 0 {
 		w.history = slices.Insert(w.history, at, next)
 	}
 	return nil

@@ -64,7 +64,8 @@ func seriesSchema() *schema.GroupNode {
 	for _, column := range textColumns {
 		fields = append(fields, text(column.name))
 	}
-	fields = append(fields, schema.Must(schema.MapOf("tags", text("key"), text("value"), required, -1)), amount("exchange_rate"),
+	fields = append(fields, schema.Must(schema.MapOf("tags", text("key"), text("value"), required, -1)),
+		amount("exchange_rate"),
 		schema.NewInt32Node("lines", required, -1), schema.NewInt32Node("days", required, -1),
 		amount("cost"), amount("quantity"), amount("weekend_quantity"),
 		list(date("dates")), list(amount("costs")), list(amount("quantities")))
@@ -89,14 +90,16 @@ func (l *Loader) writeFile(path string, groups []*group, cost int) error {
 
 func (l *Loader) encode(out *bufio.Writer, groups []*group, cost int) error {
 	properties := []parquet.WriterProperty{
-		parquet.WithCompression(compress.Codecs.Zstd), parquet.WithCompressionLevel(1), parquet.WithBatchSize(linesPerRowGroup),
+		parquet.WithCompression(compress.Codecs.Zstd), parquet.WithCompressionLevel(1),
+		parquet.WithBatchSize(linesPerRowGroup),
 		parquet.WithDictionaryDefault(false), parquet.WithStats(false), parquet.WithStatsFor("meter_id", true),
 	}
 	// With a dictionary, DuckDB folds, compares and groups each distinct text once.
 	for _, column := range textColumns {
 		properties = append(properties, parquet.WithDictionaryFor(column.name, column.name != "resource_id"))
 	}
-	writer, err := file.NewParquetWriterWithError(out, seriesSchema(), file.WithWriterProps(parquet.NewWriterProperties(properties...)))
+	writer, err := file.NewParquetWriterWithError(out, seriesSchema(),
+		file.WithWriterProps(parquet.NewWriterProperties(properties...)))
 	if err != nil {
 		return err
 	}
@@ -164,7 +167,8 @@ func (l *Loader) writeMeasures(c *columnWriter, groups []*group, cost int) {
 		for _, at := range g.lines {
 			line := l.line(at)
 			lines.dates = append(lines.dates, int32(line.Day))
-			lines.costs, lines.quantities = append(lines.costs, line.Cost[cost]), append(lines.quantities, line.Quantity)
+			lines.costs = append(lines.costs, line.Cost[cost])
+			lines.quantities = append(lines.quantities, line.Quantity)
 			costs[i], quantities[i] = costs[i].Add(line.Cost[cost]), quantities[i].Add(line.Quantity)
 			if weekendDays.Has(int(line.Day-first) + 1) {
 				weekends[i] = weekends[i].Add(line.Quantity)
@@ -207,7 +211,8 @@ type columnWriter struct {
 func (c *columnWriter) amounts(amounts []Amount, l levels) {
 	c.bytes, c.values = c.bytes[:0], c.values[:0]
 	for _, a := range amounts {
-		c.bytes = binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(c.bytes, uint64(a.HighBits())), a.LowBits())
+		c.bytes = binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(c.bytes, uint64(a.HighBits())),
+			a.LowBits())
 	}
 	for i := range amounts {
 		c.values = append(c.values, c.bytes[i*16:i*16+16])
@@ -220,7 +225,8 @@ func writeColumn[T any](c *columnWriter, values []T, l levels) {
 		return
 	}
 	var column file.ColumnChunkWriter
-	if column, c.err = c.rowGroup.NextColumn(); c.err != nil {
+	column, c.err = c.rowGroup.NextColumn()
+	if c.err != nil {
 		return
 	}
 	_, c.err = column.(interface {

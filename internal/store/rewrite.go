@@ -25,7 +25,9 @@ func (w *Writer) Thin(ctx context.Context, month bill.Month, files []string) ([]
 }
 
 // rewrite takes a file at a time, which bounds its memory.
-func (w *Writer) rewrite(ctx context.Context, query string, month bill.Month, files []string, args ...any) ([]string, error) {
+func (w *Writer) rewrite(
+	ctx context.Context, query string, month bill.Month, files []string, args ...any,
+) ([]string, error) {
 	var written []string
 	for _, file := range files {
 		name := newName(month)
@@ -53,7 +55,9 @@ func (s *Store) Subtotals(ctx context.Context, files []string) ([]bill.Subtotal,
 }
 
 // MeterChanges lists the meters that differ most between two sets of files.
-func (s *Store) MeterChanges(ctx context.Context, before, after []string, currency bill.Currency) ([]bill.MeterChange, error) {
+func (s *Store) MeterChanges(
+	ctx context.Context, before, after []string, currency bill.Currency,
+) ([]bill.MeterChange, error) {
 	sets := struct {
 		Before, After []string
 		Currency      bill.Currency

@@ -163,21 +163,25 @@ func (l *Loader) groups() []*group {
 		line := l.line(i)
 		if current == nil || !days.Has(line.Day) {
 			month = line.Day.Month()
-			if days, current = month.Period(), bySeries[month]; current == nil {
+			days, current = month.Period(), bySeries[month]
+			if current == nil {
 				current = make([]*group, len(l.series))
 				bySeries[month] = current
 			}
 		}
 		g := current[line.Series]
 		if g == nil {
-			g = &group{series: l.series[line.Series], month: month, lines: make([]int32, 0, min(31, l.lines/len(l.series)+1))}
+			g = &group{
+				series: l.series[line.Series], month: month, lines: make([]int32, 0, min(31, l.lines/len(l.series)+1)),
+			}
 			current[line.Series], groups = g, append(groups, g)
 		}
 		g.lines = append(g.lines, i)
 		g.days |= 1 << (line.Day - days.First)
 	}
 	slices.SortFunc(groups, func(a, b *group) int {
-		if order := cmp.Or(cmp.Compare(a.month, b.month), strings.Compare(a.series.MeterID, b.series.MeterID)); order != 0 {
+		order := cmp.Or(cmp.Compare(a.month, b.month), strings.Compare(a.series.MeterID, b.series.MeterID))
+		if order != 0 {
 			return order
 		}
 		return cmp.Or(strings.Compare(a.series.ResourceID, b.series.ResourceID), cmp.Compare(a.lines[0], b.lines[0]))
@@ -197,7 +201,9 @@ func (l *Loader) Segments(bases []bill.Basis) []Segment {
 			segments = append(segments, segment)
 		}
 	}
-	slices.SortFunc(segments, func(a, b Segment) int { return cmp.Or(cmp.Compare(a.Month, b.Month), cmp.Compare(a.Basis, b.Basis)) })
+	slices.SortFunc(segments, func(a, b Segment) int {
+		return cmp.Or(cmp.Compare(a.Month, b.Month), cmp.Compare(a.Basis, b.Basis))
+	})
 	return segments
 }
 

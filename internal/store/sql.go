@@ -14,10 +14,12 @@ import (
 )
 
 // readingFunction matches the table functions that a user's query may call. Others can write files or run text as SQL.
-var readingFunction = regexp.MustCompile(`^(range|generate_series|unnest|repeat|glob|json_each|json_tree|pragma_table_info|read_\w+|parquet_\w+|duckdb_\w+)$`)
+var readingFunction = regexp.MustCompile(
+	`^(range|generate_series|unnest|repeat|glob|json_each|json_tree|pragma_table_info|read_\w+|parquet_\w+|duckdb_\w+)$`)
 
 // ErrNotReadOnly refuses a query that is not one select.
-var ErrNotReadOnly = errors.New("only one query that reads is allowed, such as: select meter, sum(cost) from costs group by meter")
+var ErrNotReadOnly = errors.New(
+	"only one query that reads is allowed, such as: select meter, sum(cost) from costs group by meter")
 
 func (s *Store) prepareSelect(ctx context.Context, query string) error {
 	if err := s.checkReadOnly(ctx, query); err != nil {
@@ -74,7 +76,8 @@ func onlyReads(node any) bool {
 		kind, _ := node["type"].(string)
 		function, _ := node["function"].(map[string]any)
 		name, _ := function["function_name"].(string)
-		if strings.HasSuffix(kind, "_QUERY_NODE") || kind == "TABLE_FUNCTION" && !readingFunction.MatchString(strings.ToLower(name)) {
+		if strings.HasSuffix(kind, "_QUERY_NODE") ||
+			kind == "TABLE_FUNCTION" && !readingFunction.MatchString(strings.ToLower(name)) {
 			return false
 		}
 		for _, child := range node {

@@ -76,7 +76,8 @@ func (s *Store) attach(ctx context.Context) error {
 	case len(about) != 1:
 		return errors.New("its catalog records no format version")
 	case about[0].Version > formatVersion:
-		return fmt.Errorf("it has format version %d, and this spend reads up to %d: upgrade spend", about[0].Version, formatVersion)
+		return fmt.Errorf("it has format version %d, and this spend reads up to %d: upgrade spend", about[0].Version,
+			formatVersion)
 	}
 	if s.history, err = readTable[HistoryMonth](ctx, s, "history"); err != nil {
 		return err
@@ -134,7 +135,9 @@ func (s *Store) Forgotten(ctx context.Context) ([]string, error) {
 	if len(s.catalogs) == 0 {
 		return nil, nil
 	}
-	return queries.Collect(ctx, s, "store/forgotten.sql", nil, func(rows *sql.Rows, location *string) error { return rows.Scan(location) })
+	return queries.Collect(ctx, s, "store/forgotten.sql", nil, func(rows *sql.Rows, location *string) error {
+		return rows.Scan(location)
+	})
 }
 
 // Runs lists the runs that have a say in which lines count. It is the catalog's one large table.

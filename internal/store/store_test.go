@@ -64,7 +64,8 @@ func TestAReaderKeepsItsCommitAndReplacedFilesGoAfterAnHour(t *testing.T) {
 
 	// The run before the newest stays, so that forgetting the newest undoes it.
 	sweepAfter(61 * time.Minute)
-	if catalogs, files := matching(dir, "catalog-*"), matching(dir, "lines/2022-*"); len(catalogs) != 1 || len(files) != 2 {
+	catalogs, files := matching(dir, "catalog-*"), matching(dir, "lines/2022-*")
+	if len(catalogs) != 1 || len(files) != 2 {
 		t.Errorf("left are %q and %q", catalogs, files)
 	}
 	answers(t, kit.Open(t, dir), total, "90")
@@ -112,7 +113,8 @@ func TestAWaitingWriterCanBeInterrupted(t *testing.T) {
 	defer first.Close()
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
-	if _, err := store.OpenWriter(ctx, dir, store.Limits{}, func(string) { interrupt() }); !errors.Is(err, context.Canceled) {
+	if _, err := store.OpenWriter(ctx, dir, store.Limits{}, func(string) { interrupt() }); !errors.Is(err,
+		context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

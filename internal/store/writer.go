@@ -78,7 +78,9 @@ func (w *Writer) Limits() Limits { return w.limits }
 
 // sweep removes what a killed writer left, and what readers have had time to finish with.
 func (w *Writer) sweep() error {
-	w.files = slices.DeleteFunc(w.files, func(f dataFile) bool { return !f.Retired.IsZero() && time.Since(f.Retired) > grace })
+	w.files = slices.DeleteFunc(w.files, func(f dataFile) bool {
+		return !f.Retired.IsZero() && time.Since(f.Retired) > grace
+	})
 	known := map[string]bool{}
 	for _, f := range w.files {
 		known[f.Name] = true
@@ -88,7 +90,8 @@ func (w *Writer) sweep() error {
 		_ = os.Remove(path) // Windows refuses while a reader has it open; a later sweep gets it
 	}
 	for len(w.catalogs) > 1 {
-		if successor, err := os.Stat(filepath.Join(w.dir, w.catalogs[1])); err != nil || time.Since(successor.ModTime()) <= grace {
+		if successor, err := os.Stat(filepath.Join(w.dir, w.catalogs[1])); err != nil ||
+			time.Since(successor.ModTime()) <= grace {
 			break
 		}
 		_ = os.Remove(filepath.Join(w.dir, w.catalogs[0])) // as above

@@ -18,10 +18,13 @@ func ActivityTypes() []string {
 
 // Meters lists the meters that have a list price, in order of name.
 func Meters() []Meter {
-	return slices.SortedFunc(maps.Keys(ListPrices()), func(a, b Meter) int { return strings.Compare(a.String(), b.String()) })
+	return slices.SortedFunc(maps.Keys(ListPrices()), func(a, b Meter) int {
+		return strings.Compare(a.String(), b.String())
+	})
 }
 
-// String names a meter by its family, and by its runtime or tier unless that is the usual one: "orchestration/self-hosted".
+// String names a meter by its family, and by its runtime or tier unless that is the usual one:
+// "orchestration/self-hosted".
 func (m Meter) String() string {
 	switch {
 	case m.Tier != "" && m.Tier != General:

@@ -39,7 +39,8 @@ func Azurite(t testing.TB, flags ...string) *BlobServer {
 	t.Helper()
 	server := &BlobServer{Key: base64.StdEncoding.EncodeToString([]byte(rand.Text()))}
 	cmd := exec.CommandContext(t.Context(), azuriteProgram(t), append([]string{
-		"--blobHost", "127.0.0.1", "--blobPort", "0", "--inMemoryPersistence", "--disableTelemetry", "--skipApiVersionCheck", "--silent",
+		"--blobHost", "127.0.0.1", "--blobPort", "0", "--inMemoryPersistence", "--disableTelemetry",
+		"--skipApiVersionCheck", "--silent",
 	}, flags...)...)
 	cmd.Dir, cmd.Env = t.TempDir(), append(os.Environ(), "AZURITE_ACCOUNTS="+storageAccount+":"+server.Key)
 	output, err := cmd.StdoutPipe()
@@ -103,7 +104,9 @@ type Container struct {
 // Container makes a new container that holds the runs.
 func (s *BlobServer) Container(t testing.TB, runs ...Run) Container {
 	t.Helper()
-	c := Container{Name: strings.ToLower(rand.Text()), key: must(container.NewSharedKeyCredential(storageAccount, s.Key))}
+	c := Container{
+		Name: strings.ToLower(rand.Text()), key: must(container.NewSharedKeyCredential(storageAccount, s.Key)),
+	}
 	c.URL = s.URL + "/" + c.Name
 	c.Client = must(container.NewClientWithSharedKeyCredential(c.URL, c.key, &s.Options))
 	_, err := c.Client.Create(t.Context(), nil)
@@ -130,7 +133,9 @@ func (c Container) Put(t testing.TB, blobs map[string][]byte) {
 
 // SAS returns a query, without its question mark, that grants permissions such as "rl" for a day.
 func (c Container) SAS(permissions string) string {
-	values := sas.BlobSignatureValues{ContainerName: c.Name, Permissions: permissions, ExpiryTime: time.Now().UTC().Add(24 * time.Hour)}
+	values := sas.BlobSignatureValues{
+		ContainerName: c.Name, Permissions: permissions, ExpiryTime: time.Now().UTC().Add(24 * time.Hour),
+	}
 	query := must(values.SignWithSharedKey(c.key))
 	return query.Encode()
 }

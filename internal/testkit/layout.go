@@ -63,7 +63,9 @@ func (l Line) cells(layout Layout) []cell {
 			l.Subscription = "/subscriptions/" + l.Subscription
 		}
 		commitmentType = map[string]string{"Reservation": "Reservation", "SavingsPlan": "Savings Plan"}[l.PricingModel]
-		l.PricingModel = map[string]string{"OnDemand": "Standard", "Spot": "Dynamic", "Reservation": "Committed", "SavingsPlan": "Committed"}[l.PricingModel]
+		l.PricingModel = map[string]string{
+			"OnDemand": "Standard", "Spot": "Dynamic", "Reservation": "Committed", "SavingsPlan": "Committed",
+		}[l.PricingModel]
 		switch l.ChargeType {
 		case "Refund":
 			l.ChargeType, class = "Purchase", "Correction"

@@ -130,19 +130,24 @@ func (l Line) filled() Line {
 		l.Cost = decimal.RequireFromString(l.Quantity).Mul(decimal.RequireFromString(l.Price)).String()
 	}
 	l.Amortized = cmp.Or(l.Amortized, l.Cost)
-	l.Service, l.Meter, l.Unit = cmp.Or(l.Service, DataFactory), cmp.Or(l.Meter, "Cloud Data Movement"), cmp.Or(l.Unit, "1 Hour")
+	l.Service = cmp.Or(l.Service, DataFactory)
+	l.Meter = cmp.Or(l.Meter, "Cloud Data Movement")
+	l.Unit = cmp.Or(l.Unit, "1 Hour")
 	l.MeterID = cmp.Or(l.MeterID, guid(l.Service, l.Subcategory, l.Meter))
 	l.Subscription = cmp.Or(l.Subscription, segmentAfter(l.Resource, "subscriptions"), SubscriptionA)
 	if l.Subscription == None {
 		l.SubscriptionName, l.Group = cmp.Or(l.SubscriptionName, None), cmp.Or(l.Group, None)
 	}
 	l.SubscriptionName = cmp.Or(l.SubscriptionName, "Sub "+strings.ToUpper(l.Subscription[:1]))
-	if l.Group = cmp.Or(l.Group, segmentAfter(l.Resource, "resourcegroups"), "rg-data"); l.Group == None {
+	l.Group = cmp.Or(l.Group, segmentAfter(l.Resource, "resourcegroups"), "rg-data")
+	if l.Group == None {
 		l.Resource = cmp.Or(l.Resource, None)
 	}
 	l.Resource = cmp.Or(l.Resource, resourceIn(l.Subscription, l.Group, factories, "adf-main"))
 	l.Region, l.Account = cmp.Or(l.Region, "eastus"), cmp.Or(l.Account, Account)
-	l.Profile, l.ChargeType, l.PricingModel = cmp.Or(l.Profile, l.Account), cmp.Or(l.ChargeType, "Usage"), cmp.Or(l.PricingModel, "OnDemand")
+	l.Profile = cmp.Or(l.Profile, l.Account)
+	l.ChargeType = cmp.Or(l.ChargeType, "Usage")
+	l.PricingModel = cmp.Or(l.PricingModel, "OnDemand")
 	return l
 }
 

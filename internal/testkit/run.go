@@ -62,7 +62,10 @@ func (r Run) filled() Run {
 	if r.Layout == FOCUS {
 		r.Type = cmp.Or(r.Type, "FocusCost")
 	}
-	r.Type, r.Scope, r.Export, r.Parts = cmp.Or(r.Type, "ActualCost"), cmp.Or(r.Scope, AccountScope), cmp.Or(r.Export, "daily"), max(r.Parts, 1)
+	r.Type = cmp.Or(r.Type, "ActualCost")
+	r.Scope = cmp.Or(r.Scope, AccountScope)
+	r.Export = cmp.Or(r.Export, "daily")
+	r.Parts = max(r.Parts, 1)
 	return r
 }
 
@@ -72,7 +75,8 @@ func (r Run) id() string { return guid(r.Export, r.Type, r.Scope, r.First, r.Las
 func (r Run) Folder() string {
 	r = r.filled()
 	month := Day(r.First).Month()
-	return fmt.Sprintf("costs/%s/%s-%s/%s", r.Export, month.First().Time().Format("20060102"), month.Last().Time().Format("20060102"), r.id())
+	return fmt.Sprintf("costs/%s/%s-%s/%s", r.Export, month.First().Time().Format("20060102"),
+		month.Last().Time().Format("20060102"), r.id())
 }
 
 // Files returns the run's parts and manifest by their paths from the container's root.

@@ -59,7 +59,9 @@ func Ingest(t testing.TB, dir string, options ingest.Options, sources ...string)
 // Writer locks the store in dir. The caller closes it.
 func Writer(t testing.TB, dir string) *store.Writer {
 	t.Helper()
-	w, err := store.OpenWriter(t.Context(), dir, store.Limits{}, func(holder string) { t.Fatalf("the store is locked by %s", holder) })
+	w, err := store.OpenWriter(t.Context(), dir, store.Limits{}, func(holder string) {
+		t.Fatalf("the store is locked by %s", holder)
+	})
 	check(t, err)
 	return w
 }

@@ -20,7 +20,8 @@ func TestEveryLayoutLoadsAsTheSameLines(t *testing.T) {
 	})
 	for _, layout := range []testkit.Layout{testkit.EA, testkit.MCA, testkit.FOCUS} {
 		s := testkit.StoreOf(t, testkit.Run{Lines: lines, Layout: layout, Parts: 2, Gzip: true})
-		got := testkit.Select(t, s, "select charge_type, subscription, resource_name, coalesce(tags['env'], ''), count(*), sum(cost)::int from costs group by all order by 1")
+		got := testkit.Select(t, s,
+			"select charge_type, subscription, resource_name, coalesce(tags['env'], ''), count(*), sum(cost)::int from costs group by all order by 1")
 		if fmt.Sprint(got) != want {
 			t.Errorf("layout %d: got %v, want %v", layout, got, want)
 		}

@@ -42,7 +42,9 @@ func parseAddress(text string, hasSecret bool) (address, error) {
 		return address{}, errors.New("the engine is not a Trino address: " + addressForm)
 	}
 	if _, set := u.User.Password(); set {
-		return address{}, errors.New("the engine's address holds a password, where logs and other users could read it: put it in " + passwordVariable)
+		return address{}, errors.New(
+			"the engine's address holds a password, where logs and other users could read it: put it in " +
+				passwordVariable)
 	}
 	a := address{user: u.User.Username()}
 	a.catalog, a.schema, _ = strings.Cut(strings.ToLower(strings.Trim(u.Path, "/")), "/")
@@ -50,7 +52,8 @@ func parseAddress(text string, hasSecret bool) (address, error) {
 	case a.user == "":
 		return address{}, errors.New("the engine's address names no user: " + addressForm)
 	case !identifier.MatchString(a.catalog) || !identifier.MatchString(a.schema):
-		return address{}, errors.New("the engine's address needs a catalog and a schema, in letters, digits, - and _: " + addressForm)
+		return address{}, errors.New(
+			"the engine's address needs a catalog and a schema, in letters, digits, - and _: " + addressForm)
 	}
 	if a.tls, err = wantsTLS(u, hasSecret); err != nil {
 		return address{}, err
@@ -73,7 +76,8 @@ func wantsTLS(u *url.URL, hasSecret bool) (bool, error) {
 	case !ok || err != nil:
 		return false, errors.New("the engine's address takes only ?tls=true or ?tls=false after the schema")
 	case hasSecret && !tls:
-		return false, fmt.Errorf("a password or token is sent only over TLS: remove ?tls=false, or unset %s and %s", passwordVariable, tokenVariable)
+		return false, fmt.Errorf("a password or token is sent only over TLS: remove ?tls=false, or unset %s and %s",
+			passwordVariable, tokenVariable)
 	}
 	return tls, nil
 }

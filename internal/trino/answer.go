@@ -98,7 +98,9 @@ func floatText(value float64) string {
 
 func timeLayout(kind string) string {
 	kind, zoned := strings.CutSuffix(kind, " WITH TIME ZONE")
-	layout := map[string]string{"DATE": time.DateOnly, "TIME": "15:04:05.999999999", "TIMESTAMP": "2006-01-02 15:04:05.999999999"}[kind]
+	layout := map[string]string{
+		"DATE": time.DateOnly, "TIME": "15:04:05.999999999", "TIMESTAMP": "2006-01-02 15:04:05.999999999",
+	}[kind]
 	if zoned {
 		layout += "-07:00"
 	}

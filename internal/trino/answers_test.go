@@ -40,7 +40,9 @@ func (s site) same(t *testing.T, store, client string, args ...string) (answer s
 		got, want := strings.Split(remote.stdout, "\n"), strings.Split(local.stdout, "\n")
 		for i := range max(len(got), len(want)) {
 			if i >= min(len(got), len(want)) || got[i] != want[i] {
-				around := func(lines []string) string { return strings.Join(lines[max(0, i-8):min(len(lines), i+3)], "\n") }
+				around := func(lines []string) string {
+					return strings.Join(lines[max(0, i-8):min(len(lines), i+3)], "\n")
+				}
 				t.Fatalf("line %d differs. Trino:\n%s\nThe store:\n%s", i+1, around(got), around(want))
 			}
 		}
@@ -58,7 +60,8 @@ func (s *server) sameAnswers(t *testing.T) {
 	spend(t, "demo", demo)
 	publish := []string{"publish", lake.dir, "--engine", s.address(lake.schema), "--format", "csv", "--store"}
 	spend(t, append(publish, store, "--as", "demo")...)
-	spend(t, append(publish, storeOf(t, testkit.Closed(testkit.Daily("2022-04", testkit.Line{Quantity: "4000"}))...), "--as", "other")...)
+	spend(t, append(publish, storeOf(t, testkit.Closed(testkit.Daily("2022-04", testkit.Line{Quantity: "4000"}))...),
+		"--as", "other")...)
 
 	everyCommand := [][]string{
 		{"top", "--month", "2022-04", "--limit", "0"},
@@ -113,7 +116,8 @@ func (s *server) sameAnswers(t *testing.T) {
 func restatedApril(t *testing.T, demo string) string {
 	t.Helper()
 	old := filepath.Dir(must(filepath.Glob(filepath.Join(demo, "exports/actual/20220401-*/*/manifest.json")))[0])
-	text := must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(must(os.ReadFile(filepath.Join(old, "part_0_0001.csv.gz"))))))))
+	text := must(
+		io.ReadAll(must(gzip.NewReader(bytes.NewReader(must(os.ReadFile(filepath.Join(old, "part_0_0001.csv.gz"))))))))
 	var kept [][]byte
 	for i, line := range slices.Collect(bytes.Lines(text)) {
 		if i%50 != 49 {
@@ -125,8 +129,11 @@ func restatedApril(t *testing.T, demo string) string {
 	var manifest map[string]any
 	check(t, json.Unmarshal(must(os.ReadFile(filepath.Join(old, "manifest.json"))), &manifest))
 	manifest["byteCount"], manifest["dataRowCount"] = len(part), len(kept)-1
-	manifest["blobs"] = []any{map[string]any{"blobName": "again/part_0_0001.csv", "byteCount": len(part), "dataRowCount": len(kept) - 1}}
-	maps.Copy(manifest["runInfo"].(map[string]any), map[string]any{"runId": "again", "submittedTime": "2022-06-20T06:00:00Z"})
+	manifest["blobs"] = []any{
+		map[string]any{"blobName": "again/part_0_0001.csv", "byteCount": len(part), "dataRowCount": len(kept) - 1},
+	}
+	maps.Copy(manifest["runInfo"].(map[string]any),
+		map[string]any{"runId": "again", "submittedTime": "2022-06-20T06:00:00Z"})
 	testkit.WriteFile(t, filepath.Join(root, "again", "manifest.json"), must(json.Marshal(manifest)))
 	return root
 }
@@ -141,7 +148,8 @@ func costs(t *testing.T, by string, args ...string) string {
 		}
 		Warnings []string
 	}
-	check(t, json.Unmarshal([]byte(spend(t, append(args, "top", "--format", "json", "--sort", "cost", "--by", by)...).stdout), &answer))
+	check(t, json.Unmarshal([]byte(spend(t,
+		append(args, "top", "--format", "json", "--sort", "cost", "--by", by)...).stdout), &answer))
 	var parts []string
 	for _, row := range answer.Rows {
 		parts = append(parts, fmt.Sprint(row.Key[by], " ", row.Cost.Decimal()))
@@ -157,11 +165,15 @@ func (s *server) severalClients(t *testing.T) {
 	equal(t, costs(t, "client", engine, "--where=client=A"), "a 30")
 
 	// Awkward text, a renamed meter, a refund, another currency, and a month that the others have yet to reach.
-	odd := testkit.Line{Currency: "EUR", Subscription: "cccccccc-0000-4000-8000-000000000003", MeterID: "m1", Meter: `It's 100% \ "Ünits"`, Tags: map[string]string{"Équipe": "O'Neil"}}
+	odd := testkit.Line{
+		Currency: "EUR", Subscription: "cccccccc-0000-4000-8000-000000000003", MeterID: "m1",
+		Meter: `It's 100% \ "Ünits"`, Tags: map[string]string{"Équipe": "O'Neil"},
+	}
 	renamed, refund := odd, odd
 	renamed.Meter, renamed.Quantity, renamed.Tags = "Units", "12", nil
 	refund.MeterID, refund.ChargeType, refund.Cost = "m2", "Refund", "-0.123456789012345678"
-	store := storeOf(t, testkit.Closed(testkit.Daily("2022-04", odd), testkit.Daily("2022-05", renamed), testkit.On("2022-05-03", refund))...)
+	store := storeOf(t, testkit.Closed(testkit.Daily("2022-04", odd), testkit.Daily("2022-05", renamed),
+		testkit.On("2022-05-03", refund))...)
 	check(t, lake.publish(t, store, "c"))
 	lake.same(t, store, "c", "top", "--by", "meter,tag:équipe", "--where", "meter="+strings.ToUpper(odd.Meter))
 	contains(t, spend(t, "report", engine, "--where=client=a", "--where=client=b").stdout, "$90.00")
@@ -174,7 +186,8 @@ func (s *server) severalClients(t *testing.T) {
 func (s *server) settings(t *testing.T) {
 	lake := s.newSite(t)
 	config := "--config=" + testkit.WriteFile(t, filepath.Join(t.TempDir(), "spend.toml"),
-		fmt.Appendf(nil, "[clients.Acme]\nsources = ['in']\npublish = '%s'\nengine = '%s'\n", lake.dir, s.address(lake.schema)))
+		fmt.Appendf(nil, "[clients.Acme]\nsources = ['in']\npublish = '%s'\nengine = '%s'\n", lake.dir,
+			s.address(lake.schema)))
 	load := func(runs ...testkit.Run) { spend(t, "ingest", testkit.Exports(t, runs...), config, "--client=acme") }
 	load(testkit.Closed(testkit.Daily("2022-03"), testkit.Daily("2022-04"))...)
 	contains(t, spend(t, "publish", config, "--client=acme").stdout, "The tables are registered in")

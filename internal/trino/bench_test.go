@@ -18,7 +18,8 @@ func BenchmarkQuestions(b *testing.B) {
 	engine := "--engine=" + s.address("bench")
 	spend(b, "publish", b.TempDir(), engine, "--store", *benchStore)
 	used := func() (seconds float64) {
-		check(b, s.admin.QueryRowContext(b.Context(), "select sum(split_cpu_time_ms) / 1e3 from system.runtime.tasks").Scan(&seconds))
+		check(b, s.admin.QueryRowContext(b.Context(), "select sum(split_cpu_time_ms) / 1e3 from system.runtime.tasks").
+			Scan(&seconds))
 		return seconds
 	}
 	for _, command := range []string{"top", "anomalies"} { // report needs more memory than the test worker has

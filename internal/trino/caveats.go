@@ -24,7 +24,8 @@ func (e *Engine) Caveats(basis bill.Basis, period bill.Period) (caveats []string
 		before, without = group, except(without, group)
 	}
 	if len(without) > 0 {
-		caveats = append(caveats, fmt.Sprintf("no %s cost is published for %s, so the total is too low", basis, named(without)))
+		caveats = append(caveats, fmt.Sprintf("no %s cost is published for %s, so the total is too low", basis,
+			named(without)))
 	}
 	return caveats
 }
@@ -51,10 +52,13 @@ func short(all bill.Coverage, group []clientMonth) (caveats []string) {
 		}
 	}
 	if len(lacking) > 0 {
-		caveats = append(caveats, fmt.Sprintf("some days of %s are not published for %s, so the total is too low", all.Month.Name(), named(lacking)))
+		caveats = append(caveats, fmt.Sprintf("some days of %s are not published for %s, so the total is too low",
+			all.Month.Name(), named(lacking)))
 	}
 	if len(late) > 0 {
-		caveats = append(caveats, fmt.Sprintf("the latest days of %s are not yet published for %s, so they are left out for all", all.Month.Name(), named(late)))
+		caveats = append(caveats,
+			fmt.Sprintf("the latest days of %s are not yet published for %s, so they are left out for all",
+				all.Month.Name(), named(late)))
 	}
 	return caveats
 }
@@ -70,10 +74,13 @@ func shared(group []clientMonth) []string {
 	for _, m := range group {
 		for _, s := range m.Coverage.Subtotals {
 			for _, h := range holders[s.Subscription] {
-				if pair := [2]string{h.client, m.client}; s.Subscription != "" && h.client != m.client && h.days&s.Charged != 0 && !told[pair] {
+				pair := [2]string{h.client, m.client}
+				if s.Subscription != "" && h.client != m.client && h.days&s.Charged != 0 && !told[pair] {
 					told[pair] = true
-					warnings = append(warnings, fmt.Sprintf("clients %s and %s both hold subscription %s in %s, so a total over both counts it twice",
-						h.client, m.client, cmp.Or(s.Name, s.Subscription), m.Coverage.Month.Name()))
+					warnings = append(warnings,
+						fmt.Sprintf(
+							"clients %s and %s both hold subscription %s in %s, so a total over both counts it twice",
+							h.client, m.client, cmp.Or(s.Name, s.Subscription), m.Coverage.Month.Name()))
 				}
 			}
 			holders[s.Subscription] = append(holders[s.Subscription], holder{m.client, s.Charged})

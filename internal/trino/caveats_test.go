@@ -27,13 +27,29 @@ func TestATotalOverClientsSaysWhatItLacks(t *testing.T) {
 		unsettled, want string
 	}{
 		{published("b", "2", april, april+6), "", ""},
-		{published("b", "1", april, april+6), "", "clients a and b both hold subscription 1 in April 2022, so a total over both counts it twice"},
-		{published("b", "2", march, march+6), "", "April 2022 is not published for client b, though March 2022 is, so the total falls without any saving"},
-		{published("b", "2", ninth, ninth), "10-30", "the latest days of April 2022 are not yet published for client b, so they are left out for all"},
-		{published("b", "2", ninth, april+6-abandonedAfter-1), "", "some days of April 2022 are not published for client b, so the total is too low"},
+		{
+			published("b", "1", april, april+6), "",
+			"clients a and b both hold subscription 1 in April 2022, so a total over both counts it twice",
+		},
+		{
+			published("b", "2", march, march+6), "",
+			"April 2022 is not published for client b, though March 2022 is, so the total falls without any saving",
+		},
+		{
+			published("b", "2", ninth, ninth), "10-30",
+			"the latest days of April 2022 are not yet published for client b, so they are left out for all",
+		},
+		{
+			published("b", "2", ninth, april+6-abandonedAfter-1), "",
+			"some days of April 2022 are not published for client b, so the total is too low",
+		},
 		{amortized, "", "no actual cost is published for client b, so the total is too low"},
 	} {
-		e := Engine{contents: contents{months: []clientMonth{published("a", "1", march, march+6), published("a", "1", april, april+6), c.b}}}
+		e := Engine{
+			contents: contents{
+				months: []clientMonth{published("a", "1", march, march+6), published("a", "1", april, april+6), c.b},
+			},
+		}
 		e.coverage = merge(e.months)
 		if got := strings.Join(e.Caveats(bill.Actual, april.Month().Period()), "; "); got != c.want {
 			t.Errorf("got  %s\nwant %s", got, c.want)

@@ -28,10 +28,12 @@ type Cluster struct {
 func Connect(text string, getenv func(string) string) (*Cluster, error) {
 	password, token := getenv(passwordVariable), strings.TrimSpace(getenv(tokenVariable))
 	if password != "" && token != "" {
-		return nil, fmt.Errorf("%s and %s are both set: unset the one that the cluster does not use", passwordVariable, tokenVariable)
+		return nil, fmt.Errorf("%s and %s are both set: unset the one that the cluster does not use", passwordVariable,
+			tokenVariable)
 	}
 	if strings.ContainsAny(token, " \r\n") {
-		return nil, fmt.Errorf("%s holds a space or a line break: set it to the token alone, without Bearer", tokenVariable)
+		return nil, fmt.Errorf("%s holds a space or a line break: set it to the token alone, without Bearer",
+			tokenVariable)
 	}
 	a, err := parseAddress(text, password != "" || token != "")
 	if err != nil {
@@ -148,8 +150,10 @@ func (c *Cluster) verify(ctx context.Context, location, client string, months []
 		return err
 	}
 	if !sameCoverage(merge(seen.months), months) {
-		return fmt.Errorf("the tables in %s do not show the months just published to %s. If they stand over another lake, choose another "+
-			"schema, or drop lines and activity_runs (the files stay) and publish again; if the cluster caches listings, turn that off", c, location)
+		return fmt.Errorf(
+			"the tables in %s do not show the months just published to %s. If they stand over another lake, choose another "+
+				"schema, or drop lines and activity_runs (the files stay) and publish again; if the cluster caches listings, turn that off",
+			c, location)
 	}
 	return nil
 }

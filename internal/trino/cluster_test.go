@@ -57,7 +57,8 @@ func connect(t *testing.T, address string, env map[string]string) *trino.Cluster
 
 func (s site) publish(t *testing.T, store, client string) error {
 	t.Helper()
-	_, err := lake.Publish(t.Context(), lake.Job{Store: store, Client: client, Target: s.dir, Catalog: connect(t, s.address(s.schema), nil)})
+	_, err := lake.Publish(t.Context(),
+		lake.Job{Store: store, Client: client, Target: s.dir, Catalog: connect(t, s.address(s.schema), nil)})
 	return err
 }
 
@@ -78,7 +79,9 @@ func (s *server) twoClients(t *testing.T) site {
 	t.Helper()
 	two := s.newSite(t)
 	var both errgroup.Group
-	for client, line := range map[string]testkit.Line{"a": {}, "b": {Quantity: "8", Subscription: testkit.SubscriptionB}} {
+	for client, line := range map[string]testkit.Line{
+		"a": {}, "b": {Quantity: "8", Subscription: testkit.SubscriptionB},
+	} {
 		store := storeOf(t, testkit.Closed(testkit.Daily("2022-03", line), testkit.Daily("2022-04", line))...)
 		both.Go(func() error { return two.publish(t, store, client) })
 	}
@@ -114,7 +117,11 @@ func (s site) userSQL(t *testing.T) {
 		engine      *trino.Engine
 		query, want string
 	}{
-		{all, "select client || cast(cast(sum(cost) as int) as varchar) from costs group by client order by client desc;", "b122 a61"},
+		{
+			all,
+			"select client || cast(cast(sum(cost) as int) as varchar) from costs group by client order by client desc;",
+			"b122 a61",
+		},
 		{one, "-- b's\nSELECT cast(sum(cost) as int) from costs -- only", "122"},
 		{one, "/* with */ With c as (select cost from costs) select count(*) from c", "61"},
 		{one, "with recursive n(i) as (values 1 union all select i + 1 from n where i < 3) select sum(i) from n", "6"},
@@ -193,7 +200,9 @@ func (s site) cancels(t *testing.T) {
 	defer cancel()
 	ended := make(chan outcome, 1)
 	go func() {
-		ended <- run(ctx, nil, "sql", "--engine", s.address(s.schema), "select sum(a.cost + b.cost + c.cost + d.cost + e.cost) from costs a, costs b, costs c, costs d, costs e -- "+mark)
+		ended <- run(ctx, nil, "sql", "--engine", s.address(s.schema),
+			"select sum(a.cost + b.cost + c.cost + d.cost + e.cost) from costs a, costs b, costs c, costs d, costs e -- "+
+				mark)
 	}()
 	s.await(t, "select count_if(state = 'RUNNING') = 1 "+states)
 	cancel()
@@ -216,7 +225,8 @@ func (s site) wrongNames(t *testing.T) {
 	contains(t, fmt.Sprint(err), "no client zed is published")
 
 	elsewhere := site{s.server, t.TempDir(), s.schema}
-	contains(t, fmt.Sprint(elsewhere.publish(t, storeOf(t, testkit.Closed(testkit.Daily("2022-04"))...), "c")), "another lake")
+	contains(t, fmt.Sprint(elsewhere.publish(t, storeOf(t, testkit.Closed(testkit.Daily("2022-04"))...), "c")),
+		"another lake")
 }
 
 func (s *server) changing(t *testing.T) {
@@ -226,7 +236,8 @@ func (s *server) changing(t *testing.T) {
 	early := one.open(t)
 	equal(t, total(t, early), "30")
 
-	testkit.Load(t, store, testkit.Exports(t, testkit.Run{Lines: testkit.Daily("2022-04", testkit.Line{Quantity: "8"}), Submitted: "2022-05-20"}))
+	testkit.Load(t, store, testkit.Exports(t,
+		testkit.Run{Lines: testkit.Daily("2022-04", testkit.Line{Quantity: "8"}), Submitted: "2022-05-20"}))
 	check(t, one.publish(t, store, "a"))
 	contains(t, total(t, early), "published again while this question ran")
 	equal(t, total(t, one.open(t)), "60")

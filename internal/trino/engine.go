@@ -85,12 +85,15 @@ func (c *Cluster) read(ctx context.Context, clients []string) (contents, error) 
 		}
 		m := clientMonth{client: r.client}
 		if err := json.Unmarshal([]byte(r.about), &m.About); err != nil || m.Format > lake.Format {
-			return contents{}, fmt.Errorf("this spend cannot read what client %s published for %s: upgrade spend", r.client, r.month)
+			return contents{}, fmt.Errorf("this spend cannot read what client %s published for %s: upgrade spend",
+				r.client, r.month)
 		}
 		// Trino reads every file in a folder, so a copy left beside one would double the month.
 		folder := fmt.Sprintf("%s/client=%s/basis=%s/month=%s", lake.Lines, r.client, m.Coverage.Basis, r.month)
 		if seen[folder] || m.Coverage.Month != r.month {
-			return contents{}, fmt.Errorf("the lake's folder %s holds a stray file, whose lines would count twice: leave only the data.parquet that spend publish wrote", folder)
+			return contents{}, fmt.Errorf(
+				"the lake's folder %s holds a stray file, whose lines would count twice: leave only the data.parquet that spend publish wrote",
+				folder)
 		}
 		seen[folder] = true
 		all.months, all.newest = append(all.months, m), max(all.newest, r.modified)
@@ -103,12 +106,16 @@ func (c *Cluster) errEmpty() error {
 }
 
 func (c *Cluster) errNoClient(ctx context.Context, client string) error {
-	known, err := queries.Collect(ctx, c, "trino/clients.sql", nil, func(rows *sql.Rows, name *string) error { return rows.Scan(name) })
+	known, err := queries.Collect(ctx, c, "trino/clients.sql", nil, func(rows *sql.Rows, name *string) error {
+		return rows.Scan(name)
+	})
 	known = slices.DeleteFunc(known, func(name string) bool { return name == client })
 	if near := words.Nearest(client, known); err == nil && near != "" {
 		return fmt.Errorf("no client %s is published in %s: did you mean %s?", client, c, near)
 	}
-	return fmt.Errorf("no client %s is published in %s: publish it with this engine, or list the clients with spend top --by client", client, c)
+	return fmt.Errorf(
+		"no client %s is published in %s: publish it with this engine, or list the clients with spend top --by client",
+		client, c)
 }
 
 // Coverage lists what each month covers over all the engine's clients, by basis and then oldest first.
@@ -162,7 +169,9 @@ func (e *Engine) relation(name string, basis bill.Basis, period bill.Period) (st
 
 // HasActivityRuns reports whether a run may have been under way in the period.
 func (e *Engine) HasActivityRuns(period bill.Period) bool {
-	return slices.ContainsFunc(e.runs, func(m bill.Month) bool { return m >= period.First.Month()-1 && m <= period.Last.Month() })
+	return slices.ContainsFunc(e.runs, func(m bill.Month) bool {
+		return m >= period.First.Month()-1 && m <= period.Last.Month()
+	})
 }
 
 // ActivityRuns implements queries.History.

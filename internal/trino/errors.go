@@ -52,13 +52,18 @@ func (c *Cluster) explain(ctx context.Context, err error) error {
 func (c *Cluster) explainRefusal(e *driver.ErrTrino) string {
 	switch {
 	case e.ErrorName == "CATALOG_NOT_FOUND", strings.Contains(e.Message, "catalog does not exist"):
-		return fmt.Sprintf("Trino at %s has no catalog %s: name one that uses the Hive connector", c.address.host, c.address.catalog)
+		return fmt.Sprintf("Trino at %s has no catalog %s: name one that uses the Hive connector", c.address.host,
+			c.address.catalog)
 	case e.ErrorName == "INVALID_SESSION_PROPERTY":
-		return fmt.Sprintf("the catalog %s does not use the Hive connector, which spend needs (%s)", c.address.catalog, e.Message)
+		return fmt.Sprintf("the catalog %s does not use the Hive connector, which spend needs (%s)",
+			c.address.catalog, e.Message)
 	case e.ErrorName == "SERVER_STARTING_UP", e.ErrorName == "NO_NODES_AVAILABLE":
-		return fmt.Sprintf("Trino at %s is not ready (%s): try again when its workers are up", c.address.host, e.Message)
+		return fmt.Sprintf("Trino at %s is not ready (%s): try again when its workers are up",
+			c.address.host, e.Message)
 	case strings.Contains(e.Message, "External location"):
-		return fmt.Sprintf("Trino cannot see the lake (%s): give the catalog access to it, or say with --location where the cluster finds it", e.Message)
+		return fmt.Sprintf(
+			"Trino cannot see the lake (%s): give the catalog access to it, or say with --location where the cluster finds it",
+			e.Message)
 	}
 	return "Trino: " + e.Message
 }
@@ -68,13 +73,16 @@ func (c *Cluster) explainStatus(failed *driver.ErrQueryFailed) error {
 	answer := fmt.Sprint(failed.StatusCode, " ", http.StatusText(failed.StatusCode))
 	switch code := failed.StatusCode; {
 	case (code == http.StatusUnauthorized || code == http.StatusForbidden) && !c.address.tls:
-		return fmt.Errorf("the cluster at %s wants a sign-in (%s): use its HTTPS port, and set %s or %s", c.address.host, answer, passwordVariable, tokenVariable)
+		return fmt.Errorf("the cluster at %s wants a sign-in (%s): use its HTTPS port, and set %s or %s",
+			c.address.host, answer, passwordVariable, tokenVariable)
 	case code == http.StatusUnauthorized || code == http.StatusForbidden:
-		return fmt.Errorf("the cluster at %s did not let %s in (%s): check the user, and %s or %s", c.address.host, c.address.user, answer, passwordVariable, tokenVariable)
+		return fmt.Errorf("the cluster at %s did not let %s in (%s): check the user, and %s or %s", c.address.host,
+			c.address.user, answer, passwordVariable, tokenVariable)
 	case code >= http.StatusInternalServerError || code == http.StatusTooManyRequests:
 		return fmt.Errorf("the cluster at %s is unavailable (%s): try again later", c.address.host, answer)
 	}
-	return fmt.Errorf("%s answered %s, which Trino would not: check the port, and add ?tls=true if it expects TLS", c.address.host, answer)
+	return fmt.Errorf("%s answered %s, which Trino would not: check the port, and add ?tls=true if it expects TLS",
+		c.address.host, answer)
 }
 
 func (c *Cluster) explainConnection(err error) error {
@@ -83,16 +91,22 @@ func (c *Cluster) explainConnection(err error) error {
 	}
 	host := c.address.host
 	if unverified, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return fmt.Errorf("the certificate of %s is not trusted (%w): check the host name, or set %s to its authority's PEM file", host, unverified.Err, caVariable)
+		return fmt.Errorf(
+			"the certificate of %s is not trusted (%w): check the host name, or set %s to its authority's PEM file",
+			host, unverified.Err, caVariable)
 	}
 	if errors.Is(err, errDowngrade) {
 		return fmt.Errorf("cannot go on with %s: %w", host, errDowngrade)
 	}
 	if errors.Is(err, http.ErrSchemeMismatch) {
-		return fmt.Errorf("%s does not speak TLS, which a password, a token or ?tls=true asks for: use the cluster's HTTPS port", host)
+		return fmt.Errorf(
+			"%s does not speak TLS, which a password, a token or ?tls=true asks for: use the cluster's HTTPS port",
+			host)
 	}
 	if dial, ok := errors.AsType[*net.OpError](err); ok && dial.Op == "dial" {
-		return fmt.Errorf("cannot reach Trino at %s (%w): check the address, and that the coordinator is running", host, dial.Err)
+		return fmt.Errorf("cannot reach Trino at %s (%w): check the address, and that the coordinator is running",
+			host, dial.Err)
 	}
-	return fmt.Errorf("%s did not answer as Trino does (%w): check the port, and add ?tls=true if it expects TLS", host, err)
+	return fmt.Errorf("%s did not answer as Trino does (%w): check the port, and add ?tls=true if it expects TLS", host,
+		err)
 }

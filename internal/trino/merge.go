@@ -49,7 +49,9 @@ func mergeMonth(group []clientMonth, lastMonth bill.Month, lastMade bill.Day) bi
 	for _, m := range group {
 		c := m.Coverage
 		all.Covered, all.AsOf, all.Latest = all.Covered|c.Covered, max(all.AsOf, c.AsOf), all.Latest && c.Latest
-		all.Monthly, all.Thinned, all.Summary = all.Monthly || c.Monthly, all.Thinned || c.Thinned, all.Summary || c.Summary
+		all.Monthly = all.Monthly || c.Monthly
+		all.Thinned = all.Thinned || c.Thinned
+		all.Summary = all.Summary || c.Summary
 		all.Subtotals, all.Runs = append(all.Subtotals, c.Subtotals...), append(all.Runs, c.Runs...)
 	}
 	all.Subtotals = addUp(all.Subtotals)

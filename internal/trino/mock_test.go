@@ -26,7 +26,8 @@ func addressOf(s *httptest.Server) string {
 func serve(t *testing.T, secure bool, handler http.HandlerFunc) *httptest.Server {
 	t.Helper()
 	s := httptest.NewUnstartedServer(handler)
-	if s.Config.ErrorLog = log.New(io.Discard, "", 0); secure {
+	s.Config.ErrorLog = log.New(io.Discard, "", 0)
+	if secure {
 		s.StartTLS()
 	} else {
 		s.Start()
@@ -37,7 +38,8 @@ func serve(t *testing.T, secure bool, handler http.HandlerFunc) *httptest.Server
 
 func authority(t *testing.T, s *httptest.Server) string {
 	t.Helper()
-	return testkit.WriteFile(t, filepath.Join(t.TempDir(), "ca.pem"), pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: s.Certificate().Raw}))
+	return testkit.WriteFile(t, filepath.Join(t.TempDir(), "ca.pem"),
+		pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: s.Certificate().Raw}))
 }
 
 // page writes a page of Trino's protocol with one row of text, or none. next is the path of the page after it.
@@ -48,7 +50,9 @@ func page(w http.ResponseWriter, r *http.Request, next string, row ...string) {
 	}
 	var columns []any
 	for i := range row {
-		columns = append(columns, map[string]any{"name": fmt.Sprint("c", i), "type": "varchar", "typeSignature": map[string]any{"rawType": "varchar"}})
+		columns = append(columns, map[string]any{
+			"name": fmt.Sprint("c", i), "type": "varchar", "typeSignature": map[string]any{"rawType": "varchar"},
+		})
 	}
 	if len(row) > 0 {
 		body["columns"], body["data"] = columns, [][]string{row}
@@ -65,7 +69,8 @@ func coordinator(answer http.HandlerFunc) http.HandlerFunc {
 		case r.Method == http.MethodPost:
 			page(w, r, "/first")
 		case r.URL.Path == "/contents":
-			page(w, r, "", "a", "2022-04", `{"format": 1, "coverage": {"basis": "actual", "month": "2022-04"}}`, "2022-05-06 00:00:00.000 UTC")
+			page(w, r, "", "a", "2022-04", `{"format": 1, "coverage": {"basis": "actual", "month": "2022-04"}}`,
+				"2022-05-06 00:00:00.000 UTC")
 		default:
 			answer(w, r)
 		}
@@ -89,7 +94,8 @@ func TestABadAddressIsWrongUsageAndIsNotRepeated(t *testing.T) {
 		`trino://ann@127.0.0.1:1/a/say "when" and stop`: "needs a catalog and a schema",
 	} {
 		got := ask(t.Context(), address, nil)
-		if got.fails(t, 2, want); strings.Contains(got.stderr, secret) {
+		got.fails(t, 2, want)
+		if strings.Contains(got.stderr, secret) {
 			t.Errorf("the secret shows in %q", got.stderr)
 		}
 	}
@@ -104,9 +110,15 @@ func TestAnUnreachableCluster(t *testing.T) {
 func TestAServerThatIsNotTrino(t *testing.T) {
 	for want, handler := range map[string]http.HandlerFunc{
 		"answered 404 Not Found, which Trino would not": http.NotFound,
-		"did not answer as Trino does":                  func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<html>") },
-		"wants a sign-in":                               func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusUnauthorized) },
-		"is unavailable":                                func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusInternalServerError) },
+		"did not answer as Trino does": func(w http.ResponseWriter, _ *http.Request) {
+			fmt.Fprint(w, "<html>")
+		},
+		"wants a sign-in": func(w http.ResponseWriter, _ *http.Request) {
+			w.WriteHeader(http.StatusUnauthorized)
+		},
+		"is unavailable": func(w http.ResponseWriter, _ *http.Request) {
+			w.WriteHeader(http.StatusInternalServerError)
+		},
 	} {
 		ask(t.Context(), addressOf(serve(t, false, handler)), nil).fails(t, 1, want)
 	}
@@ -115,7 +127,8 @@ func TestAServerThatIsNotTrino(t *testing.T) {
 func TestSecretsComeFromTheEnvironmentAndAreNeverShown(t *testing.T) {
 	s := serve(t, true, func(w http.ResponseWriter, r *http.Request) {
 		user, password, _ := r.BasicAuth()
-		if header := r.Header.Get("Authorization"); user+":"+password != "ann:"+secret+"@/ %" && header != "Bearer "+secret {
+		header := r.Header.Get("Authorization")
+		if user+":"+password != "ann:"+secret+"@/ %" && header != "Bearer "+secret {
 			http.Error(w, "refused "+header+" "+password, http.StatusUnauthorized)
 			return
 		}
@@ -133,15 +146,19 @@ func TestSecretsComeFromTheEnvironmentAndAreNeverShown(t *testing.T) {
 		{ca + ".gone", secret, "", "TRINO_CA_FILE must name a file"},
 		{ca, "", "", "add ?tls=true"},
 	} {
-		got := ask(t.Context(), addressOf(s), map[string]string{"TRINO_CA_FILE": c.ca, "TRINO_PASSWORD": c.password, "TRINO_TOKEN": c.token})
-		if contains(t, got.stdout+got.stderr, c.want); strings.Contains(got.stderr, secret) {
+		got := ask(t.Context(), addressOf(s),
+			map[string]string{"TRINO_CA_FILE": c.ca, "TRINO_PASSWORD": c.password, "TRINO_TOKEN": c.token})
+		contains(t, got.stdout+got.stderr, c.want)
+		if strings.Contains(got.stderr, secret) {
 			t.Errorf("the secret shows in %q", got.stderr)
 		}
 	}
 }
 
 func TestASecretIsNeverSentWithoutTLS(t *testing.T) {
-	plain := serve(t, false, func(_ http.ResponseWriter, r *http.Request) { t.Errorf("got a request with %v", r.Header) })
+	plain := serve(t, false, func(_ http.ResponseWriter, r *http.Request) {
+		t.Errorf("got a request with %v", r.Header)
+	})
 	for _, variable := range []string{"TRINO_PASSWORD", "TRINO_TOKEN"} {
 		env := map[string]string{variable: secret}
 		ask(t.Context(), addressOf(plain), env).fails(t, 1, "does not speak TLS")
@@ -174,7 +191,8 @@ func TestAnInterruptCancelsTheQuery(t *testing.T) {
 					<-r.Context().Done()
 				}
 			}))
-			if ask(ctx, addressOf(s), nil).fails(t, 130, "interrupted"); !cancelled.Load() {
+			ask(ctx, addressOf(s), nil).fails(t, 130, "interrupted")
+			if !cancelled.Load() {
 				t.Error("the command ended without telling the cluster")
 			}
 		})
@@ -183,7 +201,9 @@ func TestAnInterruptCancelsTheQuery(t *testing.T) {
 
 func TestAnAnswerThatIsCutOffFails(t *testing.T) {
 	for want, last := range map[string]http.HandlerFunc{
-		"is unavailable": func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusInternalServerError) },
+		"is unavailable": func(w http.ResponseWriter, _ *http.Request) {
+			w.WriteHeader(http.StatusInternalServerError)
+		},
 		"Trino: a worker died": func(w http.ResponseWriter, _ *http.Request) {
 			fmt.Fprint(w, `{"id": "q1", "error": {"message": "a worker died", "errorName": "REMOTE_TASK_ERROR"}}`)
 		},

@@ -12,7 +12,8 @@ import (
 )
 
 // errNotReadOnly refuses a statement that is not a query.
-var errNotReadOnly = errors.New("only one query that reads is allowed, such as: select meter, sum(cost) from costs group by meter")
+var errNotReadOnly = errors.New(
+	"only one query that reads is allowed, such as: select meter, sum(cost) from costs group by meter")
 
 // gap matches what may stand between two words.
 const gap = `(?:\s|--[^\r\n]*[\r\n]|/\*(?:[^*]|\*+[^*/])*\*+/)`
@@ -38,7 +39,8 @@ func (e *Engine) selectRows(ctx context.Context, query string) (*sql.Rows, error
 	rows, err := e.cluster.run(ctx, query)
 	if r := refusal(err); r != nil && position.MatchString(r.Message) {
 		// The views shift the columns of one line, but add no line.
-		return nil, fmt.Errorf("on Trino, line %d of the query: %s", r.ErrorLocation.LineNumber, position.ReplaceAllString(r.Message, ""))
+		return nil, fmt.Errorf("on Trino, line %d of the query: %s", r.ErrorLocation.LineNumber,
+			position.ReplaceAllString(r.Message, ""))
 	}
 	return rows, err
 }

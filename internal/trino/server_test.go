@@ -91,8 +91,10 @@ func (s *server) startNode(t testing.TB, name, config string) {
 	}
 	log := must(os.Create(filepath.Join(dir, "server.log")))
 	cmd := exec.CommandContext(t.Context(), filepath.Join(s.install, "bin", "java"),
-		"-Xmx768M", "-XX:+UseG1GC", "-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=256M", "-XX:+ExitOnOutOfMemoryError",
-		"-Djdk.attach.allowAttachSelf=true", "-Dcom.sun.management.jmxremote.host=127.0.0.1", "-Dconfig=etc/config.properties",
+		"-Xmx768M", "-XX:+UseG1GC", "-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=256M",
+		"-XX:+ExitOnOutOfMemoryError",
+		"-Djdk.attach.allowAttachSelf=true", "-Dcom.sun.management.jmxremote.host=127.0.0.1",
+		"-Dconfig=etc/config.properties",
 		"-cp", filepath.Join(home, "lib", "*"), "io.trino.server.TrinoServer")
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, log, log
 	check(t, cmd.Start())
@@ -114,16 +116,22 @@ func (s *server) writeSecrets(t testing.TB) {
 		NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().Add(24 * time.Hour),
 	}
 	about.Subject.CommonName = "test"
-	certificate := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: must(x509.CreateCertificate(rand.Reader, about, about, key.Public(), key))})
+	certificate := pem.EncodeToMemory(&pem.Block{
+		Type: "CERTIFICATE", Bytes: must(x509.CreateCertificate(rand.Reader, about, about, key.Public(), key)),
+	})
 	write("ca.pem", certificate)
-	write("server.pem", append(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: must(x509.MarshalPKCS8PrivateKey(key))}), certificate...))
+	write("server.pem", append(pem.EncodeToMemory(&pem.Block{
+		Type: "PRIVATE KEY", Bytes: must(x509.MarshalPKCS8PrivateKey(key)),
+	}), certificate...))
 
 	salt := []byte(rand.Text())
-	write("passwords", fmt.Appendf(nil, "ann:1000:%x:%x\n", salt, must(pbkdf2.Key(sha1.New, s.password, salt, 1000, 20))))
+	write("passwords", fmt.Appendf(nil, "ann:1000:%x:%x\n", salt,
+		must(pbkdf2.Key(sha1.New, s.password, salt, 1000, 20))))
 
 	secret, encode := []byte(rand.Text()+rand.Text()), base64.RawURLEncoding.EncodeToString
 	write("jwt.key", []byte(base64.StdEncoding.EncodeToString(secret)))
-	claims, signature := encode([]byte(`{"alg":"HS256"}`))+"."+encode([]byte(`{"sub":"ann"}`)), hmac.New(sha256.New, secret)
+	claims := encode([]byte(`{"alg":"HS256"}`)) + "." + encode([]byte(`{"sub":"ann"}`))
+	signature := hmac.New(sha256.New, secret)
 	signature.Write([]byte(claims))
 	s.token = claims + "." + encode(signature.Sum(nil))
 }
@@ -136,7 +144,8 @@ func (s *server) await(t testing.TB, query string) {
 		var ok bool
 		ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
 		err = s.admin.QueryRowContext(ctx, query).Scan(&ok)
-		if cancel(); ok {
+		cancel()
+		if ok {
 			return
 		}
 	}

@@ -10,8 +10,9 @@ import (
 	"time"
 )
 
-var errDowngrade = errors.New("it sent the client on to an address without TLS, where the password or token must not go: " +
-	"if a proxy stands before the coordinator, set http-server.process-forwarded=true there")
+var errDowngrade = errors.New(
+	"it sent the client on to an address without TLS, where the password or token must not go: " +
+		"if a proxy stands before the coordinator, set http-server.process-forwarded=true there")
 
 // transport does what the driver leaves undone.
 type transport struct {

@@ -27,7 +27,9 @@ func (w writer) actions() *section {
 		if a.Saving == nil {
 			assumption = "Why there is no figure: "
 		}
-		for _, detail := range []string{w.worth(a), "Evidence: " + a.Evidence, assumption + a.Assumption, "Risk: " + a.Risk} {
+		for _, detail := range []string{
+			w.worth(a), "Evidence: " + a.Evidence, assumption + a.Assumption, "Risk: " + a.Risk,
+		} {
 			item.Details = append(item.Details, brief(detail))
 		}
 		items, overlapping = append(items, item), overlapping || len(a.Overlaps) > 0
@@ -63,7 +65,9 @@ func (w writer) followUp() *section {
 		return nil
 	}
 	s := &section{title: "What came of the last report's actions",
-		lead: fmt.Sprintf("This is the daily cost of what each action in our report for %s concerned. It shows whether the cost moved, and not why: actions on the same spend move together.", f.Month.Name())}
+		lead: fmt.Sprintf(
+			"This is the daily cost of what each action in our report for %s concerned. It shows whether the cost moved, and not why: actions on the same spend move together.",
+			f.Month.Name())}
 	t := table("Action", f.Month.Name(), w.period(), "Outcome")
 	for _, o := range f.Outcomes {
 		now := "no data"

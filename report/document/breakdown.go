@@ -29,14 +29,16 @@ func (w writer) owners() *section {
 	}
 	s := &section{title: "Cost by " + o.Tag, lead: fmt.Sprintf("All of the cost carries the tag “%s”.", o.Tag)}
 	if !o.Untagged.IsZero() {
-		s.lead = fmt.Sprintf("%s%s is untagged: it has no “%s” tag to say whose it is.", w.money(o.Untagged), aside(share(o.Untagged, o.Total.Cost)), o.Tag)
+		s.lead = fmt.Sprintf("%s%s is untagged: it has no “%s” tag to say whose it is.", w.money(o.Untagged),
+			aside(share(o.Untagged, o.Total.Cost)), o.Tag)
 	}
 	var largest []string
 	for _, resource := range o.Unowned {
 		largest = append(largest, resource.Name+aside(w.money(resource.Cost)))
 	}
 	if len(largest) > 0 {
-		s.lead += " The largest " + map[bool]string{true: "item is ", false: "items are "}[len(largest) == 1] + words.And(largest) + "."
+		s.lead += " The largest " + map[bool]string{true: "item is ", false: "items are "}[len(largest) == 1] +
+			words.And(largest) + "."
 	}
 	s.add(w.comparison(report.Capital(o.Tag), o.Breakdown))
 	return s
@@ -47,7 +49,10 @@ func (w writer) commitments() *section {
 	if c == nil {
 		return nil
 	}
-	s := &section{title: "Unused commitments", lead: fmt.Sprintf("Reserved capacity worth %s was paid for and not used %s.", w.money(c.Unused), in(c.Period))}
+	s := &section{
+		title: "Unused commitments",
+		lead:  fmt.Sprintf("Reserved capacity worth %s was paid for and not used %s.", w.money(c.Unused), in(c.Period)),
+	}
 	if w.Basis == bill.Actual {
 		s.lead += " These figures spread each purchase over its term (amortized cost), so they do not add to the others."
 	}

@@ -20,14 +20,31 @@ type step struct {
 
 // effectWords gives each effect's name, and what it means when it raised and when it lowered cost.
 var effectWords = map[analyze.Effect][3]string{
-	analyze.Volume:     {"Usage", "More was used per day, valued at the earlier rates", "Less was used per day, valued at the earlier rates"},
-	analyze.Rate:       {"Effective rate", "Units cost more, through prices, tiers or discounts", "Units cost less, through prices, tiers or discounts"},
-	analyze.FX:         {"Exchange rate", "Prices were converted at a worse rate", "Prices were converted at a better rate"},
-	analyze.Commitment: {"Commitments", "Cover by reservations or savings plans moved", "Cover by reservations or savings plans moved"},
-	analyze.New:        {"New", "Items that the earlier period did not have", "Credits that the earlier period did not have"},
-	analyze.Stopped:    {"Stopped", "Credits that have ended", "Items that are no longer used"},
-	analyze.Purchases:  {"Purchases, refunds", "More was bought, or less refunded", "Less was bought, or more refunded: no saving on usage"},
-	analyze.Other:      {"Other", "Items whose quantities cannot be compared", "Items whose quantities cannot be compared"},
+	analyze.Volume: {
+		"Usage", "More was used per day, valued at the earlier rates",
+		"Less was used per day, valued at the earlier rates",
+	},
+	analyze.Rate: {
+		"Effective rate", "Units cost more, through prices, tiers or discounts",
+		"Units cost less, through prices, tiers or discounts",
+	},
+	analyze.FX: {
+		"Exchange rate", "Prices were converted at a worse rate", "Prices were converted at a better rate",
+	},
+	analyze.Commitment: {
+		"Commitments", "Cover by reservations or savings plans moved", "Cover by reservations or savings plans moved",
+	},
+	analyze.New: {
+		"New", "Items that the earlier period did not have", "Credits that the earlier period did not have",
+	},
+	analyze.Stopped: {"Stopped", "Credits that have ended", "Items that are no longer used"},
+	analyze.Purchases: {
+		"Purchases, refunds", "More was bought, or less refunded",
+		"Less was bought, or more refunded: no saving on usage",
+	},
+	analyze.Other: {
+		"Other", "Items whose quantities cannot be compared", "Items whose quantities cannot be compared",
+	},
 }
 
 func (w writer) steps() (steps []step) {
@@ -46,7 +63,9 @@ func (w writer) steps() (steps []step) {
 		steps = append(steps, s)
 	}
 	if w.Apart != nil {
-		steps = append(steps, step{"Not like for like", "Subscriptions that have data for only one of the periods", w.Apart.Change()})
+		steps = append(steps, step{
+			"Not like for like", "Subscriptions that have data for only one of the periods", w.Apart.Change(),
+		})
 	}
 	return slices.DeleteFunc(steps, func(s step) bool { return s.amount.IsZero() })
 }
@@ -60,7 +79,10 @@ func (w writer) bridge() *section {
 		return chart.Bar{Name: name, Figure: figure, Value: amount.Float(), Tone: tone}
 	}
 	from, to := w.Total.Previous, w.Total.Cost
-	fall := chart.Waterfall{From: bar(w.Before.String(), w.money(from), from, chart.Plain), To: bar(w.period(), w.money(to), to, chart.Strong)}
+	fall := chart.Waterfall{
+		From: bar(w.Before.String(), w.money(from), from, chart.Plain),
+		To:   bar(w.period(), w.money(to), to, chart.Strong),
+	}
 	t := report.Table{Columns: []report.Column{{Name: "Step"}, {Name: "What it means"}, {Name: "Amount", Figure: true}}}
 	t.Add(w.Before.String(), "", w.money(from))
 	for _, s := range steps {
@@ -77,8 +99,10 @@ func (w writer) bridge() *section {
 		caption += " The bars of the two totals are cut short."
 	}
 	description := fmt.Sprintf("Waterfall from %s %s to %s %s", w.money(from), in(w.Before), w.money(to), in(w.Period))
-	return &section{title: "What changed", lead: fmt.Sprintf("The change of %s, split by cause.", w.signed(w.Total.Change())),
-		figure: &figure{name: changeChart, description: description, caption: caption, chart: fall}, body: []report.Block{t}}
+	return &section{title: "What changed",
+		lead:   fmt.Sprintf("The change of %s, split by cause.", w.signed(w.Total.Change())),
+		figure: &figure{name: changeChart, description: description, caption: caption, chart: fall},
+		body:   []report.Block{t}}
 }
 
 // meters is the table of drivers, closed so that it adds up to the total.
@@ -103,13 +127,21 @@ func (w writer) drivers() *section {
 	}
 	t := w.comparison("Meter", w.meters())
 	if !w.Compared {
-		return &section{title: "Largest items", lead: "Azure bills each kind of usage on a meter of its own. These cost most.", body: []report.Block{t}}
+		return &section{
+			title: "Largest items", lead: "Azure bills each kind of usage on a meter of its own. These cost most.",
+			body: []report.Block{t},
+		}
 	}
-	s := &section{title: "Top drivers", lead: "Azure bills each kind of usage on a meter of its own. These moved most.", body: []report.Block{t}}
+	s := &section{
+		title: "Top drivers", lead: "Azure bills each kind of usage on a meter of its own. These moved most.",
+		body: []report.Block{t},
+	}
 	var stories report.Items
 	for _, row := range w.Movers.Rows {
 		if row.Flagged {
-			stories = append(stories, report.Item{Lead: brief(row.Label) + ", " + w.signed(row.Change), Details: []string{w.story(row)}})
+			stories = append(stories, report.Item{
+				Lead: brief(row.Label) + ", " + w.signed(row.Change), Details: []string{w.story(row)},
+			})
 		}
 	}
 	if len(stories) == 0 {
@@ -172,12 +204,15 @@ func (w writer) purchase(row analyze.Row) string {
 	case row.Previous.IsZero():
 		return bySign(row.Cost, "A refund or credit", "A purchase") + on + "."
 	case row.Cost.IsZero():
-		return bySign(row.Previous, "A refund or credit"+on+" did not recur.", "A purchase"+on+" did not recur, which is no saving on usage.")
+		return bySign(row.Previous, "A refund or credit"+on+" did not recur.",
+			"A purchase"+on+" did not recur, which is no saving on usage.")
 	}
 	return "This is a change in purchases and refunds, not in usage."
 }
 
 // named leaves out the resources that have only a GUID, as reservation orders do.
 func named(resources []analyze.Contributor) []analyze.Contributor {
-	return slices.DeleteFunc(slices.Clone(resources), func(c analyze.Contributor) bool { return guid.FindString(c.Name) == c.Name })
+	return slices.DeleteFunc(slices.Clone(resources), func(c analyze.Contributor) bool {
+		return guid.FindString(c.Name) == c.Name
+	})
 }

@@ -35,7 +35,8 @@ func (w writer) status() string {
 	case bill.Open:
 		return "The month is still open. Its last days are left out until their usage has arrived, and any comparison is with the same days of the month before."
 	case bill.Provisional:
-		return fmt.Sprintf("Provisional: Azure adds late charges until %s, and this data is older.", longDate(w.Month.Last()+5))
+		return fmt.Sprintf("Provisional: Azure adds late charges until %s, and this data is older.",
+			longDate(w.Month.Last()+5))
 	default:
 		return "Settled: the month has closed, though Azure can still restate it."
 	}
@@ -48,10 +49,13 @@ func (w writer) invoice() string {
 	}
 	difference := i.Total.Sub(i.Actual)
 	if difference.IsZero() {
-		return fmt.Sprintf("The invoice total of %s before tax matches the month's actual cost exactly.", w.money(i.Total))
+		return fmt.Sprintf("The invoice total of %s before tax matches the month's actual cost exactly.",
+			w.money(i.Total))
 	}
-	return fmt.Sprintf("The invoice total of %s before tax is %s%s %s than the month's actual cost of %s. The exports cannot explain the difference: look on the invoice for credits, support plans and rounding.",
-		w.money(i.Total), w.money(difference.Abs()), aside(report.Percent(difference.Abs(), i.Actual)), bySign(difference, "less", "more"), w.money(i.Actual))
+	return fmt.Sprintf(
+		"The invoice total of %s before tax is %s%s %s than the month's actual cost of %s. The exports cannot explain the difference: look on the invoice for credits, support plans and rounding.",
+		w.money(i.Total), w.money(difference.Abs()), aside(report.Percent(difference.Abs(), i.Actual)),
+		bySign(difference, "less", "more"), w.money(i.Actual))
 }
 
 func (w writer) coarseness() (sentences []string) {
@@ -59,7 +63,8 @@ func (w writer) coarseness() (sentences []string) {
 		sentences = append(sentences, "Some of the data holds monthly totals, so there are no daily figures.")
 	}
 	if w.Summary {
-		sentences = append(sentences, "Some of the data is a summary that does not name every resource or subscription.")
+		sentences = append(sentences,
+			"Some of the data is a summary that does not name every resource or subscription.")
 	}
 	return sentences
 }
@@ -75,13 +80,17 @@ func (w writer) restatements() (sentences []string) {
 }
 
 func (w writer) leftOut() []string {
-	sentences := []string{"Azure's cost exports hold no tax and no credits applied to the invoice, so their total need not equal it."}
+	sentences := []string{
+		"Azure's cost exports hold no tax and no credits applied to the invoice, so their total need not equal it.",
+	}
 	var codes []string
 	for _, c := range w.OtherCurrencies {
 		codes = append(codes, string(c))
 	}
 	if len(codes) > 0 {
-		sentences = append(sentences, fmt.Sprintf("Cost billed in %s is not in this report: currencies are never added together.", words.And(codes)))
+		sentences = append(sentences,
+			fmt.Sprintf("Cost billed in %s is not in this report: currencies are never added together.",
+				words.And(codes)))
 	}
 	return sentences
 }

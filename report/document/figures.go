@@ -86,12 +86,16 @@ type reportJSON struct {
 func value(r *review.Review, design Design) reportJSON {
 	w := writer{r}
 	v := reportJSON{
-		Client: design.Client, Month: r.Month, Heading: r.Heading, Complete: r.State != bill.Open, State: r.State, AsOf: r.AsOf,
+		Client: design.Client, Month: r.Month, Heading: r.Heading, Complete: r.State != bill.Open, State: r.State,
+		AsOf:     r.AsOf,
 		lineJSON: w.line(review.Line{Cost: r.Total.Cost, Previous: r.Total.Previous}), Summary: w.summary().lead,
 		Gaps: listOf(r.Gaps, w.gap), Drivers: listOf(w.meters().Lines, w.line),
-		Services: listOf(r.Services.Lines, w.line), Subscriptions: listOf(r.Subscriptions.Lines, w.line), Owners: []lineJSON{},
-		Months: neverNull(r.Months), Days: neverNull(r.Days), Commitments: r.Commitments, Invoice: r.Invoice, Sources: neverNull(r.Sources),
-		Anomalies: []analyze.Anomaly{}, Budgets: neverNull(r.Budgets), Platform: w.platformValue(), Actions: neverNull(r.Actions), FollowUp: r.FollowUp,
+		Services: listOf(r.Services.Lines, w.line), Subscriptions: listOf(r.Subscriptions.Lines, w.line),
+		Owners: []lineJSON{},
+		Months: neverNull(r.Months), Days: neverNull(r.Days), Commitments: r.Commitments, Invoice: r.Invoice,
+		Sources:   neverNull(r.Sources),
+		Anomalies: []analyze.Anomaly{}, Budgets: neverNull(r.Budgets), Platform: w.platformValue(),
+		Actions: neverNull(r.Actions), FollowUp: r.FollowUp,
 		Bridge: listOf(w.steps(), func(s step) stepJSON { return stepJSON{s.name, s.amount} }),
 		Corrections: listOf(r.Corrections, func(c review.Correction) correctionJSON {
 			return correctionJSON{c.Now.Month, c.Now.Basis, c.Stated.Cost, c.Now.Cost, c.Change()}
@@ -122,7 +126,9 @@ func (w writer) platformValue() *platformJSON {
 	families, p := w.Platform.Families, *cmp.Or(w.Platform.Pipelines, &review.Pipelines{})
 	families.Total.Name = ""
 	return &platformJSON{w.line(families.Total), listOf(families.Lines, w.line),
-		listOf(pipelineLines(p), func(l review.Line) lineJSON { return lineValue(l, p.Compared) }), p.Unattributed.Cost, neverNull(p.Reasons)}
+		listOf(pipelineLines(p), func(l review.Line) lineJSON {
+			return lineValue(l, p.Compared)
+		}), p.Unattributed.Cost, neverNull(p.Reasons)}
 }
 
 func (w writer) line(l review.Line) lineJSON { return lineValue(l, w.Compared) }
@@ -147,7 +153,9 @@ func neverNull[T any](all []T) []T { return append([]T{}, all...) }
 // records holds the report's breakdowns. Each adds up to the total, but for the two of the data platform.
 func records(r *review.Review) [][]string {
 	v := value(r, Design{})
-	all := [][]string{{"month", "from", "to", "complete", "currency", "basis", "table", "name", "cost", "previous", "change"}}
+	all := [][]string{
+		{"month", "from", "to", "complete", "currency", "basis", "table", "name", "cost", "previous", "change"},
+	}
 	if v.Period == nil {
 		return all
 	}
@@ -159,8 +167,10 @@ func records(r *review.Review) [][]string {
 	}
 	add := func(table string, lines []lineJSON) {
 		for _, l := range lines {
-			all = append(all, []string{v.Month.String(), v.Period.First.String(), v.Period.Last.String(), strconv.FormatBool(v.Complete),
-				string(v.Currency), string(v.Basis), table, report.Plain(l.Name), l.Cost.String(), datum(l.Previous), datum(l.Change)})
+			all = append(all, []string{v.Month.String(), v.Period.First.String(), v.Period.Last.String(),
+				strconv.FormatBool(v.Complete),
+				string(v.Currency), string(v.Basis), table, report.Plain(l.Name), l.Cost.String(), datum(l.Previous),
+				datum(l.Change)})
 		}
 	}
 	add("drivers", v.Drivers)

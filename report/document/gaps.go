@@ -43,15 +43,20 @@ func (w writer) gap(g review.Gap) string {
 	dates := g.Days.String() + " " + g.Month.Name()
 	switch {
 	case w.newcomer(g):
-		return fmt.Sprintf("Subscription %s (%s) has no data for %s: either it is new, or its earlier export is missing.", g.Owner.Name, w.money(g.Owner.Cost), days(w.Before))
+		return fmt.Sprintf(
+			"Subscription %s (%s) has no data for %s: either it is new, or its earlier export is missing.",
+			g.Owner.Name, w.money(g.Owner.Cost), days(w.Before))
 	case g.Kind == analyze.AbsentSubscription:
-		return fmt.Sprintf("Subscription %s cost %s %s and is missing from %s: that is no saving unless it was closed.", g.Owner.Name, w.money(g.Owner.Previous), in(w.Before), days(w.Period))
+		return fmt.Sprintf("Subscription %s cost %s %s and is missing from %s: that is no saving unless it was closed.",
+			g.Owner.Name, w.money(g.Owner.Previous), in(w.Before), days(w.Period))
 	case g.Subscription != "":
 		return fmt.Sprintf("Subscription %s is missing data for %s, so its cost is too low.", g.Owner.Name, dates)
 	case g.Kind == analyze.EarlyDays:
-		return fmt.Sprintf("The data for %s was exported before all usage had arrived, so that month's cost may be too low.", dates)
+		return fmt.Sprintf(
+			"The data for %s was exported before all usage had arrived, so that month's cost may be too low.", dates)
 	case g.Kind == analyze.SilentDays:
-		return fmt.Sprintf("There are no charges at all for %s, which is no saving unless everything was switched off.", dates)
+		return fmt.Sprintf("There are no charges at all for %s, which is no saving unless everything was switched off.",
+			dates)
 	}
 	return fmt.Sprintf("Data is missing for %s, so that month's cost is too low.", dates)
 }

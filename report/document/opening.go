@@ -29,9 +29,12 @@ func about(r *review.Review) string {
 		}
 	}
 	only := when(len(filters) > 0, "Only "+strings.Join(filters, ", "))
-	state := map[bill.State]string{bill.Open: "Provisional (month still open)", bill.Provisional: "Provisional", bill.Settled: "Settled"}[r.State]
+	state := map[bill.State]string{
+		bill.Open: "Provisional (month still open)", bill.Provisional: "Provisional", bill.Settled: "Settled",
+	}[r.State]
 	basis := fmt.Sprintf("%s cost in %s", report.Capital(string(r.Basis)), r.Currency)
-	return brief(strings.Join(nonEmpty(dates, basis, state, "Data as of "+longDate(r.AsOf), scopes(r.Scopes), only), " · "))
+	return brief(strings.Join(nonEmpty(dates, basis, state, "Data as of "+longDate(r.AsOf), scopes(r.Scopes), only),
+		" · "))
 }
 
 func scopes(names []string) string {
@@ -69,8 +72,10 @@ func (w writer) corrections() *section {
 		if !c.Meter.Cost.IsZero() {
 			meter = fmt.Sprintf(" The largest change is in %s, %s.", c.Meter.Name, w.signed(c.Meter.Cost))
 		}
-		s.say("We reported %s%s for %s. Azure's data has changed since, and the month now stands at %s, which is %s %s.%s",
-			w.money(c.Stated.Cost), basis, c.Stated.Month.Name(), w.money(c.Now.Cost), w.money(c.Change().Abs()), bySign(c.Change(), "less", "more"), meter)
+		s.say(
+			"We reported %s%s for %s. Azure's data has changed since, and the month now stands at %s, which is %s %s.%s",
+			w.money(c.Stated.Cost), basis, c.Stated.Month.Name(), w.money(c.Now.Cost), w.money(c.Change().Abs()),
+			bySign(c.Change(), "less", "more"), meter)
 	}
 	return s
 }

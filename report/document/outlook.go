@@ -13,7 +13,8 @@ import (
 )
 
 var verdicts = map[analyze.Verdict]string{
-	analyze.WithinBudget: "Within budget", analyze.AtRisk: "At risk", analyze.HeadingOver: "Heading over", analyze.OverBudget: "Over budget",
+	analyze.WithinBudget: "Within budget", analyze.AtRisk: "At risk", analyze.HeadingOver: "Heading over",
+	analyze.OverBudget: "Over budget",
 }
 
 // roughly spells an estimate without the cents that it cannot know.
@@ -25,7 +26,10 @@ func (w writer) roughly(m bill.Money) string {
 }
 
 func (w writer) budget() *section {
-	s := &section{title: report.Capital(strings.Join(nonEmpty(when(len(w.Budgets) > 0, "budget"), when(w.Forecast != nil, "forecast")), " and "))}
+	s := &section{
+		title: report.Capital(strings.Join(nonEmpty(when(len(w.Budgets) > 0, "budget"),
+			when(w.Forecast != nil, "forecast")), " and ")),
+	}
 	if s.title == "" {
 		return nil
 	}
@@ -46,7 +50,8 @@ func (w writer) budget() *section {
 		} else {
 			opening = fmt.Sprintf(opening, p.Month.Name(), w.roughly(p.Forecast), w.roughly(p.Low), w.roughly(p.High))
 		}
-		s.say("%s This estimate carries on the weekly pattern and growth of usage up to %s, and foresees no purchases.", opening, longDate(w.Period.Last))
+		s.say("%s This estimate carries on the weekly pattern and growth of usage up to %s, and foresees no purchases.",
+			opening, longDate(w.Period.Last))
 	}
 	return s
 }
@@ -62,15 +67,20 @@ func (w writer) position(b review.Position) string {
 	budget, left := w.money(b.Amount), b.Amount.Sub(b.Spent)
 	switch {
 	case b.Forecast == nil && w.Short() && left.Sign() >= 0:
-		return fmt.Sprintf("The data shows %s of the %s budget as spent, but it is incomplete, so the month may have gone over.", w.money(b.Spent), budget)
+		return fmt.Sprintf(
+			"The data shows %s of the %s budget as spent, but it is incomplete, so the month may have gone over.",
+			w.money(b.Spent), budget)
 	case b.Forecast == nil && left.IsZero():
 		return fmt.Sprintf("%s came in exactly on its budget of %s.", w.Month.Name(), budget)
 	case b.Forecast == nil:
-		return fmt.Sprintf("%s came in %s%s %s its budget of %s.", w.Month.Name(), w.money(left.Abs()), aside(report.Percent(left.Abs(), b.Amount)), bySign(left, "over", "under"), budget)
+		return fmt.Sprintf("%s came in %s%s %s its budget of %s.", w.Month.Name(), w.money(left.Abs()),
+			aside(report.Percent(left.Abs(), b.Amount)), bySign(left, "over", "under"), budget)
 	}
 	left = b.Amount.Sub(*b.Forecast)
-	return fmt.Sprintf("%s%s of the %s budget was spent by %s, and the month should end about %s %s it%s.", w.money(b.Spent), aside(report.Percent(b.Spent, b.Amount)),
-		budget, longDate(w.Period.Last), w.roughly(left.Abs()), bySign(left, "over", "under"), when(b.Verdict == analyze.AtRisk, ", though it could go over"))
+	return fmt.Sprintf("%s%s of the %s budget was spent by %s, and the month should end about %s %s it%s.",
+		w.money(b.Spent), aside(report.Percent(b.Spent, b.Amount)),
+		budget, longDate(w.Period.Last), w.roughly(left.Abs()), bySign(left, "over", "under"),
+		when(b.Verdict == analyze.AtRisk, ", though it could go over"))
 }
 
 func (w writer) budgetTable() report.Table {
@@ -124,19 +134,25 @@ func (w writer) anomalies(s *section) {
 		return
 	}
 	var items report.Items
-	byDate := slices.SortedStableFunc(slices.Values(found.Anomalies), func(a, b analyze.Anomaly) int { return int(a.Date - b.Date) })
+	byDate := slices.SortedStableFunc(slices.Values(found.Anomalies), func(a, b analyze.Anomaly) int {
+		return int(a.Date - b.Date)
+	})
 	for _, a := range byDate {
-		kind := map[analyze.AnomalyKind]string{analyze.Spike: "a spike", analyze.Step: "a step up", analyze.NewSpend: "new spend"}[a.Kind]
+		kind := map[analyze.AnomalyKind]string{
+			analyze.Spike: "a spike", analyze.Step: "a step up", analyze.NewSpend: "new spend",
+		}[a.Kind]
 		text := a.MeterLabel + when(a.Resource != "", " in "+a.ResourceLabel) + " cost " + w.money(a.Cost) + " that day"
 		if a.Expected.Sign() > 0 {
 			text += ", against an expected " + w.money(a.Expected)
 		}
-		if text += "."; a.Last > a.Date {
+		text += "."
+		if a.Last > a.Date {
 			text += fmt.Sprintf(" By %s it had added an estimated %s.", dayName(a.Last), w.roughly(a.Excess))
 		}
 		items = append(items, report.Item{Lead: dayName(a.Date) + ": " + kind, Details: []string{brief(text)}})
 	}
-	if s.add(items); found.Others > 0 {
+	s.add(items)
+	if found.Others > 0 {
 		s.say("These are the largest %d of %s.", len(items), words.Grouped(fmt.Sprint(len(items)+found.Others)))
 	}
 }

@@ -81,13 +81,15 @@ func (r pageRenderer) image(w util.BufWriter, source []byte, node ast.Node, ente
 	destination := string(node.(*ast.Image).Destination)
 	for _, f := range r {
 		if f.path == destination {
-			_, err := fmt.Fprintf(w, `<picture><source media="screen and (max-width: 560px)" srcset="%s"><img src="%s" alt="%s"></picture>`,
+			_, err := fmt.Fprintf(w,
+				`<picture><source media="screen and (max-width: 560px)" srcset="%s"><img src="%s" alt="%s"></picture>`,
 				dataURL(f.narrow), dataURL(f.wide), template.HTMLEscapeString(f.description))
 			return ast.WalkSkipChildren, err
 		}
 	}
 	if strings.HasPrefix(destination, "data:image/") {
-		_, err := fmt.Fprintf(w, `<img src="%s" alt="%s">`, template.HTMLEscapeString(destination), util.EscapeHTML(plainText(node, source)))
+		_, err := fmt.Fprintf(w, `<img src="%s" alt="%s">`, template.HTMLEscapeString(destination),
+			util.EscapeHTML(plainText(node, source)))
 		return ast.WalkSkipChildren, err
 	}
 	return ast.WalkContinue, nil

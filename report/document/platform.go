@@ -65,12 +65,14 @@ func (w writer) platform() *section {
 }
 
 func (w writer) pipelines(s *section, p review.Pipelines) {
-	opening := "Data Factory, with Synapse's pipelines, data flows and Spark, accounts for " + w.money(p.Total.Cost) + " of that."
+	opening := "Data Factory, with Synapse's pipelines, data flows and Spark, accounts for " + w.money(p.Total.Cost) +
+		" of that."
 	if p.Total.Cost.Cmp(w.Platform.Families.Total.Cost) == 0 {
 		opening = ""
 	}
 	left := p.Unattributed.Cost
-	traced := fmt.Sprintf("%s%s is unattributed, and the rest is traced to pipelines.", w.money(left), aside(share(left, p.Total.Cost)))
+	traced := fmt.Sprintf("%s%s is unattributed, and the rest is traced to pipelines.", w.money(left),
+		aside(share(left, p.Total.Cost)))
 	switch {
 	case left.Cmp(p.Total.Cost) == 0:
 		traced = "All of it is unattributed: none can be traced to a pipeline."
@@ -85,7 +87,8 @@ func (w writer) pipelines(s *section, p review.Pipelines) {
 		item := report.Item{Lead: "Why " + w.money(left) + " is unattributed"}
 		for _, r := range p.Reasons {
 			amount := when(len(p.Reasons) > 1, w.money(r.Cost))
-			item.Details = append(item.Details, brief(cmp.Or(amount, "It")+" "+reasonWords[r.Reason]+aside(some(r.Resources))+"."))
+			item.Details = append(item.Details,
+				brief(cmp.Or(amount, "It")+" "+reasonWords[r.Reason]+aside(some(r.Resources))+"."))
 		}
 		s.add(append(report.Items{item}, w.shifts(p.Shifts)...))
 	} else if shifts := w.shifts(p.Shifts); len(shifts) > 0 {
@@ -119,8 +122,10 @@ func (w writer) pipelineTable(s *section, p review.Pipelines) {
 		s.add(w.comparison("Pipeline", b))
 	}
 	if notes := nonEmpty(
-		when(estimated, "An estimate shares a pool's cost, idle time included, among its pipelines by how long they ran."),
-		when(w.Compared && !p.Compared, "The cost of these pipelines is not known for all of both periods, so no change is shown."),
+		when(estimated,
+			"An estimate shares a pool's cost, idle time included, among its pipelines by how long they ran."),
+		when(w.Compared && !p.Compared,
+			"The cost of these pipelines is not known for all of both periods, so no change is shown."),
 	); len(notes) > 0 {
 		s.say("%s", strings.Join(notes, " "))
 	}
@@ -134,11 +139,14 @@ func (w writer) shifts(rows []platform.Row) report.Items {
 	item := report.Item{Lead: "Runs that became faster or slower"}
 	for _, row := range rows[:min(len(rows), most)] {
 		was, is := row.PreviousRuns, row.Runs
-		item.Details = append(item.Details, brief(fmt.Sprintf("%s went from %s to %s, and from %s to %s a run.", row.Label,
-			report.Lasting(was.Seconds), report.Lasting(is.Seconds), w.Currency.Rate(was.Each), w.Currency.Rate(is.Each))))
+		item.Details = append(item.Details,
+			brief(fmt.Sprintf("%s went from %s to %s, and from %s to %s a run.", row.Label,
+				report.Lasting(was.Seconds), report.Lasting(is.Seconds), w.Currency.Rate(was.Each),
+				w.Currency.Rate(is.Each))))
 	}
 	if more := len(rows) - most; more > 0 {
-		item.Details = append(item.Details, fmt.Sprintf("The running time of %s changed too.", words.Count(more, "other")))
+		item.Details = append(item.Details,
+			fmt.Sprintf("The running time of %s changed too.", words.Count(more, "other")))
 	}
 	return report.Items{item}
 }

@@ -67,7 +67,8 @@ func (s *section) Chart() string {
 	if s == nil || s.figure == nil || s.figure.path == "" {
 		return ""
 	}
-	return fmt.Sprintf("![%s](%s)\n*%s*", report.Escape(s.figure.description), s.figure.path, report.Escape(s.figure.caption))
+	return fmt.Sprintf("![%s](%s)\n*%s*", report.Escape(s.figure.description), s.figure.path,
+		report.Escape(s.figure.caption))
 }
 
 // writer words the sections of a review.
@@ -155,7 +156,10 @@ func (w writer) comparison(name string, b review.Breakdown) report.Table {
 		return w.shares(name, b)
 	}
 	return filled(table(name, w.Before.String(), w.period(), "Change", "%"), b, func(l review.Line) []string {
-		return []string{brief(l.Name), w.money(l.Previous), w.money(l.Cost), w.signed(l.Change()), report.Growth(l.Cost, l.Previous)}
+		return []string{
+			brief(l.Name), w.money(l.Previous), w.money(l.Cost), w.signed(l.Change()),
+			report.Growth(l.Cost, l.Previous),
+		}
 	})
 }
 

@@ -13,7 +13,11 @@ import (
 // summary is three sentences: the total, the change and its main cause.
 func (w writer) summary() *section {
 	if w.Period.Len() == 0 {
-		return &section{lead: fmt.Sprintf("No day of %s has settled yet, so there is no figure to give: usage reaches the bill up to two days late.", w.Month.Name())}
+		return &section{
+			lead: fmt.Sprintf(
+				"No day of %s has settled yet, so there is no figure to give: usage reaches the bill up to two days late.",
+				w.Month.Name()),
+		}
 	}
 	return &section{lead: strings.Join(nonEmpty(w.totalSentence(), w.changeSentence(), w.causeSentence()), " ")}
 }
@@ -53,14 +57,16 @@ func (w writer) changeSentence() string {
 		return fmt.Sprintf("That is the same as %s.", in(w.Before))
 	}
 	doubt := when(w.Doubtful(), ", but the two figures are not like for like")
-	return fmt.Sprintf("That is %s%s %s than the %s of %s%s.", w.money(change.Abs()), aside(report.Percent(change.Abs(), w.Total.Previous)),
+	return fmt.Sprintf("That is %s%s %s than the %s of %s%s.", w.money(change.Abs()),
+		aside(report.Percent(change.Abs(), w.Total.Previous)),
 		bySign(change, "less", "more"), w.money(w.Total.Previous), days(w.Before), doubt)
 }
 
 func (w writer) causeSentence() string {
 	if !w.Compared {
 		if rows := w.Movers.Rows; len(rows) > 0 && rows[0].Cost.Sign() > 0 {
-			return fmt.Sprintf("The largest item is %s, at %s%s.", rows[0].Label, w.money(rows[0].Cost), aside(share(rows[0].Cost, w.Total.Cost)))
+			return fmt.Sprintf("The largest item is %s, at %s%s.", rows[0].Label, w.money(rows[0].Cost),
+				aside(share(rows[0].Cost, w.Total.Cost)))
 		}
 		return ""
 	}
@@ -72,7 +78,8 @@ func (w writer) causeSentence() string {
 	}
 	// outweighs reports whether an amount pulls the way of the whole change, and harder than the leading driver.
 	outweighs := func(m bill.Money) bool {
-		return m.Sign() == change.Sign() && (driver.Change.Sign() != change.Sign() || m.Abs().Cmp(driver.Change.Sub(driver.Effects.Calendar).Abs()) > 0)
+		return m.Sign() == change.Sign() && (driver.Change.Sign() != change.Sign() ||
+			m.Abs().Cmp(driver.Change.Sub(driver.Effects.Calendar).Abs()) > 0)
 	}
 	main := w.Movers.Total.Effects.Main(false)
 	switch {
@@ -83,7 +90,8 @@ func (w writer) causeSentence() string {
 	case change.IsZero():
 		return "Within that, " + beyond + "."
 	case main.Effect == analyze.Calendar && outweighs(calendar):
-		return fmt.Sprintf("The main cause is the calendar (%s), which %s; beyond that, %s.", w.calendar(), w.moved(calendar), beyond)
+		return fmt.Sprintf("The main cause is the calendar (%s), which %s; beyond that, %s.", w.calendar(),
+			w.moved(calendar), beyond)
 	case found && driver.Change.Sign() == change.Sign():
 		return "The main cause is " + w.cause(driver) + "."
 	case found:
@@ -135,7 +143,8 @@ func (w writer) cause(row analyze.Row) string {
 	case analyze.Purchases:
 		if row.Previous.Abs().Cmp(row.Cost.Abs()) > 0 {
 			return fmt.Sprintf("that %s had %s more of %s for %s%s", (w.Month - 1).Name(), w.money(row.Change.Abs()),
-				bySign(row.Previous, "refunds and credits", "purchases"), what, bySign(row.Previous, "", ", which is no saving on usage"))
+				bySign(row.Previous, "refunds and credits", "purchases"), what,
+				bySign(row.Previous, "", ", which is no saving on usage"))
 		}
 		phrase = bySign(row.Cost, "a refund or credit for %s", "a purchase of %s")
 	default:

@@ -29,7 +29,8 @@ type meter struct{ Name, Cost, Previous, Change, Why string }
 
 // sections lists them in the order of the built-in template, without the empty ones.
 func (c content) sections() (all []*section) {
-	for _, s := range []*section{c.Corrections, c.Summary, c.Caveats, c.Bridge, c.Drivers, c.Trend, c.Budget, c.Actions, c.FollowUp,
+	for _, s := range []*section{c.Corrections, c.Summary, c.Caveats, c.Bridge, c.Drivers, c.Trend, c.Budget, c.Actions,
+		c.FollowUp,
 		c.Notes, c.Services, c.Platform, c.Owners, c.Commitments, c.Daily, c.Data} {
 		if s != nil {
 			all = append(all, s)
@@ -42,7 +43,8 @@ func compose(r *review.Review, design Design) content {
 	w := writer{r}
 	c := content{
 		Title: report.Escape(title(r, design)), Client: report.Escape(design.Client), About: report.Escape(about(r)),
-		Month: r.Month.String(), Period: w.period(), Currency: report.Escape(string(r.Currency)), Basis: string(r.Basis),
+		Month: r.Month.String(), Period: w.period(), Currency: report.Escape(string(r.Currency)),
+		Basis: string(r.Basis),
 		State: string(r.State), AsOf: longDate(r.AsOf),
 		Corrections: w.corrections(), Summary: w.summary(), Caveats: w.caveats(), Data: w.data(),
 	}
@@ -83,7 +85,9 @@ var (
 
 func (c content) fill(design Design) ([]byte, error) {
 	if leavesCodeOpen(design.Notes.Text) {
-		return nil, fmt.Errorf("the notes in %s open a code block and never close it, which would swallow the rest of the report", design.Notes.Name)
+		return nil, fmt.Errorf(
+			"the notes in %s open a code block and never close it, which would swallow the rest of the report",
+			design.Notes.Name)
 	}
 	source := design.Template
 	if source.Name == "" {
@@ -99,7 +103,9 @@ func (c content) fill(design Design) ([]byte, error) {
 	}
 	text := bytes.TrimSpace(blankLines.ReplaceAll(out.Bytes(), []byte("\n\n")))
 	if len(text) == 0 {
-		return nil, fmt.Errorf("the template %s writes nothing: start from the built-in one, which spend report --print-template shows", source.Name)
+		return nil, fmt.Errorf(
+			"the template %s writes nothing: start from the built-in one, which spend report --print-template shows",
+			source.Name)
 	}
 	return append(text, '\n'), nil
 }

@@ -48,7 +48,10 @@ func (w writer) trend() *section {
 	t := table("Month", "Cost", "Change", "%")
 	for i, p := range w.Months {
 		month := p.First.Month()
-		bar := chart.Bar{Name: month.First().Time().Format("Jan 06"), Figure: w.bare(math.Round(p.Cost.Float())), Value: p.Cost.Float(), Tone: chart.Plain}
+		bar := chart.Bar{
+			Name: month.First().Time().Format("Jan 06"), Figure: w.bare(math.Round(p.Cost.Float())),
+			Value: p.Cost.Float(), Tone: chart.Plain,
+		}
 		if month == w.Month {
 			bar.Tone = chart.Strong
 		}
@@ -76,19 +79,25 @@ func (w writer) trend() *section {
 }
 
 func (w writer) trendSentences() (text string) {
-	earlier := slices.DeleteFunc(slices.Clone(w.Months), func(p review.Point) bool { return !p.Complete || p.First.Month() == w.Month })
+	earlier := slices.DeleteFunc(slices.Clone(w.Months), func(p review.Point) bool {
+		return !p.Complete || p.First.Month() == w.Month
+	})
 	if len(earlier) > 1 {
 		var sum bill.Money
 		for _, p := range earlier {
 			sum = sum.Add(p.Cost)
 		}
-		text = fmt.Sprintf("The %d whole months before %s cost %s on average.", len(earlier), w.Month.Name(), w.money(sum.Div(decimal.NewFromInt(int64(len(earlier))))))
+		text = fmt.Sprintf("The %d whole months before %s cost %s on average.", len(earlier), w.Month.Name(),
+			w.money(sum.Div(decimal.NewFromInt(int64(len(earlier))))))
 	}
 	// A purchase that comes every month is part of the trend. One that stands out would pose as growth.
-	bySize := slices.SortedStableFunc(slices.Values(w.Months), func(a, b review.Point) int { return b.OneOffs.Abs().Cmp(a.OneOffs.Abs()) })
+	bySize := slices.SortedStableFunc(slices.Values(w.Months), func(a, b review.Point) int {
+		return b.OneOffs.Abs().Cmp(a.OneOffs.Abs())
+	})
 	if largest := bySize[0]; w.material(largest.OneOffs.Sub(bySize[len(bySize)/2].OneOffs)) {
 		text += fmt.Sprintf(" %s %s.", largest.First.Month().Name(),
-			fmt.Sprintf(bySign(largest.OneOffs, "is net of %s of refunds and credits", "includes %s of purchases"), w.money(largest.OneOffs.Abs())))
+			fmt.Sprintf(bySign(largest.OneOffs, "is net of %s of refunds and credits", "includes %s of purchases"),
+				w.money(largest.OneOffs.Abs())))
 	}
 	return text
 }
@@ -101,14 +110,17 @@ func (w writer) daily() *section {
 	purchases := false
 	for _, p := range w.Days {
 		p.Cost, purchases = p.Cost.Sub(p.OneOffs), purchases || !p.OneOffs.IsZero()
-		bar := chart.Bar{Name: strconv.Itoa(p.First.Number()), Value: p.Cost.Float(), Tone: chart.Plain, Marked: w.unusual(p.First)}
+		bar := chart.Bar{
+			Name: strconv.Itoa(p.First.Number()), Value: p.Cost.Float(), Tone: chart.Plain, Marked: w.unusual(p.First),
+		}
 		switch {
 		case bar.Marked:
 			bar.Tone = chart.Rise
 		case p.First.Weekend():
 			bar.Tone = chart.Pale
 		}
-		if columns.Bars = append(columns.Bars, bar); p.Loaded {
+		columns.Bars = append(columns.Bars, bar)
+		if p.Loaded {
 			usage = append(usage, p.Cost)
 		}
 		if p.Cost.Cmp(peak.Cost) > 0 {
@@ -121,7 +133,8 @@ func (w writer) daily() *section {
 	slices.SortFunc(usage, bill.Money.Cmp)
 	s := &section{title: "Day by day", lead: fmt.Sprintf("Usage cost %s every day.", w.money(peak.Cost))}
 	if usage[0].Cmp(peak.Cost) != 0 {
-		s.lead = fmt.Sprintf("Usage cost between %s and %s a day, and most on %s.", w.money(usage[0]), w.money(peak.Cost), peak.First.Time().Format("Monday 2 January"))
+		s.lead = fmt.Sprintf("Usage cost between %s and %s a day, and most on %s.", w.money(usage[0]),
+			w.money(peak.Cost), peak.First.Time().Format("Monday 2 January"))
 	}
 	if purchases {
 		caption += " Purchases and refunds are left out."

@@ -22,7 +22,8 @@ func main() {
 		// The generator reads help as Markdown, which would take a name's underscores for emphasis.
 		cmd.Long, cmd.DisableAutoGenTag = strings.ReplaceAll(cmd.Long, "_", `\_`), true
 	}
-	if err := doc.GenManTree(root, &doc.GenManHeader{Section: "1", Source: "spend " + version, Manual: "spend manual"}, dir); err != nil {
+	if err := doc.GenManTree(root, &doc.GenManHeader{Section: "1", Source: "spend " + version, Manual: "spend manual"},
+		dir); err != nil {
 		log.Fatal(err)
 	}
 }

@@ -65,7 +65,8 @@ func merge(first, second []Assumption, firstName, secondName string) []Assumptio
 		}
 	}
 	each(slices.Concat(first, second), func(text, about string) {
-		if count[[2]string{text, about}]++; count[[2]string{text, about}] == 2 {
+		count[[2]string{text, about}]++
+		if count[[2]string{text, about}] == 2 {
 			all.assume(about, "%s", text)
 		}
 	})

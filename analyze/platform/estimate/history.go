@@ -35,7 +35,8 @@ func readHistory(ctx context.Context, e analyze.Engine, month bill.Month) (histo
 		return nil, nil
 	}
 	h, err := queries.Collect(ctx, e, "platform/typical_runs.sql", always, func(rows *sql.Rows, t *typical) error {
-		return rows.Scan(&t.month, &t.resource, &t.pipeline, &t.activity, &t.kind, &t.runs, &t.pipelineRuns, &t.seconds, &t.exact, &t.rounded, &t.size)
+		return rows.Scan(&t.month, &t.resource, &t.pipeline, &t.activity, &t.kind, &t.runs, &t.pipelineRuns, &t.seconds,
+			&t.exact, &t.rounded, &t.size)
 	})
 	slices.SortStableFunc(h, func(a, b typical) int { return distance(a.month, month) - distance(b.month, month) })
 	return h, err
@@ -73,7 +74,8 @@ func (b logbook) turns(p *factory.Pipeline, a *factory.Activity, branch factory.
 	outer, logged := b.find(p, a)
 	for _, inner := range branch.Activities {
 		t, ok := b.find(p, inner)
-		if per := cmp.Or(outer.runs, t.pipelineRuns); ok && per > 0 && (!logged || t.month == outer.month && t.resource == outer.resource) {
+		per := cmp.Or(outer.runs, t.pipelineRuns)
+		if ok && per > 0 && (!logged || t.month == outer.month && t.resource == outer.resource) {
 			turns = max(turns, t.runs/per)
 		}
 	}

@@ -71,14 +71,16 @@ func (p *pricing) price() error {
 		lines = append(lines, Line{"", c.Name, usage})
 	}
 	if len(lines) == 0 {
-		p.warn("nothing runs in %s, so it costs nothing: say when it would, as in --assume every=1h", p.rates.month.Name())
+		p.warn("nothing runs in %s, so it costs nothing: say when it would, as in --assume every=1h",
+			p.rates.month.Name())
 	}
 	p.result = summarize(p.design.Name, lines, month)
 	if err := p.noteUnstarted(); err != nil {
 		return err
 	}
 	if len(month.uses) > 0 {
-		p.assume("", "Each activity and each start by a trigger is one activity run, and time rounds up to whole minutes except on clusters")
+		p.assume("",
+			"Each activity and each start by a trigger is one activity run, and time rounds up to whole minutes except on clusters")
 		p.assume("", "Retries, debug runs, monitoring and read/write operations, storage and bandwidth are left out")
 	}
 	return nil
@@ -91,10 +93,13 @@ func (p *pricing) firings(t *factory.Trigger) []float64 {
 	case len(t.Starts) == 0:
 		return nil
 	case t.Stopped:
-		p.assume(t.Name, "Stopped triggers do not fire, though production may differ from the files (--assume NAME.state=started)")
+		p.assume(t.Name,
+			"Stopped triggers do not fire, though production may differ from the files (--assume NAME.state=started)")
 	case t.Schedule == nil && t.Runs == nil:
 		p.assume(t.Name, "Files cannot say how often events fire a trigger, so these are left out")
-		p.warn("the trigger %q has no schedule, so the estimate lacks its runs: give them, as in --assume \"%s.runs=100\"", t.Name, t.Name)
+		p.warn(
+			"the trigger %q has no schedule, so the estimate lacks its runs: give them, as in --assume \"%s.runs=100\"",
+			t.Name, t.Name)
 	default:
 		p.assume(t.Name, "These fire %s", times(float64(len(firings))))
 		if s := t.Schedule; s != nil && s.Zone != "" && !strings.EqualFold(s.Zone, "UTC") {
@@ -110,7 +115,10 @@ func (p *pricing) fire(month *trace, call factory.Call, firings []float64) {
 		return
 	}
 	run := p.call(call, nil)
-	firing := &step{pipeline: call.Pipeline, name: attribution.Firing, orchestration: tariff.Meter{Family: tariff.Orchestration, Runtime: tariff.Azure}}
+	firing := &step{
+		pipeline: call.Pipeline, name: attribution.Firing,
+		orchestration: tariff.Meter{Family: tariff.Orchestration, Runtime: tariff.Azure},
+	}
 	run.uses = append(run.uses, use{firing, 1})
 	p.count(month, run, float64(len(firings)))
 	for i := 0; i < len(firings) && len(run.spans) > 0 && p.spend(0); i++ {
@@ -221,17 +229,21 @@ func summarize(name string, lines []Line, t trace) Priced {
 	}
 	places := map[string]int{}
 	for _, l := range lines {
-		m := slices.IndexFunc(p.Meters, func(u Usage) bool { return u.Meter == l.Meter && u.Unit == l.Unit && u.Rate.Cmp(l.Rate) == 0 })
+		m := slices.IndexFunc(p.Meters, func(u Usage) bool {
+			return u.Meter == l.Meter && u.Unit == l.Unit && u.Rate.Cmp(l.Rate) == 0
+		})
 		if m < 0 {
 			p.Meters = append(p.Meters, l.Usage)
 		} else {
-			p.Meters[m].Quantity.Decimal, p.Meters[m].Cost = p.Meters[m].Quantity.Add(l.Quantity.Decimal), p.Meters[m].Cost.Add(l.Cost)
+			p.Meters[m].Quantity.Decimal = p.Meters[m].Quantity.Add(l.Quantity.Decimal)
+			p.Meters[m].Cost = p.Meters[m].Cost.Add(l.Cost)
 		}
 		at, known := places[l.Pipeline]
 		if !known {
 			at = len(p.Pipelines)
 			places[l.Pipeline] = at
-			p.Pipelines = append(p.Pipelines, Pipeline{Name: l.Pipeline, Runs: bill.Quantity{Decimal: decimal.NewFromFloat(runs[l.Pipeline])}})
+			p.Pipelines = append(p.Pipelines,
+				Pipeline{Name: l.Pipeline, Runs: bill.Quantity{Decimal: decimal.NewFromFloat(runs[l.Pipeline])}})
 		}
 		p.Pipelines[at].Cost, p.Cost = p.Pipelines[at].Cost.Add(l.Cost), p.Cost.Add(l.Cost)
 	}

@@ -53,11 +53,16 @@ func readRates(ctx context.Context, e analyze.Engine, q analyze.Question, design
 	var planned bill.Currency
 	for _, d := range designs {
 		if wanted := cmp.Or(planned, q.Currency); d.Currency != "" && wanted != "" && d.Currency != wanted {
-			return rates{}, fmt.Errorf("%s has its prices in %s, not %s, and spend never converts: restate them, with currency = %[3]q", d.Name, d.Currency, wanted)
+			return rates{}, fmt.Errorf(
+				"%s has its prices in %s, not %s, and spend never converts: restate them, with currency = %[3]q",
+				d.Name, d.Currency, wanted)
 		}
 		planned = cmp.Or(planned, d.Currency)
 	}
-	r := rates{month: q.Month, currency: cmp.Or(planned, q.Currency), basis: cmp.Or(q.Basis, bill.Actual), where: q.Where, billed: map[tariff.Meter]billed{}}
+	r := rates{
+		month: q.Month, currency: cmp.Or(planned, q.Currency), basis: cmp.Or(q.Basis, bill.Actual), where: q.Where,
+		billed: map[tariff.Meter]billed{},
+	}
 	var loaded []bill.Coverage
 	if e != nil {
 		loaded = e.Coverage()
@@ -66,11 +71,16 @@ func readRates(ctx context.Context, e analyze.Engine, q analyze.Question, design
 		return r, errors.New("--where chooses the lines that give the rates, and no bill is loaded: leave it out")
 	}
 	if planned != "" {
-		loaded = slices.DeleteFunc(slices.Clone(loaded), func(c bill.Coverage) bool { return !slices.Contains(c.Currencies(), planned) })
+		loaded = slices.DeleteFunc(slices.Clone(loaded), func(c bill.Coverage) bool {
+			return !slices.Contains(c.Currencies(), planned)
+		})
 	}
 	if len(loaded) > 0 {
-		if q.Currency = r.currency; q.Month != 0 {
-			q.Month = slices.MinFunc(loaded, func(a, b bill.Coverage) int { return distance(a.Month, q.Month) - distance(b.Month, q.Month) }).Month
+		q.Currency = r.currency
+		if q.Month != 0 {
+			q.Month = slices.MinFunc(loaded, func(a, b bill.Coverage) int {
+				return distance(a.Month, q.Month) - distance(b.Month, q.Month)
+			}).Month
 		}
 		if err := r.read(ctx, e, q, factoryName(designs[0], q)); err != nil {
 			return r, err
@@ -95,7 +105,8 @@ func (r *rates) read(ctx context.Context, e analyze.Engine, q analyze.Question, 
 	if err != nil {
 		return err
 	}
-	charges, err := attribution.Charges(ctx, e, f.Scope.During(bill.Period{First: (f.Month - monthsBack).First(), Last: f.Month.Last()}), false)
+	charges, err := attribution.Charges(ctx, e,
+		f.Scope.During(bill.Period{First: (f.Month - monthsBack).First(), Last: f.Month.Last()}), false)
 	if err != nil {
 		return err
 	}
@@ -103,10 +114,12 @@ func (r *rates) read(ctx context.Context, e analyze.Engine, q analyze.Question, 
 	list := tariff.ListPrices()
 	for _, c := range charges {
 		_, known := list[c.Tariff()]
-		if !known || !c.Usage || c.Committed || c.Quantity <= 0 || c.Cost.Sign() <= 0 || strings.Contains(strings.ToLower(c.Meter), "frequency") {
+		if !known || !c.Usage || c.Committed || c.Quantity <= 0 || c.Cost.Sign() <= 0 ||
+			strings.Contains(strings.ToLower(c.Meter), "frequency") {
 			continue // version 1 bills by frequency, not by run
 		}
-		b, own := r.billed[c.Tariff()], factory != "" && strings.EqualFold(bill.ResourceName(attribution.Owner(c.Resource)), factory)
+		b, own := r.billed[c.Tariff()],
+			factory != "" && strings.EqualFold(bill.ResourceName(attribution.Owner(c.Resource)), factory)
 		if b.own && !own {
 			continue
 		}
@@ -130,7 +143,8 @@ func (r rates) of(meter tariff.Meter, d *factory.Design, n *notes) (bill.Money, 
 		return price, FromPlan, nil
 	}
 	if b, ok := r.billed[meter]; ok {
-		n.assume(meter.String(), "These rates are cost over quantity on the bill of %s (%s cost)", b.month.Name(), r.basis)
+		n.assume(meter.String(), "These rates are cost over quantity on the bill of %s (%s cost)",
+			b.month.Name(), r.basis)
 		return b.cost.Div(b.quantity).Round(ratePlaces), FromBill, nil
 	}
 	if r.currency == tariff.ListCurrency {
@@ -142,11 +156,13 @@ func (r rates) of(meter tariff.Meter, d *factory.Design, n *notes) (bill.Money, 
 		paid, listed = paid.Add(b.cost), listed.Add(list[other].Mul(b.quantity))
 	}
 	if listed.IsZero() {
-		return paid, "", fmt.Errorf("nothing gives a rate in %s for %s, and list prices are in %s: load a bill that has it, or set it under [prices] in a plan",
+		return paid, "", fmt.Errorf(
+			"nothing gives a rate in %s for %s, and list prices are in %s: load a bill that has it, or set it under [prices] in a plan",
 			r.currency, meter, tariff.ListCurrency)
 	}
 	perDollar := paid.Div(listed.Decimal())
-	n.assume(meter.String(), "The bill lacks these meters, so they take list prices of %s at %s for each dollar, which is what its other pipeline meters come to",
+	n.assume(meter.String(),
+		"The bill lacks these meters, so they take list prices of %s at %s for each dollar, which is what its other pipeline meters come to",
 		tariff.ListDate, r.currency.Rate(perDollar))
 	return perDollar.Mul(list[meter].Decimal()).Round(ratePlaces), FromScaledList, nil
 }

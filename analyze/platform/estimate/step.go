@@ -50,7 +50,10 @@ func (p *pricing) step(in *factory.Pipeline, a *factory.Activity) *step {
 	if known := p.steps[a]; known != nil {
 		return known
 	}
-	s := &step{pipeline: in, name: a.Name, seconds: a.Duration.Seconds(), orchestration: tariff.Meter{Family: tariff.Orchestration, Runtime: tariff.Azure}}
+	s := &step{
+		pipeline: in, name: a.Name, seconds: a.Duration.Seconds(),
+		orchestration: tariff.Meter{Family: tariff.Orchestration, Runtime: tariff.Azure},
+	}
 	p.steps[a] = s
 	z := sizing{Activity: a, notes: &p.notes, about: in.Name + "/" + a.Name}
 	class, confirmed := tariff.ClassOf(a.Type)
@@ -82,7 +85,8 @@ func (z *sizing) time() float64 {
 		return z.past.seconds
 	}
 	if z.Duration == 0 {
-		z.assume(z.about, "With no duration or run history, these take 1 minute, so their cost is a floor (say more with --assume NAME.duration=5m)")
+		z.assume(z.about,
+			"With no duration or run history, these take 1 minute, so their cost is a floor (say more with --assume NAME.duration=5m)")
 	}
 	z.exact = cmp.Or(z.Duration, time.Minute).Seconds()
 	z.rounded = wholeMinutes(z.exact)
@@ -107,7 +111,9 @@ func (z *sizing) copy() []draw {
 }
 
 func (z *sizing) leg(on factory.Runtime) draw {
-	d := draw{compute{on.Name, tariff.Meter{Family: tariff.Copy.Family(on.Kind), Runtime: on.Kind}, 1, 1, 0}, z.rounded, 0}
+	d := draw{
+		compute{on.Name, tariff.Meter{Family: tariff.Copy.Family(on.Kind), Runtime: on.Kind}, 1, 1, 0}, z.rounded, 0,
+	}
 	if on.Kind == tariff.SelfHosted {
 		z.assume(on.Name, "The machines behind a self-hosted runtime are left out")
 		return d
@@ -120,11 +126,13 @@ func (z *sizing) leg(on factory.Runtime) draw {
 		if on.Reserved > 0 {
 			d.size, d.atOnce = float64(on.Reserved), math.Inf(1)
 		}
-		z.assume(on.Name, "Copies keep %g DIUs up until a TTL of %g minutes ends, and are not rounded", d.size, d.ttl/60)
+		z.assume(on.Name, "Copies keep %g DIUs up until a TTL of %g minutes ends, and are not rounded",
+			d.size, d.ttl/60)
 	case z.Startup > 0:
 		d.seconds = wholeMinutes(z.exact + z.Startup.Seconds())
 	case z.past.runs == 0:
-		z.assume(z.about, "A copy in a managed VNet also pays for up to 2 minutes in the queue, which is not added (--assume NAME.startup=2m)")
+		z.assume(z.about,
+			"A copy in a managed VNet also pays for up to 2 minutes in the queue, which is not added (--assume NAME.startup=2m)")
 	}
 	return d
 }
@@ -140,7 +148,8 @@ func (z *sizing) dius() float64 {
 		}
 		return z.past.size
 	case z.MaxDIUs < tariff.MinDIUs:
-		z.assume(z.about, "A copy whose DIUs are Auto, an expression or under %d uses %[1]d, the usual minimum", tariff.MinDIUs)
+		z.assume(z.about, "A copy whose DIUs are Auto, an expression or under %d uses %[1]d, the usual minimum",
+			tariff.MinDIUs)
 	default:
 		z.assume(z.about, "These copies use all the %g DIUs that they are set to", ceiling)
 	}
@@ -152,7 +161,10 @@ func (z *sizing) flow() []draw {
 	if z.Runtime.TTL != nil {
 		ttl = *z.Runtime.TTL
 	}
-	draws := []draw{z.cluster(tariff.Meter{Family: tariff.DataFlowVCore, Tier: cmp.Or(z.Tier, tariff.General)}, tariff.MinDataFlowCores, ttl)}
+	draws := []draw{
+		z.cluster(tariff.Meter{Family: tariff.DataFlowVCore, Tier: cmp.Or(z.Tier, tariff.General)},
+			tariff.MinDataFlowCores, ttl),
+	}
 	if z.SelfHostedSource {
 		z.assume(z.about, "A data flow with a self-hosted source also bills its time as self-hosted data movement")
 		meter := tariff.Meter{Family: tariff.SelfHostedMovement, Runtime: tariff.SelfHosted}
@@ -163,7 +175,9 @@ func (z *sizing) flow() []draw {
 
 // cluster runs one job at a time, and is not rounded to minutes.
 func (z *sizing) cluster(meter tariff.Meter, least int, ttl time.Duration) draw {
-	d := draw{compute{z.Runtime.Name, meter, float64(max(least, z.Cores)), 1, ttl.Seconds()}, z.exact, z.Startup.Seconds()}
+	d := draw{
+		compute{z.Runtime.Name, meter, float64(max(least, z.Cores)), 1, ttl.Seconds()}, z.exact, z.Startup.Seconds(),
+	}
 	switch {
 	case z.Cores == 0 && z.past.size > 0:
 		d.size = z.past.size
@@ -172,7 +186,8 @@ func (z *sizing) cluster(meter tariff.Meter, least int, ttl time.Duration) draw 
 		z.assume(z.about, "These run on %d vCores, the smallest cluster of their kind", least)
 	}
 	if z.Startup == 0 && z.past.runs == 0 {
-		z.assume(z.about, "A cluster's start-up is billed, and is taken to be part of the duration (--assume NAME.startup=4m adds it)")
+		z.assume(z.about,
+			"A cluster's start-up is billed, and is taken to be part of the duration (--assume NAME.startup=4m adds it)")
 	}
 	if ttl == 0 {
 		d.seconds += d.startup
@@ -191,13 +206,19 @@ func (z *sizing) dispatch(class tariff.Class) (draws []draw) {
 	} else if class == tariff.External {
 		z.assume(z.about, "What an external activity starts, such as a database's or a cluster's work, is left out")
 	}
-	d := draw{compute{on.Name, tariff.Meter{Family: class.Family(on.Kind), Runtime: on.Kind}, 1, 1, 0}, z.rounded, z.Startup.Seconds()}
+	d := draw{
+		compute{on.Name, tariff.Meter{Family: class.Family(on.Kind), Runtime: on.Kind}, 1, 1, 0}, z.rounded,
+		z.Startup.Seconds(),
+	}
 	if on.Kind == tariff.ManagedVNet {
 		d.size, d.ttl = float64(max(1, on.Reserved)), tariff.VNetTTL.Seconds()
-		if d.atOnce = d.size * float64(class.AtOnce()); on.TTL != nil && *on.TTL > 0 {
+		d.atOnce = d.size * float64(class.AtOnce())
+		if on.TTL != nil && *on.TTL > 0 {
 			d.ttl = on.TTL.Seconds()
 		}
-		z.assume(on.Name, "Managed VNet nodes bill while they are up, which is until a TTL of %g minutes after their last activity", d.ttl/60)
+		z.assume(on.Name,
+			"Managed VNet nodes bill while they are up, which is until a TTL of %g minutes after their last activity",
+			d.ttl/60)
 	}
 	return append(draws, d)
 }

@@ -16,7 +16,8 @@ const (
 	maxRuns = 1e12
 )
 
-var errTooLarge = errors.New("it is past the limit of what can be played out in a month: check its loops, calls and schedules, or price its pipelines apart")
+var errTooLarge = errors.New(
+	"it is past the limit of what can be played out in a month: check its loops, calls and schedules, or price its pipelines apart")
 
 // trace is what a part of a pipeline does when it runs once. Times are seconds from its start.
 type trace struct {
@@ -58,7 +59,8 @@ func (p *pricing) add(t *trace, other trace, at, times float64) {
 
 func (p *pricing) count(t *trace, other trace, times float64) {
 	for _, u := range other.uses {
-		if u.times *= times; u.times > maxRuns {
+		u.times *= times
+		if u.times > maxRuns {
 			p.work = math.Inf(1)
 		}
 		if p.spend(1) && u.times > 0 {
@@ -69,7 +71,8 @@ func (p *pricing) count(t *trace, other trace, times float64) {
 
 func (p *pricing) place(t *trace, other trace, at, width float64) {
 	for _, s := range other.spans {
-		if s.start, s.width = s.start+at, s.width*width; p.spend(max(1, s.width/s.atOnce)) {
+		s.start, s.width = s.start+at, s.width*width
+		if p.spend(max(1, s.width/s.atOnce)) {
 			t.spans = append(t.spans, s)
 		}
 	}
@@ -120,7 +123,8 @@ func (p *pricing) activity(f frame, a *factory.Activity) trace {
 	var inner trace
 	switch {
 	case a.Call != nil:
-		if inner = p.call(*a.Call, f.lists); a.Detached {
+		inner = p.call(*a.Call, f.lists)
+		if a.Detached {
 			inner.length = 0
 		}
 	case a.Loop != nil && len(a.Branches) == 0:
@@ -145,7 +149,8 @@ func (p *pricing) items(f frame, a *factory.Activity) float64 {
 		p.assume(about, "As in the run history, these loops run %s", times(turns))
 		return turns
 	}
-	p.assume(about, "Only a run would show how often these loops turn, so each counts once (say more with --assume NAME.items=20)")
+	p.assume(about,
+		"Only a run would show how often these loops turn, so each counts once (say more with --assume NAME.items=20)")
 	return 1
 }
 
@@ -184,7 +189,8 @@ func (p *pricing) choose(f frame, a *factory.Activity) (t trace) {
 			t, most, name = taken, cost, branch.Name
 		}
 	}
-	p.assume(about+" ("+strings.TrimSpace(name)+")", "Every run takes the dearest branch (choose with --assume NAME.branch=false)")
+	p.assume(about+" ("+strings.TrimSpace(name)+")",
+		"Every run takes the dearest branch (choose with --assume NAME.branch=false)")
 	return t
 }
 

@@ -17,7 +17,9 @@ func uptime(spans []span, month float64) (seconds float64) {
 		events = append(events, event{s.start, s.width}, event{s.start + s.seconds, -s.width})
 		on.startup = max(on.startup, s.startup)
 	}
-	slices.SortFunc(events, func(a, b event) int { return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.change, b.change)) })
+	slices.SortFunc(events, func(a, b event) int {
+		return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.change, b.change))
+	})
 	// Between two jobs a machine idles, or else outlasts its TTL and must start again.
 	between := func(end, next float64) float64 { return min(next-end, on.ttl+on.startup) }
 

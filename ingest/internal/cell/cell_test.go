@@ -38,8 +38,10 @@ func TestNumber(t *testing.T) {
 		{" $-   ", '.', "0", 0},
 	} {
 		n, evidence, err := Number([]byte(c.text), c.mark)
-		if got := decimal.NewFromBigInt(n.BigInt(), -18).String(); err != nil || got != c.want || evidence != c.evidence {
-			t.Errorf("%q: got %s, evidence %d, %v; want %s, evidence %d", c.text, got, evidence, err, c.want, c.evidence)
+		got := decimal.NewFromBigInt(n.BigInt(), -18).String()
+		if err != nil || got != c.want || evidence != c.evidence {
+			t.Errorf("%q: got %s, evidence %d, %v; want %s, evidence %d", c.text, got, evidence, err, c.want,
+				c.evidence)
 		}
 	}
 }
@@ -47,9 +49,11 @@ func TestNumber(t *testing.T) {
 func TestNumberRefusals(t *testing.T) {
 	for text, want := range map[string]error{
 		"1,00": ErrOtherMark, "0,123": ErrOtherMark, "1.234,5": ErrOtherMark, "1.234.567": ErrOtherMark,
-		"": errNotNumber, "-": errNotNumber, "oops": errNotNumber, "NaN": errNotNumber, "1.2.3": errNotNumber, "--1": errNotNumber,
-		"12 50": errNotNumber, "(1": errNotNumber, "#VALUE!": errNotNumber, "12%": errNotNumber, "1e99999": errNotNumber,
-		"1e30": errTooLarge, "12345678901234567": errTooLarge,
+		"": errNotNumber, "-": errNotNumber, "oops": errNotNumber, "NaN": errNotNumber, "1.2.3": errNotNumber,
+		"--1":   errNotNumber,
+		"12 50": errNotNumber, "(1": errNotNumber, "#VALUE!": errNotNumber, "12%": errNotNumber,
+		"1e99999": errNotNumber,
+		"1e30":    errTooLarge, "12345678901234567": errTooLarge,
 	} {
 		if _, _, err := Number([]byte(text), '.'); !errors.Is(err, want) {
 			t.Errorf("%q: got %v, want %v", text, err, want)
@@ -59,7 +63,9 @@ func TestNumberRefusals(t *testing.T) {
 
 // FuzzNumber holds both paths to an independent decimal library.
 func FuzzNumber(f *testing.F) {
-	for _, seed := range []string{"0", "-1.5", "0.1234567890123456785", "9999999999999999.9", "1e-7", "1,000.5", "$(3)"} {
+	for _, seed := range []string{
+		"0", "-1.5", "0.1234567890123456785", "9999999999999999.9", "1e-7", "1,000.5", "$(3)",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -82,7 +88,8 @@ func FuzzNumberPaths(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string, comma bool) {
 		mark := map[bool]byte{false: '.', true: ','}[comma]
 		quick, shown, ok := plainNumber([]byte(text), mark)
-		if general, evidence, err := styledNumber([]byte(text), mark); ok && err == nil && (quick != general || shown != evidence) {
+		if general, evidence, err := styledNumber([]byte(text), mark); ok && err == nil &&
+			(quick != general || shown != evidence) {
 			t.Errorf("%q: %v with evidence %d, but %v with %d", text, quick, shown, general, evidence)
 		}
 	})
@@ -90,10 +97,14 @@ func FuzzNumberPaths(f *testing.F) {
 
 func TestDateSpellings(t *testing.T) {
 	for _, text := range []string{
-		"2022-04-05", "2022-04-05T00:00Z", "2022-04-05T23:30:00-08:00", "2022-04-05 00:00:00", "2022-04-05T00:00:00.0000000Z",
-		"2022/4/5", "2022年4月5日", "20220405", "04/05/2022", "4/5/22", "4/5/2022 12:00:00 AM", "05.04.2022", "5. 4. 2022", "05.04.22 00:00",
-		"2022-04-05 00:00:00+00", "05-avr.-22", "05-Apr-22", "5 April 2022", "Apr 5, 2022", "Tuesday, April 5, 2022", "44656",
-		"2022-04-04T20:00:00-04:00", "2022-04-04 17:00:00-07", "2022-04-05T02:00:00+02:00", "2022-04-05T00:00:00+13:00", "２０２２/４/５", " 2022-04-05 ",
+		"2022-04-05", "2022-04-05T00:00Z", "2022-04-05T23:30:00-08:00", "2022-04-05 00:00:00",
+		"2022-04-05T00:00:00.0000000Z",
+		"2022/4/5", "2022年4月5日", "20220405", "04/05/2022", "4/5/22", "4/5/2022 12:00:00 AM", "05.04.2022", "5. 4. 2022",
+		"05.04.22 00:00",
+		"2022-04-05 00:00:00+00", "05-avr.-22", "05-Apr-22", "5 April 2022", "Apr 5, 2022",
+		"Tuesday, April 5, 2022", "44656",
+		"2022-04-04T20:00:00-04:00", "2022-04-04 17:00:00-07", "2022-04-05T02:00:00+02:00", "2022-04-05T00:00:00+13:00",
+		"２０２２/４/５", " 2022-04-05 ",
 	} {
 		if day, _, err := Date(text, false); err != nil || day.String() != "2022-04-05" {
 			t.Errorf("%q: got %s, %v", text, day, err)

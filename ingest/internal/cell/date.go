@@ -28,12 +28,14 @@ var (
 	yearFirst   = regexp.MustCompile(`^(\d{4})(?:[-/]|\. ?|年)(\d\d?)(?:[-/]|\. ?|月)(\d\d?)[.日]?` + clock)
 	compact     = regexp.MustCompile(`^(\d{4})(\d\d)(\d\d)(?:[.,]0+|T\d{4,6}Z?)?$`)
 	yearLast    = regexp.MustCompile(`^(\d\d?)([-/]|\. ?)(\d\d?)(?:[-/]|\. ?)(\d{4}|\d\d)` + clock)
-	dayThenName = regexp.MustCompile(`^(?:\pL+,? )?(\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?(\pL{3,9})\.?,?[-/ ]?(\d{4}|\d\d)` + clock)
+	dayThenName = regexp.MustCompile(`^(?:\pL+,? )?(\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?(\pL{3,9})\.?,?[-/ ]?(\d{4}|\d\d)` +
+		clock)
 	nameThenDay = regexp.MustCompile(`^(?:\pL+,? )?(\pL{3,9})\.?[-/ ](\d\d?)(?:st|nd|rd|th)?,?[-/ ](\d{4})` + clock)
 	serial      = regexp.MustCompile(`^([3-6]\d{4})(?:[.,]\d+)?$`)
 )
 
-// Date reads a day from a fixed list of spellings. dayFirst says how to take 04/05/2022; 04.05.2022 is always day first.
+// Date reads a day from a fixed list of spellings. dayFirst says how to take 04/05/2022; 04.05.2022 is always day
+// first.
 func Date(text string, dayFirst bool) (bill.Day, Evidence, error) {
 	text = strings.Trim(strings.Join(strings.Fields(width.Fold.String(text)), " "), "'\ufeff")
 	var day bill.Day
@@ -64,7 +66,9 @@ func Date(text string, dayFirst bool) (bill.Day, Evidence, error) {
 // unshifted undoes a tool's turning of Azure's UTC midnight into local time, as in 2022-03-31T20:00:00-04:00.
 func unshifted(day bill.Day, text string) bill.Day {
 	text = strings.Replace(strings.Replace(text, " ", "T", 1), " ", "", 1)
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05Z07"} {
+	for _, layout := range []string{
+		time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05Z07",
+	} {
 		if moment, err := time.Parse(layout, text); err == nil && moment.Equal((day + 1).Time()) {
 			return day + 1
 		}
@@ -100,7 +104,8 @@ func date(yearText string, month int, dayText string) (bill.Day, bool) {
 		year += 2000
 	}
 	day := bill.Date(year, time.Month(month), dayNumber)
-	return day, year >= firstYear && year <= lastYear && month >= 1 && month <= 12 && dayNumber <= 31 && day.Number() == dayNumber
+	return day, year >= firstYear && year <= lastYear && month >= 1 && month <= 12 && dayNumber <= 31 &&
+		day.Number() == dayNumber
 }
 
 func number(digits string) int {
@@ -112,10 +117,12 @@ func number(digits string) int {
 func monthNamed(name string) int {
 	name = strings.ToLower(name)
 	for i, others := range [...]string{
-		"januar janv ene gen", "februar févr fev", "mär märz mrz mrt mars", "avr abr", "mai mei mag maj", "juni juin giu",
+		"januar janv ene gen", "februar févr fev", "mär märz mrz mrt mars", "avr abr", "mai mei mag maj",
+		"juni juin giu",
 		"juli juil lug", "août ago", "set", "okt oktober ott out", "", "dez dezember déc dic",
 	} {
-		if strings.HasPrefix(strings.ToLower(time.Month(i+1).String()), name) || slices.Contains(strings.Fields(others), name) {
+		if strings.HasPrefix(strings.ToLower(time.Month(i+1).String()), name) ||
+			slices.Contains(strings.Fields(others), name) {
 			return i + 1
 		}
 	}

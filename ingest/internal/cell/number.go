@@ -38,7 +38,9 @@ var (
 
 const wholeDigits = 16
 
-var powersOfTen = [...]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18}
+var powersOfTen = [...]uint64{
+	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18,
+}
 
 // Number reads an amount with the given decimal mark, scaled to bill.StoredPlaces decimals.
 func Number(text []byte, mark byte) (decimal128.Num, Evidence, error) {
@@ -94,7 +96,8 @@ var (
 	ungrouped = regexp.MustCompile(`^(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?$`)
 	grouped   = regexp.MustCompile(`^[1-9]\d{0,2}(,\d{2,3})*,\d{3}(\.\d*)?$`)
 	// decorated splits a cell that a spreadsheet formatted as money into sign marks and figure.
-	decorated = regexp.MustCompile(`^([-+(]?)(?:[A-Z]{0,2}\p{Sc}|[A-Z]{3}|kr\.?)?([-(]?)([\d.,]+(?:[eE][-+]?\d+)?|-)(?:\p{Sc}|[A-Z]{3}|kr\.?|zł|Kč)?([-)]?)$`)
+	decorated = regexp.MustCompile(
+		`^([-+(]?)(?:[A-Z]{0,2}\p{Sc}|[A-Z]{3}|kr\.?)?([-(]?)([\d.,]+(?:[eE][-+]?\d+)?|-)(?:\p{Sc}|[A-Z]{3}|kr\.?|zł|Kč)?([-)]?)$`)
 	// misgrouped finds a gap that is not followed by three digits: "12 50" is not 1250.
 	misgrouped = regexp.MustCompile(`\d[\s\p{Zs}'’]+(\d{1,2}|\d{4,})(\D|$)`)
 	otherMarks = strings.NewReplacer(".", ",", ",", ".")

@@ -6,7 +6,8 @@ import (
 	"io"
 )
 
-// MaxRecord is the longest record that is always read. A real line, with all 50 tags at full length, stays under 64 KiB.
+// MaxRecord is the longest record that is always read. A real line, with all 50 tags at full length, stays under 64
+// KiB.
 const MaxRecord = 1 << 20
 
 // BlockSize is the size of the buffers that Blocks fills.
@@ -51,7 +52,8 @@ func (b *Blocks) Next(buffer []byte) ([]byte, error) {
 			return nil, ErrLongRecord
 		}
 		quotes -= bytes.Count(block[at:end], quote)
-		if end = at; quotes%2 == 0 {
+		end = at
+		if quotes%2 == 0 {
 			b.partial = append(b.partial[:0], block[at+1:]...)
 			return block[:at+1], nil
 		}

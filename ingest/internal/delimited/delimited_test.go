@@ -29,7 +29,8 @@ func readCounting(r io.Reader, blockSize int) (records [][]string, lines int, er
 		}
 		for len(block) > 0 {
 			record, rest, taken := dialect.Record(block)
-			if block, lines = rest, lines+taken; len(record) == 0 {
+			block, lines = rest, lines+taken
+			if len(record) == 0 {
 				continue
 			}
 			fields, err := dialect.Strings(record)
@@ -43,7 +44,9 @@ func readCounting(r io.Reader, blockSize int) (records [][]string, lines int, er
 
 // FuzzAgainstEncodingCSV wants the standard library's verdict and fields, wherever the blocks are cut.
 func FuzzAgainstEncodingCSV(f *testing.F) {
-	for _, seed := range []string{"a,b\n1,2\n", "\"a\nb\",\"c\"\"d\"\n,\n\"\"\n", "a\"b,c\n", "\"a\"b\n", "\"open\n", "x,\"1,2\",\n\ny"} {
+	for _, seed := range []string{
+		"a,b\n1,2\n", "\"a\nb\",\"c\"\"d\"\n,\n\"\"\n", "a\"b,c\n", "\"a\"b\n", "\"open\n", "x,\"1,2\",\n\ny",
+	} {
 		f.Add(seed+seed, uint8(20))
 	}
 	f.Fuzz(func(t *testing.T, text string, size uint8) {
@@ -69,7 +72,8 @@ func FuzzBlockCuts(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string, size uint8) {
 		want, wantLines, wantErr := readCounting(strings.NewReader(text), len(text)+1)
 		got, lines, err := readCounting(strings.NewReader(text), int(size)+1)
-		if !errors.Is(err, ErrLongRecord) && (!errors.Is(err, wantErr) || lines != wantLines || !reflect.DeepEqual(got, want)) {
+		if !errors.Is(err, ErrLongRecord) &&
+			(!errors.Is(err, wantErr) || lines != wantLines || !reflect.DeepEqual(got, want)) {
 			t.Errorf("%q: got %q in %d lines, %v; want %q in %d, %v", text, got, lines, err, want, wantLines, wantErr)
 		}
 	})
@@ -116,8 +120,10 @@ func FuzzFindHeader(f *testing.F) {
 		header, err := FindHeader(r, func(names []string) bool { return slices.Contains(names, "Cost") })
 		rest, _ := io.ReadAll(r)
 		taken, isSuffix := strings.CutSuffix(text, string(rest))
-		lines := strings.Split(strings.TrimSuffix(strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(taken), "\n"), "\n")
-		if !isSuffix || err != nil && taken != "" || err == nil && (len(lines) != header.Line || !strings.Contains(lines[len(lines)-1], "Cost")) {
+		lines := strings.Split(strings.TrimSuffix(strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").
+			Replace(taken), "\n"), "\n")
+		if !isSuffix || err != nil && taken != "" ||
+			err == nil && (len(lines) != header.Line || !strings.Contains(lines[len(lines)-1], "Cost")) {
 			t.Errorf("%q: got %+v, %v, after taking %q", text, header, err, taken)
 		}
 	})

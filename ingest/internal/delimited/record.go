@@ -26,7 +26,8 @@ func (Dialect) Record(block []byte) (record, rest []byte, lines int) {
 	for start, quotes := 0, 0; ; {
 		end, next := lineEnd(block, start)
 		quotes += bytes.Count(block[start:end], quote)
-		if lines, start = lines+1, next; quotes%2 == 0 || next == len(block) {
+		lines, start = lines+1, next
+		if quotes%2 == 0 || next == len(block) {
 			return bytes.TrimPrefix(block[:end], byteOrderMark), block[next:], lines
 		}
 	}
@@ -108,7 +109,8 @@ func Check(field []byte) error {
 	if bytes.IndexByte(field, '"') < 0 {
 		return nil
 	}
-	if field = bytes.Trim(field, " "); field[0] != '"' {
+	field = bytes.Trim(field, " ")
+	if field[0] != '"' {
 		return errBareQuote
 	}
 	for at := 0; at < len(field); {
@@ -129,7 +131,8 @@ func Unquote(field []byte) []byte {
 	if len(field) < 2 || field[0] != '"' && field[0] != ' ' {
 		return field
 	}
-	if field = bytes.Trim(field, " "); len(field) < 2 || field[0] != '"' {
+	field = bytes.Trim(field, " ")
+	if len(field) < 2 || field[0] != '"' {
 		return field
 	}
 	field = field[1 : len(field)-1]

@@ -10,9 +10,11 @@ import (
 // The store spells charge types and pricing models as EA exports do, whatever the layout. Keys are folded.
 var (
 	chargeTypes = map[string]string{
-		"": "Usage", "usage": "Usage", "new": "Usage", "purchase": "Purchase", "refund": "Refund", "adjustment": "Adjustment",
-		"roundingadjustment": "RoundingAdjustment", "unusedreservation": "UnusedReservation", "unusedsavingsplan": "UnusedSavingsPlan",
-		"tax": "Tax", "credit": "Credit", "cancel": "Refund",
+		"": "Usage", "usage": "Usage", "new": "Usage", "purchase": "Purchase", "refund": "Refund",
+		"adjustment":         "Adjustment",
+		"roundingadjustment": "RoundingAdjustment", "unusedreservation": "UnusedReservation",
+		"unusedsavingsplan": "UnusedSavingsPlan",
+		"tax":               "Tax", "credit": "Credit", "cancel": "Refund",
 	}
 	pricingModels = map[string]string{
 		"ondemand": "OnDemand", "standard": "OnDemand", "spot": "Spot", "dynamic": "Spot",
@@ -24,7 +26,8 @@ func classifyCharge(v *[fieldCount]string) (charge, model string, r role) {
 	charge = cmp.Or(chargeTypes[cell.Fold(v[chargeType])], v[chargeType])
 	said := cell.Fold(v[pricingModel])
 	model = cmp.Or(pricingModels[said], v[pricingModel], "OnDemand")
-	committed := said == "committed" || said == "commitmentbased" || v[commitment] != "" && (said == "" || charge == "Purchase")
+	committed := said == "committed" || said == "commitmentbased" ||
+		v[commitment] != "" && (said == "" || charge == "Purchase")
 	if committed && model != "SavingsPlan" {
 		model = "Reservation"
 		if v[commitmentType] == "savingsplan" || strings.Contains(v[commitment], "microsoft.billingbenefits") {

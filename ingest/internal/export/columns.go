@@ -101,7 +101,8 @@ var columnNames = [fieldCount]string{
 
 // layouts name a file's family by the first of these columns that it has. Families differ in how they count quantities.
 var layouts = []struct{ column, name string }{
-	{"billedcost", focus}, {"usagedatetime", "legacy"}, {"extendedcost", "ea-portal"}, {"billingpretaxtotal", "partner-center"},
+	{"billedcost", focus}, {"usagedatetime", "legacy"}, {"extendedcost", "ea-portal"},
+	{"billingpretaxtotal", "partner-center"},
 	{"costinusd", "mca"}, {"meterid", "ea"},
 }
 
@@ -146,7 +147,8 @@ func bind(headings []string) *layout {
 		}
 	}
 	if l.name != focus {
-		l.columns[amortizedCost], l.columns[consumedQuantity], l.columns[listPrice], l.columns[listCost] = nil, nil, nil, nil
+		l.columns[amortizedCost], l.columns[consumedQuantity], l.columns[listPrice], l.columns[listCost] = nil,
+			nil, nil, nil
 	}
 	// A blank subcategory is a value, which ServiceTier would make differ between layouts.
 	l.columns[subcategory] = l.columns[subcategory][:min(1, len(l.columns[subcategory]))]
@@ -159,7 +161,9 @@ func (l *layout) has(f field) bool { return len(l.columns[f]) > 0 }
 // isHeader tells a row of column names from a title. A cost export with a column missing must be refused, not skipped.
 func (l *layout) isHeader() bool {
 	azure := 0
-	for _, f := range []field{service, subcategory, meterID, unit, subscription, resourceGroup, resourceID, quantity, currency} {
+	for _, f := range []field{
+		service, subcategory, meterID, unit, subscription, resourceGroup, resourceID, quantity, currency,
+	} {
 		if l.has(f) {
 			azure++
 		}
@@ -183,7 +187,8 @@ func (l *layout) check() error {
 		if c := l.columns[f]; len(c) > 1 && slices.ContainsFunc(cell.Names(l.headings[c[0]]), func(name string) bool {
 			return slices.Contains(cell.Names(l.headings[c[1]]), name)
 		}) {
-			return fmt.Errorf("columns %q and %q could both be meant: remove or rename one", l.headings[c[0]], l.headings[c[1]])
+			return fmt.Errorf("columns %q and %q could both be meant: remove or rename one", l.headings[c[0]],
+				l.headings[c[1]])
 		}
 	}
 	return nil

@@ -97,7 +97,8 @@ func (d *describer) split(record []byte) (err error) {
 				}
 				d.texts[f][string(raw)] = value
 			}
-			if d.values[f] = value; value != "" {
+			d.values[f] = value
+			if value != "" {
 				break
 			}
 		}
@@ -108,7 +109,8 @@ func (d *describer) split(record []byte) (err error) {
 // tidy gives a text the one spelling that the store keeps, and "" for Azure's many ways to say none.
 func (d *describer) tidy(f field, raw []byte) (string, error) {
 	if !utf8.Valid(raw) {
-		return "", errors.New("is not UTF-8 text: save the file as CSV UTF-8, or name its encoding, as in --encoding windows-1252")
+		return "", errors.New(
+			"is not UTF-8 text: save the file as CSV UTF-8, or name its encoding, as in --encoding windows-1252")
 	}
 	// One name must not become two because a Mac split an accent, or a web page gave a no-break space.
 	text := strings.TrimSpace(norm.NFC.String(strings.ReplaceAll(string(raw), "\x00", "")))
@@ -131,7 +133,8 @@ func (d *describer) tidy(f field, raw []byte) (string, error) {
 	case currency:
 		code, err := bill.CurrencyAsWritten(cell.Fold(norm.NFKC.String(text)))
 		if err != nil {
-			return "", fmt.Errorf("%.40q is not a currency: replace it with a three-letter code, such as USD or EUR", text)
+			return "", fmt.Errorf("%.40q is not a currency: replace it with a three-letter code, such as USD or EUR",
+				text)
 		}
 		return string(code), nil
 	case tags:
@@ -139,7 +142,8 @@ func (d *describer) tidy(f field, raw []byte) (string, error) {
 	case periodStart, periodEnd:
 		// The end of a billing period often proves the order of day and month when no charge date does.
 		_, evidence, err := cell.Date(text, d.style.dayFirst)
-		if d.dates.evidence |= evidence & cell.Proof; errors.Is(err, cell.ErrOtherOrder) && d.options.DateOrder == "" {
+		d.dates.evidence |= evidence & cell.Proof
+		if errors.Is(err, cell.ErrOtherOrder) && d.options.DateOrder == "" {
 			return "", fmt.Errorf("%.40q %w", text, err)
 		}
 	}
@@ -167,7 +171,8 @@ func (d *describer) describe() (description, error) {
 		known.remarks |= 1 << unknownCurrency
 	}
 	series := store.Series{
-		Currency: v[currency], Service: v[service], Subcategory: v[subcategory], Meter: v[meter], MeterID: v[meterID], Unit: v[unit],
+		Currency: v[currency], Service: v[service], Subcategory: v[subcategory], Meter: v[meter], MeterID: v[meterID],
+		Unit:    v[unit],
 		Product: v[product], ResourceID: v[resourceID], SubscriptionName: v[subscriptionName], Region: v[region],
 		Subscription:  cmp.Or(v[subscription], segmentAfter(v[resourceID], "/subscriptions/")),
 		ResourceGroup: cmp.Or(v[resourceGroup], segmentAfter(v[resourceID], "/resourcegroups/")),

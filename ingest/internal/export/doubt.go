@@ -42,25 +42,31 @@ func (f *findings) unproven() bool {
 func (r *reader) doubt(run string) error {
 	foreign := r.foreign || r.style.mark == ','
 	if n := r.numbers; r.options.DecimalMark == 0 && n.unproven() && (foreign || n.evidence&cell.Unusual != 0) {
-		return &lineError{n.at, fmt.Errorf("%q could have three decimals or a thousands separator, and no other number in the file says which: "+
-			"add --decimal point or --decimal comma", n.example)}
+		return &lineError{n.at,
+			fmt.Errorf(
+				"%q could have three decimals or a thousands separator, and no other number in the file says which: "+
+					"add --decimal point or --decimal comma", n.example)}
 	}
 	if r.options.DateOrder != "" {
 		return nil
 	}
 	if d := r.dates; d.unproven() && (foreign || d.evidence&cell.Unusual != 0 || r.closerIfSwapped(cell.Ambiguous)) {
-		return &lineError{d.at, fmt.Errorf("the date %q could be month first or day first, and the file hints at day first without proving it: "+
-			"add --date-order dmy or --date-order mdy", d.example)}
+		return &lineError{d.at,
+			fmt.Errorf(
+				"the date %q could be month first or day first, and the file hints at day first without proving it: "+
+					"add --date-order dmy or --date-order mdy", d.example)}
 	}
 	// A day-first spreadsheet turns 04/05/2022 into the 4th of May, and leaves 04/13/2022 as text.
 	if r.dates.evidence == cell.Proof && !r.style.dayFirst && r.closerIfSwapped(0) {
-		return fmt.Errorf("%s: some dates are month-first text and the rest scatter over several months, so a spreadsheet has swapped day and month "+
-			"wherever it could: load the file as Azure wrote it; if the dates are right, add --date-order mdy", run)
+		return fmt.Errorf(
+			"%s: some dates are month-first text and the rest scatter over several months, so a spreadsheet has swapped day and month "+
+				"wherever it could: load the file as Azure wrote it; if the dates are right, add --date-order mdy", run)
 	}
 	return nil
 }
 
-// closerIfSwapped reports whether the days would lie closer together if those spelt with such evidence had day and month swapped.
+// closerIfSwapped reports whether the days would lie closer together if those spelt with such evidence had day and
+// month swapped.
 func (r *reader) closerIfSwapped(spelt cell.Evidence) bool {
 	days := r.content.Days
 	swapped := slices.Clone(days)
@@ -85,10 +91,12 @@ func conflict(first, second error) error {
 
 // misfit rewords the error for a value that contradicts a flag.
 func misfit(err error, flag string) error {
-	return fmt.Errorf("%s does not fit %s: correct the flag, or leave it out to let the file decide", valueOf(err), flag)
+	return fmt.Errorf("%s does not fit %s: correct the flag, or leave it out to let the file decide",
+		valueOf(err), flag)
 }
 
 // valueOf keeps the place and value of an error about a convention.
 func valueOf(err error) string {
-	return strings.TrimSuffix(strings.TrimSuffix(err.Error(), " "+cell.ErrOtherOrder.Error()), " "+cell.ErrOtherMark.Error())
+	return strings.TrimSuffix(strings.TrimSuffix(err.Error(), " "+cell.ErrOtherOrder.Error()),
+		" "+cell.ErrOtherMark.Error())
 }

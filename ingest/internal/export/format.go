@@ -46,7 +46,8 @@ func (r *reader) readFile(ctx context.Context, file File) error {
 	}
 	err = r.readText(ctx, place{file.Name, "line", 1}, text, r.style)
 	if _, stray := errors.AsType[*NotCostsError](err); stray && (extension == ".parquet" || extension == ".xlsx") {
-		return fmt.Errorf("it does not start like a %s file, so it is damaged or encrypted: fetch or save it again", extension)
+		return fmt.Errorf("it does not start like a %s file, so it is damaged or encrypted: fetch or save it again",
+			extension)
 	}
 	return err
 }
@@ -67,7 +68,8 @@ func (r *reader) readTable(ctx context.Context, at place, data io.Reader, style 
 		return err
 	}
 	if size > maxStaged {
-		return errors.New("it is larger than the limit of 8 GiB for Parquet and Excel files: turn on file partitioning in the export")
+		return errors.New(
+			"it is larger than the limit of 8 GiB for Parquet and Excel files: turn on file partitioning in the export")
 	}
 	text, sink := io.Pipe()
 	done := make(chan struct{})

@@ -52,7 +52,8 @@ func TestParquetOfEveryColumnType(t *testing.T) {
 		{"varchar", "varchar", ownerJSON, ""},
 	} {
 		t.Run(c[0]+" and "+c[1], func(t *testing.T) {
-			d.expect(t, d.load(t, export.Options{}, file("part", d.parquetOf(t, aprilAs(c[0], c[1], c[2]), c[3]))), aprilQuery, aprilAnswer)
+			d.expect(t, d.load(t, export.Options{}, file("part", d.parquetOf(t, aprilAs(c[0], c[1], c[2]), c[3]))),
+				aprilQuery, aprilAnswer)
 		})
 	}
 }
@@ -60,8 +61,11 @@ func TestParquetOfEveryColumnType(t *testing.T) {
 func TestParquetWithSparksTimestamps(t *testing.T) {
 	d := newDesk(t)
 	rows, _, err := array.RecordFromJSON(memory.DefaultAllocator, arrow.NewSchema([]arrow.Field{
-		{Name: "Date", Type: arrow.FixedWidthTypes.Timestamp_ns}, {Name: "Cost", Type: &arrow.Decimal128Type{Precision: 38, Scale: 28}},
-	}, nil), strings.NewReader(`[{"Date": "2022-04-30T23:00:00Z", "Cost": "-0.125"}, {"Date": "2022-05-01T00:00:00Z", "Cost": "7"}]`))
+		{Name: "Date", Type: arrow.FixedWidthTypes.Timestamp_ns},
+		{Name: "Cost", Type: &arrow.Decimal128Type{Precision: 38, Scale: 28}},
+	}, nil),
+		strings.NewReader(
+			`[{"Date": "2022-04-30T23:00:00Z", "Cost": "-0.125"}, {"Date": "2022-05-01T00:00:00Z", "Cost": "7"}]`))
 	check(t, err)
 	var content bytes.Buffer
 	check(t, pqarrow.WriteTable(array.NewTableFromRecords(rows.Schema(), []arrow.RecordBatch{rows}), &content, 1,
@@ -91,21 +95,27 @@ func TestBadParquetIsRefused(t *testing.T) {
 	whole := d.parquetOf(t, aprilAs("date", "double", ownerJSON), "")
 	d.refuses(t, export.Options{}, file("a.parquet", whole[:len(whole)/2]), "cut off")
 	d.refuses(t, export.Options{}, file("a.parquet", whole[1:]), "damaged")
-	for cost, cause := range map[string]string{"null::double": "Cost is empty", "'nan'::double": "not a number", "[1]": "not a number"} {
-		d.refuses(t, export.Options{Currency: "USD"}, file("a.parquet", d.parquetOf(t, "select date '2022-04-01' as Date, "+cost+" as Cost", "")), "row 1", cause)
+	for cost, cause := range map[string]string{
+		"null::double": "Cost is empty", "'nan'::double": "not a number", "[1]": "not a number",
+	} {
+		d.refuses(t, export.Options{Currency: "USD"},
+			file("a.parquet", d.parquetOf(t, "select date '2022-04-01' as Date, "+cost+" as Cost", "")), "row 1", cause)
 	}
 }
 
 func TestFilesWithNoRows(t *testing.T) {
 	d := newDesk(t)
-	for _, content := range [][]byte{testkit.CSV(testkit.EA, nil), d.parquetOf(t, aprilAs("date", "double", "''")+" where false", "")} {
+	for _, content := range [][]byte{
+		testkit.CSV(testkit.EA, nil), d.parquetOf(t, aprilAs("date", "double", "''")+" where false", ""),
+	} {
 		if rows := d.load(t, export.Options{}, file("part", content)).Rows; rows != 0 {
 			t.Errorf("got %d rows", rows)
 		}
 	}
 }
 
-// workbook holds each table on a sheet, below a title, with dates and amounts typed and shown rounded as Excel has them.
+// workbook holds each table on a sheet, below a title, with dates and amounts typed and shown rounded as Excel has
+// them.
 func workbook(t testing.TB, tables ...table) []byte {
 	book := excelize.NewFile()
 	check(t, book.SetCellValue("Sheet1", "A1", "Summary"))

@@ -16,7 +16,9 @@ import (
 
 // FuzzTags wants any text read as pairs or called unreadable, and a tag that encoding/json wrote read back.
 func FuzzTags(f *testing.F) {
-	for _, seed := range []string{`"env": "prod"`, `{"a":{"b":[1]},"A":null}`, `["\"a\":\"b\""]`, "\"a\": \"b\nc\"", `{"a":"b"} x`} {
+	for _, seed := range []string{
+		`"env": "prod"`, `{"a":{"b":[1]},"A":null}`, `["\"a\":\"b\""]`, "\"a\": \"b\nc\"", `{"a":"b"} x`,
+	} {
 		f.Add("Cost Center", seed)
 	}
 	f.Fuzz(func(t *testing.T, key, value string) {
@@ -52,7 +54,8 @@ func FuzzParquetDecimals(f *testing.F) {
 		if value[0] >= 0x80 {
 			n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(8*len(value))))
 		}
-		if got, want := string(appendBigEndian(nil, value, int32(scale))), decimal.NewFromBigInt(n, -int32(scale)).String(); got != want {
+		got, want := string(appendBigEndian(nil, value, int32(scale))), decimal.NewFromBigInt(n, -int32(scale)).String()
+		if got != want {
 			t.Errorf("%x at scale %d: got %s, want %s", value, scale, got, want)
 		}
 	})
@@ -60,13 +63,16 @@ func FuzzParquetDecimals(f *testing.F) {
 
 // FuzzWorkbookCells wants a cell to come through as the same text, or as the same number.
 func FuzzWorkbookCells(f *testing.F) {
-	for _, seed := range []string{"1.1000000000000001", "-1.2345678901234567E-3", "90071992547409.931", "a \"b\",\r\nc"} {
+	for _, seed := range []string{
+		"1.1000000000000001", "-1.2345678901234567E-3", "90071992547409.931", "a \"b\",\r\nc",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		short := shortest(text)
 		was, wasErr := strconv.ParseFloat(text, 64)
-		if now, err := strconv.ParseFloat(short, 64); short != text && (wasErr != nil || err != nil || max(now-was, was-now) >= 1e-19) {
+		if now, err := strconv.ParseFloat(short, 64); short != text &&
+			(wasErr != nil || err != nil || max(now-was, was-now) >= 1e-19) {
 			t.Errorf("%q became %q", text, short)
 		}
 		dialect := delimited.Dialect{Separator: ','}

@@ -39,7 +39,9 @@ func deskWithin(t testing.TB, limits store.Limits) desk {
 }
 
 func file[T string | []byte](name string, content T) export.File {
-	return export.File{Name: name, Open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader([]byte(content))), nil }}
+	return export.File{
+		Name: name, Open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader([]byte(content))), nil },
+	}
 }
 
 func (d desk) load(t testing.TB, options export.Options, files ...export.File) *export.Content {
@@ -63,7 +65,8 @@ func (d desk) ask(t testing.TB, content *export.Content, basis bill.Basis, query
 	var answer string
 	check(t, d.db.QueryRowContext(t.Context(), fmt.Sprintf(`
 		with lines as (
-			select * exclude (cost, quantity), unnest(dates) as date, unnest(costs) as cost, unnest(quantities) as quantity
+			select * exclude (cost, quantity), unnest(dates) as date, unnest(costs) as cost,
+				unnest(quantities) as quantity
 			from read_parquet([%s]))
 		select string_agg(regexp_replace(concat_ws(' ', *columns(*)), '\.0{18}\b|(\.\d*[1-9])0+\b', '\1', 'g'), '; ') from (%s)`,
 		strings.Join(paths, ","), query)).Scan(&answer))
@@ -148,7 +151,8 @@ func (tb table) text(separator rune) string {
 
 func (tb table) csv() string { return tb.text(',') }
 
-// azureLayouts returns the column names of every dataset version that Azure is known to write, from Microsoft's schemas.
+// azureLayouts returns the column names of every dataset version that Azure is known to write, from Microsoft's
+// schemas.
 func azureLayouts(t testing.TB) map[string][]string {
 	text, err := os.ReadFile("testdata/layouts.tsv")
 	check(t, err)

@@ -58,7 +58,8 @@ func TestEveryLayoutGivesTheSameLine(t *testing.T) {
 		}
 		t.Run(name, func(t *testing.T) {
 			content := d.load(t, export.Options{Currency: "EUR"}, file(name, chargeUnder(headings).csv()))
-			d.expect(t, content, `select date, cost, currency, quantity, unit, service, subcategory, meter, meter_id, subscription,
+			d.expect(t, content,
+				`select date, cost, currency, quantity, unit, service, subcategory, meter, meter_id, subscription,
 				resource_group, resource_id, region, charge_type, tags['env'] from lines`,
 				"2022-04-05 1.5 EUR 6 10K Storage Blob Hot Writes abc-1 s1 rg-web "+
 					"/subscriptions/s1/resourcegroups/rg-web/providers/microsoft.storage/storageaccounts/logs westeurope Usage prod")
@@ -97,22 +98,31 @@ func TestDownloads(t *testing.T) {
 			"UsageDate,ServiceName,ServiceTier,Meter,CostUSD,Cost,Currency\n2022-04-05,Storage,Blob,Hot,9,7.5,EUR\n",
 			"service, subcategory, meter", "2022-04-05 7.5 EUR Storage Blob Hot", true,
 		},
-		"cost analysis in dollars only": {"UsageDate,CostUSD,Currency\n2022-04-05,9,EUR\n", "quantity", "2022-04-05 9 USD 0", true},
+		"cost analysis in dollars only": {
+			"UsageDate,CostUSD,Currency\n2022-04-05,9,EUR\n", "quantity", "2022-04-05 9 USD 0", true,
+		},
 		"cost analysis with a forecast": {
-			"UsageDate,CostUSD,Cost,ForecastCost,Currency\n2022-04-05,9,7.5,,EUR\n2022-04-06,,,8,EUR\n", "quantity", "2022-04-05 7.5 EUR 0", true,
+			"UsageDate,CostUSD,Cost,ForecastCost,Currency\n2022-04-05,9,7.5,,EUR\n2022-04-06,,,8,EUR\n", "quantity",
+			"2022-04-05 7.5 EUR 0", true,
 		},
 		"cost analysis by resource": {
-			"UsageDate,ResourceId,ResourceGroupName,Cost,Currency,Tags\n2022-04-05," + id + `,rg,7.5,EUR,"[""\""env\"":\""prod\""""]"` + "\n",
+			"UsageDate,ResourceId,ResourceGroupName,Cost,Currency,Tags\n2022-04-05," + id +
+				`,rg,7.5,EUR,"[""\""env\"":\""prod\""""]"` + "\n",
 			"subscription, resource_group, tags['env']", "2022-04-05 7.5 EUR s1 rg prod", true,
 		},
-		"query result": {"PreTaxCost,UsageDate,ResourceGroup,Currency\n7.5,20220405,RG,EUR\n", "resource_group", "2022-04-05 7.5 EUR rg", true},
+		"query result": {
+			"PreTaxCost,UsageDate,ResourceGroup,Currency\n7.5,20220405,RG,EUR\n", "resource_group",
+			"2022-04-05 7.5 EUR rg", true,
+		},
 		"sponsorship": {
 			"SubscriptionName,SubscriptionGuid,Date,ResourceGuid,ServiceName,ServiceType,ServiceRegion,ServiceResource,Quantity,Cost\n" +
 				"Grant,S1,4/5/2022,M1,Storage,Blob,EU West,Hot,3,7.5\n",
-			"subscription, meter_id, service, subcategory, meter, quantity", "2022-04-05 7.5 EUR s1 m1 Storage Blob Hot 3", true,
+			"subscription, meter_id, service, subcategory, meter, quantity",
+			"2022-04-05 7.5 EUR s1 m1 Storage Blob Hot 3", true,
 		},
 		"EA reporting API": {
-			"SubscriptionId,SubscriptionGuid,Date,MeterId,ConsumedQuantity,Cost,InstanceId\n0,S1,2022-04-05T00:00:00,M1,3,7.5," + id + "\n",
+			"SubscriptionId,SubscriptionGuid,Date,MeterId,ConsumedQuantity,Cost,InstanceId\n0,S1,2022-04-05T00:00:00,M1,3,7.5," +
+				id + "\n",
 			"subscription, resource_group, quantity", "2022-04-05 7.5 EUR s1 rg 3", false,
 		},
 		"Partner Center": {
@@ -143,17 +153,24 @@ func TestMissingOrDoubledColumnsAreNamed(t *testing.T) {
 
 func TestChargesAreSpeltAlikeInEveryLayout(t *testing.T) {
 	d := newDesk(t)
-	const reservation, plan = "/providers/Microsoft.Capacity/reservationOrders/1", "/providers/Microsoft.BillingBenefits/savingsPlanOrders/2"
+	const reservation, plan = "/providers/Microsoft.Capacity/reservationOrders/1",
+		"/providers/Microsoft.BillingBenefits/savingsPlanOrders/2"
 	lines := testkit.On("2022-04-05",
 		testkit.Line{Cost: "-7", ChargeType: "Refund"},
-		testkit.Line{Cost: "-0.02", ChargeType: "RoundingAdjustment", Service: "RoundingAdjustment", Subscription: testkit.None},
+		testkit.Line{
+			Cost: "-0.02", ChargeType: "RoundingAdjustment", Service: "RoundingAdjustment", Subscription: testkit.None,
+		},
 		testkit.Line{Cost: "-0.01", Quantity: "-1"},
 		testkit.Line{Cost: "1", PricingModel: "Spot"},
-		testkit.Line{Cost: "2", ChargeType: "UnusedReservation", PricingModel: "Reservation", Commitment: reservation, Subscription: testkit.None},
+		testkit.Line{
+			Cost: "2", ChargeType: "UnusedReservation", PricingModel: "Reservation", Commitment: reservation,
+			Subscription: testkit.None,
+		},
 		testkit.Line{Cost: "3", ChargeType: "UnusedSavingsPlan", PricingModel: "SavingsPlan", Commitment: plan},
 		testkit.Line{Cost: "4", ChargeType: "Purchase", PricingModel: "SavingsPlan", Commitment: plan})
 	for _, layout := range []testkit.Layout{testkit.EA, testkit.MCA, testkit.FOCUS} {
-		d.expect(t, d.load(t, export.Options{}, file("a.csv", testkit.CSV(layout, lines))), "select cost, charge_type, pricing_model from lines order by cost",
+		d.expect(t, d.load(t, export.Options{}, file("a.csv", testkit.CSV(layout, lines))),
+			"select cost, charge_type, pricing_model from lines order by cost",
 			"-7 Refund OnDemand; -0.02 RoundingAdjustment OnDemand; -0.01 Usage OnDemand; 1 Usage Spot; "+
 				"2 UnusedReservation Reservation; 3 UnusedSavingsPlan SavingsPlan; 4 Purchase SavingsPlan")
 	}
@@ -173,7 +190,8 @@ func TestLinesShowTheirBasis(t *testing.T) {
 		{testkit.Line{PricingModel: "Reservation", ChargeType: "UnusedReservation"}, bill.Amortized, false},
 	} {
 		content := d.load(t, export.Options{}, file("a.csv", testkit.CSV(testkit.EA, testkit.On("2022-04-05", c.line))))
-		if warns(t, content); content.Basis != c.want || content.Prepaid != c.prepaid {
+		warns(t, content)
+		if content.Basis != c.want || content.Prepaid != c.prepaid {
 			t.Errorf("%+v shows %q, prepaid %t; want %q", c.line, content.Basis, content.Prepaid, c.want)
 		}
 	}
@@ -195,7 +213,9 @@ func TestASavingsPlanIsNotAmortizedTwice(t *testing.T) {
 
 func TestFOCUSQuantityIsTheOneThatWasPriced(t *testing.T) {
 	d := newDesk(t)
-	content := d.load(t, export.Options{}, file("a.csv", `ChargePeriodStart,BillingCurrency,BilledCost,ConsumedQuantity,PricingQuantity,ListUnitPrice,ListCost
+	content := d.load(t, export.Options{},
+		file("a.csv",
+			`ChargePeriodStart,BillingCurrency,BilledCost,ConsumedQuantity,PricingQuantity,ListUnitPrice,ListCost
 2022-04-01,USD,1,20,0.002,0.05,1
 2022-04-02,USD,2,40000,40,0.05,2
 2022-04-03,USD,3,7,5,0,0
@@ -209,9 +229,14 @@ func TestNamesThatDriftStayOneResource(t *testing.T) {
 	id := testkit.Factory("Café")
 	content := d.load(t, export.Options{}, file("a.csv", testkit.CSV(testkit.EA, testkit.On("2022-04-05",
 		testkit.Line{Resource: id, Region: "EastUS2"},
-		testkit.Line{Resource: strings.ToUpper(id), Region: "east us 2", Meter: "Cloud\u00a0Data Movement ", Currency: "usd.", Profile: testkit.Account + ".0"},
+		testkit.Line{
+			Resource: strings.ToUpper(id), Region: "east us 2", Meter: "Cloud\u00a0Data Movement ", Currency: "usd.",
+			Profile: testkit.Account + ".0",
+		},
 		testkit.Line{Resource: testkit.Factory("Cafe\u0301"), Region: "eastus2"}))))
-	d.expect(t, content, "select count(*), count(distinct (resource_id, resource_group, subscription, region, meter, currency, billing_profile)) from lines", "3 1")
+	d.expect(t, content,
+		"select count(*), count(distinct (resource_id, resource_group, subscription, region, meter, currency, billing_profile)) from lines",
+		"3 1")
 }
 
 func TestTags(t *testing.T) {
@@ -227,12 +252,16 @@ func TestTags(t *testing.T) {
 		"\"note\": \"one\ntwo\"":             "{note=one\ntwo}",
 		`{"$.a[0]; drop table x":"\u00e9t"}`: "{'$.a[0]; drop table x'=ét}",
 	} {
-		content := d.load(t, export.Options{}, file("a.csv", plain.with(func(string) string { return spelt }, "Tags").csv()))
+		content := d.load(t, export.Options{},
+			file("a.csv", plain.with(func(string) string { return spelt }, "Tags").csv()))
 		d.expect(t, content, "select tags from lines", want)
 		warns(t, content)
 	}
-	for _, spelt := range []string{`"env": "pr`, `env=prod`, `{"a":"b"} x`, `{"a":"\u0000"}`, `{"a":` + strings.Repeat("[", 20_000)} {
-		content := d.load(t, export.Options{}, file("a.csv", plain.with(func(string) string { return spelt }, "Tags").csv()))
+	for _, spelt := range []string{
+		`"env": "pr`, `env=prod`, `{"a":"b"} x`, `{"a":"\u0000"}`, `{"a":` + strings.Repeat("[", 20_000),
+	} {
+		content := d.load(t, export.Options{},
+			file("a.csv", plain.with(func(string) string { return spelt }, "Tags").csv()))
 		d.expect(t, content, "select cost, tags from lines", "1 {}")
 		warns(t, content, "1 line with unreadable tags", "a.csv, line 2")
 	}
@@ -240,9 +269,12 @@ func TestTags(t *testing.T) {
 
 func TestOddLinesAreCountedWithAWarning(t *testing.T) {
 	d := newDesk(t)
-	text := tableOf(t, testkit.FOCUS, testkit.On("2022-04-05", testkit.Line{ChargeType: "Levy"}, testkit.Line{Currency: "JPY"}, testkit.Line{Currency: "xx"})).
+	text := tableOf(t, testkit.FOCUS,
+		testkit.On("2022-04-05", testkit.Line{ChargeType: "Levy"}, testkit.Line{Currency: "JPY"},
+			testkit.Line{Currency: "xx"})).
 		with(func(string) string { return "AWS" }, "ProviderName").csv()
 	content := d.load(t, export.Options{Currency: "USD"}, file("a.csv", text))
 	d.expect(t, content, "select currency, sum(cost) from lines group by 1 order by 1", "JPY 1; USD 1; XX 1")
-	warns(t, content, "1 line with an unknown charge type", "3 lines from other clouds", "--currency was not applied to 2 lines", "1 line with a currency that is no ISO code")
+	warns(t, content, "1 line with an unknown charge type", "3 lines from other clouds",
+		"--currency was not applied to 2 lines", "1 line with a currency that is no ISO code")
 }

@@ -29,7 +29,9 @@ func (e *endless) Read(p []byte) (int, error) {
 }
 
 func stream(parts ...io.Reader) export.File {
-	return export.File{Name: "a.csv", Open: func() (io.ReadCloser, error) { return io.NopCloser(io.MultiReader(parts...)), nil }}
+	return export.File{
+		Name: "a.csv", Open: func() (io.ReadCloser, error) { return io.NopCloser(io.MultiReader(parts...)), nil },
+	}
 }
 
 func TestAnEndlessLineIsRefusedEarly(t *testing.T) {
@@ -46,7 +48,8 @@ func TestAnEndlessLineIsRefusedEarly(t *testing.T) {
 		{"", '\n', "no early line is a header"},
 	} {
 		rest := &endless{fill: c.fill}
-		if d.refuses(t, export.Options{}, stream(strings.NewReader(c.start), rest), c.cause); rest.taken > 4<<20 {
+		d.refuses(t, export.Options{}, stream(strings.NewReader(c.start), rest), c.cause)
+		if rest.taken > 4<<20 {
 			t.Errorf("read %d bytes after %q before refusing", rest.taken, c.start)
 		}
 	}
@@ -56,11 +59,13 @@ func TestALineAtTheLimitIsRead(t *testing.T) {
 	d := newDesk(t)
 	const start = "2022-04-01,1,USD,"
 	line := start + strings.Repeat("x", 1<<20-len(start)) + "\r\n"
-	d.expect(t, d.load(t, export.Options{}, file("a.csv", shortHeader+line+line+line)), "select sum(cost) from lines", "3")
+	d.expect(t, d.load(t, export.Options{}, file("a.csv", shortHeader+line+line+line)),
+		"select sum(cost) from lines", "3")
 }
 
 func TestARunThatCouldOverflowIsRefused(t *testing.T) {
-	newDesk(t).refuses(t, export.Options{}, file("a.csv", shortHeader+strings.Repeat("2022-04-01,9999999999999999,USD,\n", 200)), "10^18")
+	newDesk(t).refuses(t, export.Options{},
+		file("a.csv", shortHeader+strings.Repeat("2022-04-01,9999999999999999,USD,\n", 200)), "10^18")
 }
 
 func TestAPartThatEndsEarlyIsNeverACheaperMonth(t *testing.T) {
@@ -70,7 +75,8 @@ func TestAPartThatEndsEarlyIsNeverACheaperMonth(t *testing.T) {
 	for _, keep := range []int{5, len(packed) / 2, len(packed) - 1} {
 		d.refuses(t, export.Options{}, file("a.csv.gz", packed[:keep]), "cut off")
 	}
-	d.refuses(t, export.Options{}, stream(bytes.NewReader(plain), iotest.ErrReader(errors.New("connection reset"))), "connection reset")
+	d.refuses(t, export.Options{}, stream(bytes.NewReader(plain), iotest.ErrReader(errors.New("connection reset"))),
+		"connection reset")
 	short := file("a.csv", plain)
 	short.Rows = new(31)
 	d.refuses(t, export.Options{}, short, "30 rows", "lists 31")
@@ -84,7 +90,8 @@ func TestMoreSeriesThanMemoryHoldsAreWrittenInTurn(t *testing.T) {
 		text = fmt.Appendf(text, "2022-%02d-15,%d,USD,%060d\n", 4+n%2, n, n)
 	}
 	content := d.load(t, export.Options{}, file("a.csv", text))
-	d.expect(t, content, "select count(*), count(distinct resource_id), count(*) filter (cost = resource_id::int and month(date) = 4 + cost % 2) from lines",
+	d.expect(t, content,
+		"select count(*), count(distinct resource_id), count(*) filter (cost = resource_id::int and month(date) = 4 + cost % 2) from lines",
 		"60000 60000 60000")
 	if files := content.Loader.Segments([]bill.Basis{bill.Actual})[0].Files; len(files) < 2 {
 		t.Errorf("April went into %d file: all was held at once", len(files))
@@ -94,17 +101,22 @@ func TestMoreSeriesThanMemoryHoldsAreWrittenInTurn(t *testing.T) {
 
 // FuzzRead wants any text refused, or read the same when its series are already known.
 func FuzzRead(f *testing.F) {
-	for _, seed := range []string{"2022-04-01,1,USD,a\n", "04/05/2022,\"1,5\",EUR,\"a\"\"\nb\"\r\n\r\n13/05/2022,2,EUR,", "Total,3,,\n,,,", "\"", "44652,(1e3),usd,\xff"} {
+	for _, seed := range []string{
+		"2022-04-01,1,USD,a\n", "04/05/2022,\"1,5\",EUR,\"a\"\"\nb\"\r\n\r\n13/05/2022,2,EUR,", "Total,3,,\n,,,", "\"",
+		"44652,(1e3),usd,\xff",
+	} {
 		f.Add(seed)
 	}
 	d := newDesk(f)
 	f.Fuzz(func(t *testing.T, body string) {
-		content, err := export.Read(t.Context(), d.writer, []export.File{file("a.csv", shortHeader+body)}, export.Options{})
+		content, err := export.Read(t.Context(), d.writer, []export.File{file("a.csv", shortHeader+body)},
+			export.Options{})
 		if err != nil {
 			return
 		}
 		defer content.Loader.Discard()
-		twice, err := export.Read(t.Context(), d.writer, []export.File{file("a.csv", shortHeader+body+"\n"+body)}, export.Options{})
+		twice, err := export.Read(t.Context(), d.writer, []export.File{file("a.csv", shortHeader+body+"\n"+body)},
+			export.Options{})
 		check(t, err)
 		defer twice.Loader.Discard()
 		if twice.Rows != 2*content.Rows {
@@ -119,7 +131,8 @@ func FuzzReadParquet(f *testing.F) {
 	f.Add(d.parquetOf(f, aprilAs("timestamp", "decimal(38, 18)", ownerJSON), ", compression uncompressed"))
 	f.Add(d.parquetOf(f, aprilAs("date", "double", "map {'a': 'b'}"), ", compression uncompressed"))
 	f.Fuzz(func(t *testing.T, content []byte) {
-		if read, err := export.Read(t.Context(), d.writer, []export.File{file("a.parquet", content)}, export.Options{}); err == nil {
+		if read, err := export.Read(t.Context(), d.writer, []export.File{file("a.parquet", content)},
+			export.Options{}); err == nil {
 			read.Loader.Discard()
 		} else if !strings.Contains(err.Error(), "a.parquet") {
 			t.Errorf("the refusal does not name the file: %v", err)

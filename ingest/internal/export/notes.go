@@ -43,7 +43,8 @@ type notes [remarkCount]struct {
 }
 
 func (n *notes) add(r remark, at place) {
-	if n[r].lines++; n[r].lines == 1 {
+	n[r].lines++
+	if n[r].lines == 1 {
 		n[r].first = at
 	}
 }
@@ -52,7 +53,8 @@ func (n *notes) sentences() []string {
 	var sentences []string
 	for r, note := range n {
 		if note.lines > 0 && remarkText[r] != "" {
-			sentences = append(sentences, fmt.Sprintf(remarkText[r], words.Count(note.lines, "line"))+" (first at "+note.first.String()+")")
+			sentences = append(sentences, fmt.Sprintf(remarkText[r], words.Count(note.lines, "line"))+" (first at "+
+				note.first.String()+")")
 		}
 	}
 	return sentences

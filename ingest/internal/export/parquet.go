@@ -22,7 +22,8 @@ const (
 	freeRows = 1 << 24
 )
 
-var errParquetTooLarge = errors.New("it unpacks to more than the limit of 1 MiB a row, a row for each byte, or 64 GiB: no export does, so check what the file is")
+var errParquetTooLarge = errors.New(
+	"it unpacks to more than the limit of 1 MiB a row, a row for each byte, or 64 GiB: no export does, so check what the file is")
 
 // parquetAsText writes a Parquet file's wanted columns as CSV.
 func parquetAsText(staged *os.File, size int64, out io.Writer) error {
@@ -36,7 +37,8 @@ func parquetAsText(staged *os.File, size int64, out io.Writer) error {
 	rows := int64(0)
 	for i := range table.NumRowGroups() {
 		group := table.MetaData().RowGroup(i)
-		if rows += group.NumRows(); group.TotalByteSize()/delimited.MaxRecord > group.NumRows() || rows > max(freeRows, size) {
+		rows += group.NumRows()
+		if group.TotalByteSize()/delimited.MaxRecord > group.NumRows() || rows > max(freeRows, size) {
 			return errParquetTooLarge
 		}
 	}
@@ -94,7 +96,8 @@ func (w *rowWriter) group(group *file.RowGroupReader, columns *schema.Schema, fi
 			}
 			w.text = append(w.text, ',')
 		}
-		if w.text[len(w.text)-1] = '\n'; len(w.text) > delimited.BlockSize/4 {
+		w.text[len(w.text)-1] = '\n'
+		if len(w.text) > delimited.BlockSize/4 {
 			if err := w.flush(); err != nil {
 				return err
 			}
@@ -109,7 +112,8 @@ func (w *rowWriter) group(group *file.RowGroupReader, columns *schema.Schema, fi
 }
 
 func (w *rowWriter) flush() error {
-	if w.written += int64(len(w.text)); w.written > unpack.MaxSize {
+	w.written += int64(len(w.text))
+	if w.written > unpack.MaxSize {
 		return errParquetTooLarge
 	}
 	_, err := w.out.Write(w.text)

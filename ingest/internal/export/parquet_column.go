@@ -35,7 +35,8 @@ func openField(group *file.RowGroupReader, columns *schema.Schema, field schema.
 		}
 		return openLeaf(column), nil
 	}
-	if pair, ok := outer.Field(0).(*schema.GroupNode); ok && outer.NumFields() == 1 && pair.NumFields() == 2 && isText(pair.Field(0)) && isText(pair.Field(1)) {
+	pair, ok := outer.Field(0).(*schema.GroupNode)
+	if ok && outer.NumFields() == 1 && pair.NumFields() == 2 && isText(pair.Field(0)) && isText(pair.Field(1)) {
 		keys, keysErr := open(pair.Field(0))
 		values, valuesErr := open(pair.Field(1))
 		if err := cmp.Or(keysErr, valuesErr); err != nil {
@@ -60,16 +61,22 @@ func openLeaf(column file.ColumnChunkReader) appender {
 	case *file.Int32ColumnChunkReader:
 		format := integerFormat(logical)
 		if integer, ok := logical.(schema.IntLogicalType); ok && !integer.IsSigned() {
-			return newCursor(c, c.ReadBatch, func(text []byte, n int32) []byte { return format(text, int64(uint32(n))) })
+			return newCursor(c, c.ReadBatch, func(text []byte, n int32) []byte {
+				return format(text, int64(uint32(n)))
+			})
 		}
 		return newCursor(c, c.ReadBatch, func(text []byte, n int32) []byte { return format(text, int64(n)) })
 	case *file.Int64ColumnChunkReader:
 		return newCursor(c, c.ReadBatch, integerFormat(logical))
 	case *file.Int96ColumnChunkReader:
 		format := dayFormat(24 * 60 * 60)
-		return newCursor(c, c.ReadBatch, func(text []byte, t parquet.Int96) []byte { return format(text, t.ToTime().Unix()) })
+		return newCursor(c, c.ReadBatch, func(text []byte, t parquet.Int96) []byte {
+			return format(text, t.ToTime().Unix())
+		})
 	case *file.Float32ColumnChunkReader:
-		return newCursor(c, c.ReadBatch, func(text []byte, n float32) []byte { return strconv.AppendFloat(text, float64(n), 'f', -1, 32) })
+		return newCursor(c, c.ReadBatch, func(text []byte, n float32) []byte {
+			return strconv.AppendFloat(text, float64(n), 'f', -1, 32)
+		})
 	case *file.Float64ColumnChunkReader:
 		return newCursor(c, c.ReadBatch, appendFloat)
 	case *file.ByteArrayColumnChunkReader:
@@ -87,7 +94,9 @@ func integerFormat(logical schema.LogicalType) func([]byte, int64) []byte {
 	case schema.DateLogicalType:
 		return dayFormat(1)
 	case schema.TimestampLogicalType:
-		tick := map[schema.TimeUnitType]time.Duration{schema.TimeUnitMillis: time.Millisecond, schema.TimeUnitMicros: time.Microsecond}[t.TimeUnit()]
+		tick := map[schema.TimeUnitType]time.Duration{
+			schema.TimeUnitMillis: time.Millisecond, schema.TimeUnitMicros: time.Microsecond,
+		}[t.TimeUnit()]
 		return dayFormat(int64(24 * time.Hour / cmp.Or(tick, time.Nanosecond)))
 	}
 	return func(text []byte, n int64) []byte { return strconv.AppendInt(text, n, 10) }
@@ -128,7 +137,10 @@ type cursor[T any] struct {
 	err                      error
 }
 
-func newCursor[T any](column file.ColumnChunkReader, read func(int64, []T, []int16, []int16) (int64, int, error), format func([]byte, T) []byte) *cursor[T] {
+func newCursor[T any](
+	column file.ColumnChunkReader, read func(int64, []T, []int16, []int16) (int64, int, error),
+	format func([]byte, T) []byte,
+) *cursor[T] {
 	const batch = 1024
 	return &cursor[T]{
 		column: column, read: read, format: format, defined: column.Descriptor().MaxDefinitionLevel(),
@@ -149,7 +161,8 @@ func (c *cursor[T]) appendNext(text []byte) ([]byte, error) {
 	if c.level == c.levels && !c.more() {
 		return text, cmp.Or(c.err, c.column.Err(), errors.New("a column has fewer values than the file has rows"))
 	}
-	if c.level++; c.definition[c.level-1] < c.defined {
+	c.level++
+	if c.definition[c.level-1] < c.defined {
 		return text, nil // null
 	}
 	c.nextValue++

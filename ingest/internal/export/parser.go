@@ -52,7 +52,10 @@ type parsedDate struct {
 }
 
 func newParser(l *layout, dialect delimited.Dialect, style convention, byRecord bool) *parser {
-	p := &parser{layout: l, dialect: dialect, style: style, byRecord: byRecord, dates: map[string]parsedDate{}, days: map[bill.Day]cell.Evidence{}}
+	p := &parser{
+		layout: l, dialect: dialect, style: style, byRecord: byRecord, dates: map[string]parsedDate{},
+		days: map[bill.Day]cell.Evidence{},
+	}
 	columns := slices.Concat(l.columns[:ignored+1]...)
 	p.perLine, p.cells = make([]bool, slices.Max(columns)+1), make([][]byte, slices.Max(columns)+1)
 	for _, column := range columns {
@@ -65,7 +68,8 @@ func (p *parser) parseBlock(b *block) {
 	p.block = b
 	for rest := b.text; len(rest) > 0; {
 		record, after, lines := p.dialect.Record(rest)
-		if rest = after; p.byRecord {
+		rest = after
+		if p.byRecord {
 			lines = 1
 		}
 		if len(record) > 0 {
@@ -73,11 +77,13 @@ func (p *parser) parseBlock(b *block) {
 			b.rows = append(b.rows, row{start: start, end: start + int32(len(record)), line: int32(b.lines)})
 			row := &b.rows[len(b.rows)-1]
 			if err := p.parse(record, row); err != nil {
-				if row.why, b.err = p.excuse(record, err); b.err != nil {
+				row.why, b.err = p.excuse(record, err)
+				if b.err != nil {
 					b.rows = b.rows[:len(b.rows)-1]
 					return
 				}
-				if row.skipped = true; row.why == blankRow {
+				row.skipped = true
+				if row.why == blankRow {
 					b.rows = b.rows[:len(b.rows)-1]
 				}
 			}
@@ -139,7 +145,8 @@ func (p *parser) number(f field) (store.Amount, error) {
 	return amount, nil
 }
 
-// quantity takes, of FOCUS's two, the one that the list price applies to: some exports divide the other by a block size.
+// quantity takes, of FOCUS's two, the one that the list price applies to: some exports divide the other by a block
+// size.
 func (p *parser) quantity() (store.Amount, error) {
 	priced, consumed := p.cell(quantity), p.cell(consumedQuantity)
 	switch {
@@ -190,7 +197,8 @@ func (p *parser) cellError(f field, err error) error {
 	return fmt.Errorf("%s %.40q %w: correct it or export the file again", heading, p.cell(f), err)
 }
 
-var totalLabel = regexp.MustCompile(`(?i)^\s*(grand )?(totals?|sum|summe|gesamt(summe|ergebnis)?|totaal|totale|total général)\s*:?\s*$`)
+var totalLabel = regexp.MustCompile(
+	`(?i)^\s*(grand )?(totals?|sum|summe|gesamt(summe|ergebnis)?|totaal|totale|total général)\s*:?\s*$`)
 
 // excuse looks at a record that failed to parse. It returns why it may be skipped, or the plainest cause.
 func (p *parser) excuse(record []byte, cause error) (remark, error) {
@@ -205,7 +213,8 @@ func (p *parser) excuse(record []byte, cause error) (remark, error) {
 		return blankRow, nil
 	case slices.EqualFunc(fields, p.headings, strings.EqualFold):
 		return repeatedHeader, nil
-	case totalLabel.MatchString(fields[first]) && (dated <= first || len(fields) <= dated || blank([]byte(fields[dated]))):
+	case totalLabel.MatchString(fields[first]) &&
+		(dated <= first || len(fields) <= dated || blank([]byte(fields[dated]))):
 		return totalRow, nil
 	case len(fields) != len(p.headings):
 		return 0, errFieldCount(len(fields), len(p.headings))
@@ -216,10 +225,12 @@ func (p *parser) excuse(record []byte, cause error) (remark, error) {
 }
 
 func errFieldCount(got, want int) error {
-	return fmt.Errorf("it has %s where the header has %d: the file is cut off, or a separator is missing or not quoted", words.Count(got, "field"), want)
+	return fmt.Errorf("it has %s where the header has %d: the file is cut off, or a separator is missing or not quoted",
+		words.Count(got, "field"), want)
 }
 
 func blank(text []byte) bool {
 	text = bytes.TrimSpace(text)
-	return len(text) == 0 || string(text) == "NULL" || string(text) == "null" || string(text) == "\x1a" // DOS's end of file
+	return len(text) == 0 || string(text) == "NULL" || string(text) == "null" ||
+		string(text) == "\x1a" // DOS's end of file
 }

@@ -84,7 +84,9 @@ func Read(ctx context.Context, w *store.Writer, files []File, options Options) (
 	}
 	var underAzures [2]error // how the dates and the numbers failed before the other convention was tried
 	for {
-		r := &reader{writer: w, options: options, style: style, loader: w.NewLoader(), days: map[bill.Day]cell.Evidence{}}
+		r := &reader{
+			writer: w, options: options, style: style, loader: w.NewLoader(), days: map[bill.Day]cell.Evidence{},
+		}
 		content, err := r.readAll(ctx, files)
 		if err == nil {
 			return content, nil
@@ -142,7 +144,8 @@ func (r *reader) readAll(ctx context.Context, files []File) (*Content, error) {
 		before := r.content.Rows
 		err := r.readFile(ctx, file)
 		if rows := r.content.Rows - before; err == nil && file.Rows != nil && rows != *file.Rows {
-			err = fmt.Errorf("it has %s but its manifest lists %d: it is cut off or was edited; fetch it again or re-run the export",
+			err = fmt.Errorf(
+				"it has %s but its manifest lists %d: it is cut off or was edited; fetch it again or re-run the export",
 				words.Count(rows, "row"), *file.Rows)
 		}
 		if err != nil {

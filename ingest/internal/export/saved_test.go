@@ -17,14 +17,22 @@ import (
 )
 
 var (
-	dateColumns   = []string{"Date", "date", "ChargePeriodStart", "BillingPeriodEndDate", "billingPeriodEndDate", "BillingPeriodEnd"}
-	numberColumns = []string{"CostInBillingCurrency", "costInBillingCurrency", "BilledCost", "EffectiveCost", "Quantity", "quantity", "PricingQuantity"}
+	dateColumns = []string{
+		"Date", "date", "ChargePeriodStart", "BillingPeriodEndDate", "billingPeriodEndDate", "BillingPeriodEnd",
+	}
+	numberColumns = []string{
+		"CostInBillingCurrency", "costInBillingCurrency", "BilledCost", "EffectiveCost", "Quantity", "quantity",
+		"PricingQuantity",
+	}
 )
 
 // april costs 1001.25 on the 1st, 1002.25 on the 2nd and so on, so that a line on the wrong day shows.
 func april() []testkit.Line {
 	return testkit.Each("2022-04-01", "2022-04-30", func(day bill.Day) testkit.Line {
-		return testkit.Line{Cost: fmt.Sprint(1000+day.Number(), ".25"), Quantity: "2.5", Tags: map[string]string{"owner": "Müller; \"B\", C"}}
+		return testkit.Line{
+			Cost: fmt.Sprint(1000+day.Number(), ".25"), Quantity: "2.5",
+			Tags: map[string]string{"owner": "Müller; \"B\", C"},
+		}
 	})
 }
 
@@ -117,7 +125,8 @@ func TestLegacyEncodingsMustBeNamed(t *testing.T) {
 }
 
 func datesFile(separator string, dates ...string) export.File {
-	return file("a.csv", strings.ReplaceAll("Date|Cost|Currency\n"+strings.Join(dates, "|1|USD\n")+"|1|USD\n", "|", separator))
+	return file("a.csv", strings.ReplaceAll("Date|Cost|Currency\n"+strings.Join(dates, "|1|USD\n")+"|1|USD\n", "|",
+		separator))
 }
 
 func TestDayAndMonthAreNeverSwappedSilently(t *testing.T) {
@@ -126,20 +135,27 @@ func TestDayAndMonthAreNeverSwappedSilently(t *testing.T) {
 	d.expect(t, d.load(t, export.Options{}, datesFile(",", "04/05/2022")), days, "04-05")
 	d.expect(t, d.load(t, export.Options{}, datesFile(",", "04/05/2022", "04/06/2022")), days, "04-05; 04-06")
 	d.expect(t, d.load(t, export.Options{}, datesFile(",", "04/05/2022", "13/05/2022")), days, "05-04; 05-13")
-	d.expect(t, d.load(t, export.Options{}, datesFile(",", "04/05/2022"), datesFile(",", "13/05/2022")), days, "05-04; 05-13")
-	d.expect(t, d.load(t, export.Options{}, file("a.csv", "Date,Cost,Currency,BillingPeriodEndDate\n04/05/2022,1,USD,31/05/2022\n")), days, "05-04")
+	d.expect(t, d.load(t, export.Options{}, datesFile(",", "04/05/2022"), datesFile(",", "13/05/2022")), days,
+		"05-04; 05-13")
+	d.expect(t, d.load(t, export.Options{},
+		file("a.csv", "Date,Cost,Currency,BillingPeriodEndDate\n04/05/2022,1,USD,31/05/2022\n")), days, "05-04")
 
 	for _, hinted := range []export.File{
-		datesFile(",", "01/04/2022", "02/04/2022", "03/04/2022"), datesFile(";", "01/04/2022"), datesFile(",", "01-04-2022"),
+		datesFile(",", "01/04/2022", "02/04/2022", "03/04/2022"), datesFile(";", "01/04/2022"),
+		datesFile(",", "01-04-2022"),
 		file("a.csv", "Datum (Date),Cost,Currency\n01/04/2022,1,USD\n"),
 	} {
 		d.refuses(t, export.Options{}, hinted, "line 2", "--date-order dmy")
-		d.expect(t, d.load(t, export.Options{DateOrder: export.DayFirst}, hinted), "select min(date) from lines", "2022-04-01")
-		d.expect(t, d.load(t, export.Options{DateOrder: export.MonthFirst}, hinted), "select min(date) from lines", "2022-01-04")
+		d.expect(t, d.load(t, export.Options{DateOrder: export.DayFirst}, hinted), "select min(date) from lines",
+			"2022-04-01")
+		d.expect(t, d.load(t, export.Options{DateOrder: export.MonthFirst}, hinted), "select min(date) from lines",
+			"2022-01-04")
 	}
 	d.refuses(t, export.Options{}, datesFile(",", "04/13/2022", "13/04/2022"), "line 2", "line 3", "one way")
-	d.refuses(t, export.Options{DateOrder: export.DayFirst}, datesFile(",", "04/13/2022"), "does not fit --date-order dmy")
-	d.refuses(t, export.Options{}, datesFile(",", "2022-11-04", "2022-12-04", "04/13/2022"), "a spreadsheet has swapped")
+	d.refuses(t, export.Options{DateOrder: export.DayFirst}, datesFile(",", "04/13/2022"),
+		"does not fit --date-order dmy")
+	d.refuses(t, export.Options{}, datesFile(",", "2022-11-04", "2022-12-04", "04/13/2022"),
+		"a spreadsheet has swapped")
 }
 
 func TestThreeDigitsAfterAMarkAreNeverGuessed(t *testing.T) {
@@ -160,10 +176,13 @@ func TestThreeDigitsAfterAMarkAreNeverGuessed(t *testing.T) {
 func TestAmountsAreExact(t *testing.T) {
 	d := newDesk(t)
 	var lines []testkit.Line
-	for _, cost := range []string{"90071992547409.93", "0.0000000000000000014999", "0.0000000000000000015", "2.5E-07", "-0.1"} {
+	for _, cost := range []string{
+		"90071992547409.93", "0.0000000000000000014999", "0.0000000000000000015", "2.5E-07", "-0.1",
+	} {
 		lines = append(lines, testkit.Line{Date: "2022-04-01", Cost: cost})
 	}
-	d.expect(t, d.load(t, export.Options{}, file("a.csv", testkit.CSV(testkit.EA, lines))), "select sum(cost) from lines", "90071992547409.830000250000000003")
+	d.expect(t, d.load(t, export.Options{}, file("a.csv", testkit.CSV(testkit.EA, lines))),
+		"select sum(cost) from lines", "90071992547409.830000250000000003")
 }
 
 func TestABadLineRefusesTheFileAndIsLocated(t *testing.T) {

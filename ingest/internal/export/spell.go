@@ -61,7 +61,8 @@ func appendBigEndian(text, value []byte, scale int32) []byte {
 		wide[i] = 0xff
 	}
 	copy(wide[16-len(value):], value)
-	return appendDecimal(text, decimal128.New(int64(binary.BigEndian.Uint64(wide[:8])), binary.BigEndian.Uint64(wide[8:])), scale)
+	return appendDecimal(text, decimal128.New(int64(binary.BigEndian.Uint64(wide[:8])),
+		binary.BigEndian.Uint64(wide[8:])), scale)
 }
 
 func appendBig(text []byte, n *big.Int, scale int32) []byte {
@@ -81,7 +82,8 @@ func appendDecimal(text []byte, n decimal128.Num, scale int32) []byte {
 		text = append(text, '-')
 	}
 	whole, fraction := bits.Div64(uint64(abs.HighBits()), abs.LowBits(), unit)
-	if text = strconv.AppendUint(text, whole, 10); fraction == 0 {
+	text = strconv.AppendUint(text, whole, 10)
+	if fraction == 0 {
 		return text
 	}
 	point := len(text)

@@ -33,7 +33,8 @@ func (r *tagReader) read(text string) string {
 		return badTags
 	}
 	slices.SortStableFunc(r.tags, func(a, b tag) int {
-		return cmp.Or(strings.Compare(a.key, b.key), cmp.Compare(min(len(a.value), 1), min(len(b.value), 1)), strings.Compare(a.spelt, b.spelt))
+		return cmp.Or(strings.Compare(a.key, b.key), cmp.Compare(min(len(a.value), 1), min(len(b.value), 1)),
+			strings.Compare(a.spelt, b.spelt))
 	})
 	var joined strings.Builder
 	joined.Grow(len(text))

@@ -78,7 +78,8 @@ func (r *reader) readHeader(text *bufio.Reader) (*layout, delimited.Header, erro
 		} else if bytes.Count(start, []byte{0}) > 24 {
 			what += " (for UTF-16 without a byte order mark, add --encoding utf-16le)"
 		}
-		if err = (&NotCostsError{What: what}); r.options.Otherwise != nil {
+		err = (&NotCostsError{What: what})
+		if r.options.Otherwise != nil {
 			r.options.Otherwise(text)
 		}
 	}
@@ -90,7 +91,8 @@ func (r *reader) readHeader(text *bufio.Reader) (*layout, delimited.Header, erro
 		return nil, header, err
 	}
 	if r.costs != 0 && r.costs != l.costs() {
-		return nil, header, errors.New("its layout differs from that of the run's other parts: keep each run in a folder of its own")
+		return nil, header,
+			errors.New("its layout differs from that of the run's other parts: keep each run in a folder of its own")
 	}
 	c := &r.content
 	c.Summary, c.UsageOnly, c.Download = c.Summary || l.summary(), c.UsageOnly || !l.has(chargeType), l.name == download

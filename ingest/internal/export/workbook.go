@@ -39,7 +39,8 @@ func workbookAsText(staged *os.File, size int64, out io.Writer) error {
 	if err := checkWorkbook(staged, size); err != nil {
 		return err
 	}
-	book, err := excelize.OpenFile(staged.Name(), excelize.Options{UnzipSizeLimit: maxWorkbook, TmpDir: filepath.Dir(staged.Name())})
+	book, err := excelize.OpenFile(staged.Name(),
+		excelize.Options{UnzipSizeLimit: maxWorkbook, TmpDir: filepath.Dir(staged.Name())})
 	if err != nil {
 		return damagedWorkbook(err)
 	}
@@ -49,7 +50,8 @@ func workbookAsText(staged *os.File, size int64, out io.Writer) error {
 		return err
 	}
 	if properties, err := book.GetWorkbookProps(); err == nil && properties.Date1904 != nil && *properties.Date1904 {
-		return fmt.Errorf("sheet %q counts its dates from 1904, which would shift them by four years: save it as CSV", table.name)
+		return fmt.Errorf("sheet %q counts its dates from 1904, which would shift them by four years: save it as CSV",
+			table.name)
 	}
 	text := bufio.NewWriter(out)
 	var row []byte
@@ -74,12 +76,14 @@ func checkWorkbook(staged *os.File, size int64) error {
 	var all, inMemory int64
 	for _, part := range archive.File {
 		unpacked := int64(min(part.UncompressedSize64, maxWorkbook+1))
-		if all += unpacked; !strings.HasPrefix(part.Name, "xl/worksheets/sheet") && part.Name != "xl/sharedStrings.xml" {
+		all += unpacked
+		if !strings.HasPrefix(part.Name, "xl/worksheets/sheet") && part.Name != "xl/sharedStrings.xml" {
 			inMemory += unpacked
 		}
 	}
 	if all > maxWorkbook || inMemory > maxInMemory {
-		return errors.New("it unpacks to more than the limit of 4 GiB, or 128 MiB beside its sheets: save the sheet as CSV")
+		return errors.New(
+			"it unpacks to more than the limit of 4 GiB, or 128 MiB beside its sheets: save the sheet as CSV")
 	}
 	if err := unpack.CheckSize(size, all); err != nil {
 		return err
@@ -104,7 +108,8 @@ func checkPart(part *zip.File) error {
 		return err
 	}
 	end, err := io.ReadAll(content)
-	if err == nil && path.Dir(part.Name) == "xl/worksheets" && path.Ext(part.Name) == ".xml" && !bytes.Contains(end, []byte("worksheet>")) {
+	if err == nil && path.Dir(part.Name) == "xl/worksheets" && path.Ext(part.Name) == ".xml" &&
+		!bytes.Contains(end, []byte("worksheet>")) {
 		return errors.New("a sheet is cut off")
 	}
 	return err
@@ -120,7 +125,8 @@ func chooseSheet(book *excelize.File) (sheet, error) {
 	for _, name := range book.GetSheetList() {
 		s, found := sheet{name: name}, false
 		err := eachRow(book, name, func(number int, cells []string) bool {
-			if s.width = max(s.width, len(cells)); bind(cells).isHeader() {
+			s.width = max(s.width, len(cells))
+			if bind(cells).isHeader() {
 				s.width, found = len(cells), bind(cells).check() == nil
 				return false
 			}
@@ -171,7 +177,8 @@ func shortest(cell string) string {
 		return cell
 	}
 	n, err := strconv.ParseFloat(cell, 64)
-	if digits, _, _ := strings.Cut(strconv.FormatFloat(n, 'e', 16, 64), "e"); err != nil || significant(cell) != significant(digits) {
+	digits, _, _ := strings.Cut(strconv.FormatFloat(n, 'e', 16, 64), "e")
+	if err != nil || significant(cell) != significant(digits) {
 		return cell
 	}
 	return string(appendFloat(nil, n))

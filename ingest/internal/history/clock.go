@@ -15,8 +15,9 @@ import (
 var errNotTime = errors.New("is not a date with a time of day: write it as 2022-04-19T06:00:03Z")
 
 var (
-	dateAndTime = regexp.MustCompile(`^(.+?)(?:T|,? )(\d\d?)[:.](\d\d)(?:[:.](\d\d(?:[.,]\d+)?))? ?(?:([AaPp])\.?([Mm])\.?)? ?(?:Z|UTC|GMT|([-+])(\d\d):?(\d\d)?)?$`)
-	serialTime  = regexp.MustCompile(`^(\d{5})(?:[.,](\d+))?$`)
+	dateAndTime = regexp.MustCompile(
+		`^(.+?)(?:T|,? )(\d\d?)[:.](\d\d)(?:[:.](\d\d(?:[.,]\d+)?))? ?(?:([AaPp])\.?([Mm])\.?)? ?(?:Z|UTC|GMT|([-+])(\d\d):?(\d\d)?)?$`)
+	serialTime = regexp.MustCompile(`^(\d{5})(?:[.,](\d+))?$`)
 )
 
 // clock reads a file's times, which are UTC unless they say otherwise, and remembers what they showed of day and month.
@@ -50,7 +51,8 @@ func (c *clock) read(text string, line func() int) (time.Time, error) {
 	if err != nil || hours > 23 || minutes > 59 || seconds >= 61 || m[5] != "" && hours > 12 {
 		return time.Time{}, errNotTime
 	}
-	if c.evidence |= evidence; evidence&cell.Ambiguous != 0 && c.example == "" {
+	c.evidence |= evidence
+	if evidence&cell.Ambiguous != 0 && c.example == "" {
 		c.example, c.exampleLine, c.american = text, line(), m[6] == "M" && evidence&cell.Unusual == 0
 	}
 	if m[5] != "" {

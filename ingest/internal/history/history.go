@@ -49,7 +49,9 @@ func Read(text *bufio.Reader, options Options, keep func(*bill.ActivityRun) erro
 	if err != nil && err != io.EOF { //nolint:errorlint // only a clean end is no failure
 		return Summary{}, fmt.Errorf("%s: %w", options.Location, err)
 	}
-	r := &reader{options: options, keep: keep, clock: clock{dayFirst: options.DayFirst}, resource: owner(options.Location)}
+	r := &reader{
+		options: options, keep: keep, clock: clock{dayFirst: options.DayFirst}, resource: owner(options.Location),
+	}
 	if start := bytes.TrimSpace(window); opensJSON(start) {
 		if !namesRuns.Match(window) && !emptyPage.Match(start) {
 			return Summary{}, ErrNotHistory
@@ -103,16 +105,21 @@ func (r *reader) finish() error {
 	}
 	if example := r.clock.unproven(); example != "" && !r.options.OrderGiven {
 		if !r.clock.american {
-			return fmt.Errorf("%s, line %d: the time %q could be month first or day first, and no other in the file says which: "+
-				"add --date-order dmy or --date-order mdy", r.options.Location, r.clock.exampleLine, example)
+			return fmt.Errorf(
+				"%s, line %d: the time %q could be month first or day first, and no other in the file says which: "+
+					"add --date-order dmy or --date-order mdy", r.options.Location, r.clock.exampleLine, example)
 		}
-		warn("times such as %q were read month first; if that is wrong, `spend forget` the file and ingest it --again with --date-order dmy", example)
+		warn(
+			"times such as %q were read month first; if that is wrong, `spend forget` the file and ingest it --again with --date-order dmy",
+			example)
 	}
 	if r.cutOutputs > 0 {
-		warn("the output of %s is cut off, so their cost can only be estimated from their duration", words.Count(r.cutOutputs, "run"))
+		warn("the output of %s is cut off, so their cost can only be estimated from their duration",
+			words.Count(r.cutOutputs, "run"))
 	}
 	if r.partial {
-		warn("ends with a continuationToken, so Azure has more runs: fetch the following pages too, unless other files hold them")
+		warn(
+			"ends with a continuationToken, so Azure has more runs: fetch the following pages too, unless other files hold them")
 	}
 	return nil
 }

@@ -19,8 +19,9 @@ const (
 )
 
 var (
-	errLongValue = errors.New("a value is larger than the limit of 16 MiB: no activity run has one, so check what the file is")
-	errNesting   = errors.New("it nests deeper than the limit of 16 levels around a run: check what the file is")
+	errLongValue = errors.New(
+		"a value is larger than the limit of 16 MiB: no activity run has one, so check what the file is")
+	errNesting = errors.New("it nests deeper than the limit of 16 levels around a run: check what the file is")
 )
 
 // walker finds runs in a stream of JSON documents, holding one value of one run at a time.
@@ -130,7 +131,8 @@ func (w *walker) member(rec *record) error {
 func (w *walker) fold(key jsontext.Value) string {
 	name, known := w.names[string(key)]
 	if !known && len(key) < 40 {
-		if name = cell.Names(string(key))[0]; len(w.names) < 1000 {
+		name = cell.Names(string(key))[0]
+		if len(w.names) < 1000 {
 			w.names[string(key)] = name
 		}
 	}
@@ -166,5 +168,6 @@ func (w *walker) fault(err error) error {
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		cause = "the JSON is cut off"
 	}
-	return fmt.Errorf("%s, line %d: %s: fetch the file again", w.options.Location, w.line()+bytes.Count(before, []byte{'\n'}), cause)
+	return fmt.Errorf("%s, line %d: %s: fetch the file again", w.options.Location,
+		w.line()+bytes.Count(before, []byte{'\n'}), cause)
 }

@@ -38,7 +38,8 @@ var plainName = regexp.MustCompile(`^\w{1,60}$`)
 
 // decode reads what it can: types wobble between activities. It reports whether the text was whole.
 func decode(text string, into any) bool {
-	if text = strings.TrimSpace(text); !strings.HasPrefix(text, "{") {
+	text = strings.TrimSpace(text)
+	if !strings.HasPrefix(text, "{") {
 		return true
 	}
 	_, broken := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), into))
@@ -55,7 +56,9 @@ func readInput(run *bill.ActivityRun, text string) {
 		SparkPool struct{ ReferenceName string }
 	}
 	decode(text, &in)
-	run.Source, run.Sink, run.Cores = plainName.FindString(in.Source.Type), plainName.FindString(in.Sink.Type), in.Compute.CoreCount.value
+	run.Source = plainName.FindString(in.Source.Type)
+	run.Sink = plainName.FindString(in.Sink.Type)
+	run.Cores = in.Compute.CoreCount.value
 	run.Pool = cmp.Or(run.Pool, plainName.FindString(in.SparkPool.ReferenceName))
 	if in.Compute.ComputeType != "" {
 		run.Tier = string(tariff.TierOf(in.Compute.ComputeType))
@@ -97,7 +100,10 @@ func readOutput(run *bill.ActivityRun, text string) bool {
 	if !decode(text, &out) {
 		return false
 	}
-	run.DIUs, run.Rows, run.Bytes, run.CopySeconds = out.UsedDataIntegrationUnits.value, out.RowsCopied.value, out.DataRead.value, out.CopyDuration.value
+	run.DIUs = out.UsedDataIntegrationUnits.value
+	run.Rows = out.RowsCopied.value
+	run.Bytes = out.DataRead.value
+	run.CopySeconds = out.CopyDuration.value
 	run.Pool = cmp.Or(run.Pool, plainName.FindString(out.Result.SparkPool))
 	if legs := out.ExecutionDetails; len(legs) > 0 {
 		run.QueueSeconds = legs[0].DetailedDurations.QueuingDuration.value
@@ -114,7 +120,8 @@ func readOutput(run *bill.ActivityRun, text string) bool {
 
 // billingClasses reads a billingReference's activityType, which settles the class of types that no source lists.
 var billingClasses = map[string]tariff.Class{
-	"datamovement": tariff.Copy, "pipelineactivity": tariff.Pipeline, "externalactivity": tariff.External, "executedataflow": tariff.DataFlow,
+	"datamovement": tariff.Copy, "pipelineactivity": tariff.Pipeline, "externalactivity": tariff.External,
+	"executedataflow": tariff.DataFlow,
 }
 
 // readBilling adds up the billed quantity. A staged copy has a leg on each of two runtimes, in different units:
@@ -138,7 +145,8 @@ func readBilling(run *bill.ActivityRun, out *result) {
 		}
 		cloud = new(number{cloud}.or(0) + *entry.Duration.value)
 	}
-	if run.Billed, run.StagedHours = cloud, own; cloud == nil && own != nil {
+	run.Billed, run.StagedHours = cloud, own
+	if cloud == nil && own != nil {
 		run.Billed, run.StagedHours, run.Runtime = own, nil, string(tariff.SelfHosted)
 	}
 	run.BilledAs = string(billingClasses[strings.ToLower(out.BillingReference.ActivityType)])

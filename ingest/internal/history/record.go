@@ -81,9 +81,11 @@ func fieldNamed(name string) (f field, exact bool) {
 		return kind, false
 	case "state", "result", "runstatus":
 		return status, false
-	case "starttime", "started", "startedat", "startdate", "startdatetime", "startutc", "starttimeutc", "activitystart", "activitystarttime":
+	case "starttime", "started", "startedat", "startdate", "startdatetime", "startutc", "starttimeutc", "activitystart",
+		"activitystarttime":
 		return start, false
-	case "endtime", "ended", "endedat", "enddate", "enddatetime", "endutc", "endtimeutc", "activityend", "activityendtime", "finished", "finishedat":
+	case "endtime", "ended", "endedat", "enddate", "enddatetime", "endutc", "endtimeutc", "activityend",
+		"activityendtime", "finished", "finishedat":
 		return end, false
 	case "resource", "factory", "factoryname", "datafactory", "datafactoryname", "workspace", "workspacename":
 		return resource, false
@@ -99,7 +101,8 @@ type record [fieldCount]string
 // take hands on the run that a record describes, if it has finished. Azure logs a run once for each of its states.
 func (r *reader) take(rec *record) error {
 	for f := range input {
-		if rec[f] = strings.TrimSpace(strings.Map(plainSpace, rec[f])); len(rec[f]) > maxName {
+		rec[f] = strings.TrimSpace(strings.Map(plainSpace, rec[f]))
+		if len(rec[f]) > maxName {
 			return r.locate(fmt.Errorf("a name or time is longer than the limit of %d bytes", maxName))
 		} else if rec[f] == "NULL" {
 			rec[f] = ""
@@ -107,12 +110,14 @@ func (r *reader) take(rec *record) error {
 	}
 	r.activities++
 	state, final := finalState(cmp.Or(rec[status], strings.TrimPrefix(rec[operation], rec[activity]+" - ")))
-	if !final || rec[end] == "" || strings.Contains(rec[end], "1601-") || strings.Contains(rec[end], "/1601") || strings.HasPrefix(rec[end], "0001-") {
+	if !final || rec[end] == "" || strings.Contains(rec[end], "1601-") || strings.Contains(rec[end], "/1601") ||
+		strings.HasPrefix(rec[end], "0001-") {
 		return nil
 	}
 	run := bill.ActivityRun{
-		ID: strings.ToLower(rec[runID]), Pipeline: rec[pipeline], PipelineRun: strings.ToLower(rec[pipelineRun]), Activity: rec[activity],
-		Type: rec[kind], Status: state, Pool: rec[pool],
+		ID: strings.ToLower(rec[runID]), Pipeline: rec[pipeline], PipelineRun: strings.ToLower(rec[pipelineRun]),
+		Activity: rec[activity],
+		Type:     rec[kind], Status: state, Pool: rec[pool],
 		Resource: cmp.Or(owner(rec[resource]), owner(rec[path]), strings.ToLower(rec[resource]), r.resource),
 	}
 	if err := r.time(&run, rec); err != nil {
@@ -121,8 +126,10 @@ func (r *reader) take(rec *record) error {
 	if run.Pipeline == "" {
 		return r.locate(errors.New("the run has no pipeline: fill it in or remove the row"))
 	}
-	if run.MadeID = run.ID == ""; run.MadeID {
-		sum := sha256.Sum256(fmt.Appendf(nil, "%q %d %d", strings.ToLower(run.Resource+"\n"+run.Pipeline+"\n"+run.Activity+"\n"+run.PipelineRun),
+	run.MadeID = run.ID == ""
+	if run.MadeID {
+		sum := sha256.Sum256(fmt.Appendf(nil, "%q %d %d",
+			strings.ToLower(run.Resource+"\n"+run.Pipeline+"\n"+run.Activity+"\n"+run.PipelineRun),
 			run.Start.Unix(), run.End.Unix()))
 		run.ID = fmt.Sprintf("%x", sum[:12])
 	}
@@ -154,7 +161,10 @@ func (r *reader) time(run *bill.ActivityRun, rec *record) (err error) {
 	case length < 0 && length > -time.Minute:
 		run.End = run.Start // two machines' clocks
 	case length < 0 || length > maxRun:
-		return r.clock.suspect(fmt.Errorf("the run starts at %q and ends at %q, but a run lasts from 0 to 45 days: correct or remove the row", rec[start], rec[end]))
+		return r.clock.suspect(
+			fmt.Errorf(
+				"the run starts at %q and ends at %q, but a run lasts from 0 to 45 days: correct or remove the row",
+				rec[start], rec[end]))
 	}
 	return nil
 }
@@ -172,7 +182,8 @@ func finalState(text string) (state bill.RunStatus, final bool) {
 	return bill.Succeeded, true
 }
 
-var ownerID = regexp.MustCompile(`^/subscriptions/[^/]+/resourcegroups/[^/]+/providers/microsoft\.(?:datafactory|synapse)/[^/]+/[^/]+`)
+var ownerID = regexp.MustCompile(
+	`^/subscriptions/[^/]+/resourcegroups/[^/]+/providers/microsoft\.(?:datafactory|synapse)/[^/]+/[^/]+`)
 
 // owner returns the factory's or workspace's ID within a longer one or a path.
 func owner(id string) string {

@@ -54,7 +54,8 @@ func (r *reader) readTable(text *bufio.Reader) error {
 	case bound[activity] == 0:
 		return ErrNoActivities
 	case bound[pipeline] == 0 || bound[start] == 0 || bound[end] == 0:
-		return r.locate(errors.New("run history needs the columns pipeline, activity, start and end: add the one that is missing"))
+		return r.locate(
+			errors.New("run history needs the columns pipeline, activity, start and end: add the one that is missing"))
 	}
 	line++
 	blocks, buffer := header.Blocks(text), make([]byte, delimited.BlockSize)
@@ -84,8 +85,11 @@ func (r *reader) takeRow(fields [][]byte, headings []string, bound *columns) err
 	if !slices.ContainsFunc(fields, filled) {
 		return nil
 	}
-	if len(fields) < max(bound[pipeline], bound[activity], bound[start], bound[end]) || slices.ContainsFunc(fields[min(len(fields), len(headings)):], filled) {
-		return r.locate(fmt.Errorf("it has %s but the header has %d: quote the values that hold the separator, or remove the line", words.Count(len(fields), "field"), len(headings)))
+	if len(fields) < max(bound[pipeline], bound[activity], bound[start], bound[end]) ||
+		slices.ContainsFunc(fields[min(len(fields), len(headings)):], filled) {
+		return r.locate(fmt.Errorf(
+			"it has %s but the header has %d: quote the values that hold the separator, or remove the line",
+			words.Count(len(fields), "field"), len(headings)))
 	}
 	var rec record
 	for f, at := range bound {

@@ -29,7 +29,9 @@ type Ahead struct {
 
 // NewAhead expects most of plan to be opened, in order. It holds about memory bytes at most.
 func NewAhead(plan []File, memory int64) *Ahead {
-	a := &Ahead{plan: plan, index: map[string]int{}, started: map[int]*stream{}, chunks: int(max(1, memory/streams/chunkSize))}
+	a := &Ahead{
+		plan: plan, index: map[string]int{}, started: map[int]*stream{}, chunks: int(max(1, memory/streams/chunkSize)),
+	}
 	a.spare = make(chan []byte, a.chunks)
 	for i, file := range plan {
 		a.index[file.Location] = i
@@ -138,7 +140,8 @@ func (s *stream) Read(buffer []byte) (int, error) {
 			}
 		}
 		var more bool
-		if s.chunk, more = <-s.chunks; !more {
+		s.chunk, more = <-s.chunks
+		if !more {
 			return 0, s.err
 		}
 		s.rest = s.chunk

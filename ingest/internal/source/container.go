@@ -33,7 +33,9 @@ func (c *container) Location() string { return strings.TrimSuffix(c.URL+"/"+c.Pa
 func (c *container) List(ctx context.Context) ([]Object, error) {
 	if c.OneBlob {
 		p, err := c.Client.NewBlobClient(c.Path).GetProperties(ctx, nil)
-		return []Object{c.object(c.Path, p.ContentLength, p.LastModified, p.ETag, value(p.AccessTier))}, blob.Explain(err)
+		return []Object{
+			c.object(c.Path, p.ContentLength, p.LastModified, p.ETag, value(p.AccessTier)),
+		}, blob.Explain(err)
 	}
 	objects, err := c.list(ctx, c.Path)
 	root := c.Location()
@@ -60,7 +62,8 @@ func (c *container) list(ctx context.Context, prefix string) ([]Object, error) {
 		}
 		for _, item := range page.Segment.BlobItems {
 			p := item.Properties
-			objects = append(objects, c.object(value(item.Name), p.ContentLength, p.LastModified, p.ETag, string(value(p.AccessTier))))
+			objects = append(objects, c.object(value(item.Name), p.ContentLength, p.LastModified, p.ETag,
+				string(value(p.AccessTier))))
 		}
 	}
 	return objects, nil
@@ -90,9 +93,12 @@ func (c *container) Open(ctx context.Context, object Object) (io.ReadCloser, err
 	// Go would unpack a blob marked as gzip, and a resumed download would then start at the wrong byte.
 	ctx = policy.WithHTTPHeader(ctx, http.Header{"Accept-Encoding": {"identity"}})
 	listed := azcore.ETag(`"` + object.Version + `"`)
-	response, err := c.Client.NewBlobClient(strings.TrimPrefix(object.Location, c.URL+"/")).DownloadStream(ctx, &azblob.DownloadStreamOptions{
-		AccessConditions: &azblob.AccessConditions{ModifiedAccessConditions: &azblob.ModifiedAccessConditions{IfMatch: &listed}},
-	})
+	response, err := c.Client.NewBlobClient(strings.TrimPrefix(object.Location, c.URL+"/")).
+		DownloadStream(ctx, &azblob.DownloadStreamOptions{
+			AccessConditions: &azblob.AccessConditions{
+				ModifiedAccessConditions: &azblob.ModifiedAccessConditions{IfMatch: &listed},
+			},
+		})
 	if err = blob.Explain(err); err != nil {
 		if errors.Is(err, blob.ErrUnavailable) {
 			c.outages.Add(1)

@@ -73,7 +73,9 @@ func walk(ctx context.Context, dir string, deep bool, above []fs.FileInfo) ([]Ob
 }
 
 func fileObject(path string, info fs.FileInfo) Object {
-	return Object{Location: filepath.ToSlash(path), Size: info.Size(), Modified: info.ModTime().UTC(), Version: fileVersion(info)}
+	return Object{
+		Location: filepath.ToSlash(path), Size: info.Size(), Modified: info.ModTime().UTC(), Version: fileVersion(info),
+	}
 }
 
 func fileVersion(info fs.FileInfo) string {

@@ -26,7 +26,8 @@ const (
 	maxRatio = 500
 )
 
-var errTooLarge = errors.New("it unpacks to more than the limit of 500 times its size, or 64 GiB: no export does, so check what the file is")
+var errTooLarge = errors.New(
+	"it unpacks to more than the limit of 500 times its size, or 64 GiB: no export does, so check what the file is")
 
 // CheckSize refuses a file that grows more in unpacking than any export does.
 func CheckSize(packed, unpacked int64) error {
@@ -109,7 +110,8 @@ func (g *gunzipped) Read(p []byte) (int, error) {
 // damaged rewords the decompressor's errors, and leaves those of the reader beneath it.
 func damaged(err error) error {
 	_, corrupt := errors.AsType[flate.CorruptInputError](err)
-	if corrupt || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, gzip.ErrChecksum) || errors.Is(err, gzip.ErrHeader) {
+	if corrupt || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, gzip.ErrChecksum) ||
+		errors.Is(err, gzip.ErrHeader) {
 		return fmt.Errorf("its gzip data is cut off or damaged (%w): fetch it again or re-run the export", err)
 	}
 	return err

@@ -14,7 +14,8 @@ import (
 
 // Compare orders runs oldest first.
 func Compare(a, b *store.Run) int {
-	return cmp.Or(a.AsOf.Compare(b.AsOf), a.Modified.Compare(b.Modified), cmp.Compare(a.Sequence, b.Sequence), cmp.Compare(a.ID, b.ID))
+	return cmp.Or(a.AsOf.Compare(b.AsOf), a.Modified.Compare(b.Modified), cmp.Compare(a.Sequence, b.Sequence),
+		cmp.Compare(a.ID, b.ID))
 }
 
 // Verdict is how a segment fared.
@@ -56,7 +57,8 @@ func Superseded(run *store.Run, runs []*store.Run) bool {
 		for _, month := range run.Period.Months() {
 			left := run.Period.In(month)
 			for _, other := range runs {
-				if other.Scope == run.Scope && other.Period.Overlaps(run.Period) && (run.UsageOnly || !other.UsageOnly) && Compare(other, run) > 0 {
+				if other.Scope == run.Scope && other.Period.Overlaps(run.Period) &&
+					(run.UsageOnly || !other.UsageOnly) && Compare(other, run) > 0 {
 					left &^= other.Covers(basis, month)
 				}
 			}
@@ -95,7 +97,9 @@ func ownerGround(month bill.Month, o store.Owner) ground {
 	if o.Subscription == "" {
 		return ground{month: month, owner: store.Owner{Usage: o.Usage}}
 	}
-	return ground{month: month, owner: store.Owner{Subscription: o.Subscription, ResourceGroup: o.ResourceGroup, Usage: o.Usage}}
+	return ground{
+		month: month, owner: store.Owner{Subscription: o.Subscription, ResourceGroup: o.ResourceGroup, Usage: o.Usage},
+	}
 }
 
 // stake records the run's claims, on the days that newer runs of its scope have left it.
@@ -111,7 +115,8 @@ func (b board) stake(run *store.Run, basis bill.Basis) {
 			if lines[h.Owner] == nil {
 				lines[h.Owner] = map[bill.Month]bill.Days{}
 			}
-			if lines[h.Owner][segment.Month] = h.Days; !slices.Contains(profiles, h.Profile) {
+			lines[h.Owner][segment.Month] = h.Days
+			if !slices.Contains(profiles, h.Profile) {
 				profiles = append(profiles, h.Profile)
 			}
 		}
@@ -143,7 +148,8 @@ func (b board) judge(run *store.Run, segment *store.Segment) Verdict {
 		h := &segment.Holdings[i]
 		left := month.Days()
 		stakes := slices.Concat(b.against(run, month, h.Owner),
-			b.againstStrays(run, run.Period.First, h.Days&before, h.Owner), b.againstStrays(run, run.Period.Last, h.Days&after, h.Owner))
+			b.againstStrays(run, run.Period.First, h.Days&before, h.Owner),
+			b.againstStrays(run, run.Period.Last, h.Days&after, h.Owner))
 		slices.SortFunc(stakes, func(a, b stake) int { return Compare(a.run, b.run) })
 		for _, s := range stakes {
 			if h.Days&left&s.days != 0 && !slices.Contains(verdict.Takers, s.run) {
@@ -151,7 +157,8 @@ func (b board) judge(run *store.Run, segment *store.Segment) Verdict {
 			}
 			left &^= s.days
 		}
-		if h.Live = h.Days & left; h.Usage && h.Live != 0 {
+		h.Live = h.Days & left
+		if h.Usage && h.Live != 0 {
 			verdict.Held |= left & run.Period.In(month)
 		}
 	}
@@ -184,7 +191,8 @@ func (b board) against(run *store.Run, month bill.Month, o store.Owner) []stake 
 // apart reports whether two scopes are siblings, such as two invoice sections, and so share no charge.
 // Management groups are named alike at every depth.
 func apart(a, b string) bool {
-	return a != b && strings.HasPrefix(a, "/") && path.Dir(a) == path.Dir(b) && !strings.Contains(a, "/managementgroups/")
+	return a != b && strings.HasPrefix(a, "/") && path.Dir(a) == path.Dir(b) &&
+		!strings.Contains(a, "/managementgroups/")
 }
 
 // againstStrays covers lines dated outside their run's period, such as late usage billed in the next month.

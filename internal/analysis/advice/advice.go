@@ -97,7 +97,8 @@ func Advise(ctx context.Context, e analyze.Engine, q analyze.Question, names ...
 func (f *facts) apply(r rule) (actions []Action) {
 	cases := slices.DeleteFunc(r.find(f), func(c Case) bool { return c.Saving != nil && c.Saving.Sign() <= 0 })
 	slices.SortStableFunc(cases, func(a, b Case) int {
-		return cmp.Or(cmp.Compare(a.resource, b.resource), bySaving(a.Saving, b.Saving), cmp.Compare(b.weight, a.weight))
+		return cmp.Or(cmp.Compare(a.resource, b.resource), bySaving(a.Saving, b.Saving),
+			cmp.Compare(b.weight, a.weight))
 	})
 	for len(cases) > 0 {
 		n := 1
@@ -105,7 +106,8 @@ func (f *facts) apply(r rule) (actions []Action) {
 			n++
 		}
 		a := f.action(r, cases[:n:n])
-		if a.Saving == nil && a.Cost.Float() >= f.dollars(leastSpend) || a.Saving != nil && a.Saving.Float() >= f.dollars(leastSaving) {
+		if a.Saving == nil && a.Cost.Float() >= f.dollars(leastSpend) ||
+			a.Saving != nil && a.Saving.Float() >= f.dollars(leastSaving) {
 			actions = append(actions, a)
 		}
 		cases = cases[n:]
@@ -116,9 +118,12 @@ func (f *facts) apply(r rule) (actions []Action) {
 func (f *facts) action(r rule, cases []Case) Action {
 	resource := cases[0].resource
 	a := Action{
-		ID: r.name + ":" + resource, Rule: r.name, Resource: resource, ResourceName: cmp.Or(bill.ResourceName(resource), "(no resource)"),
-		Title: r.title, Evidence: cases[0].Evidence, Assumption: r.assumption, Risk: r.risk, Housekeeping: r.housekeeping,
-		Spend: Spend{Resource: resource, Families: r.families, Runtime: r.runtime, Pipelines: []string{}}, Overlaps: []string{}, Cases: cases,
+		ID: r.name + ":" + resource, Rule: r.name, Resource: resource,
+		ResourceName: cmp.Or(bill.ResourceName(resource), "(no resource)"),
+		Title:        r.title, Evidence: cases[0].Evidence, Assumption: r.assumption, Risk: r.risk,
+		Housekeeping: r.housekeeping,
+		Spend:        Spend{Resource: resource, Families: r.families, Runtime: r.runtime, Pipelines: []string{}},
+		Overlaps:     []string{}, Cases: cases,
 	}
 	for _, c := range cases {
 		if c.Pipeline != "" {
@@ -133,7 +138,8 @@ func (f *facts) action(r rule, cases []Case) Action {
 	case len(cases) == n:
 		a.Evidence += fmt.Sprintf(" That is the largest of %s.", words.Count(n, "such pipeline"))
 	default:
-		a.Evidence += fmt.Sprintf(" That is the largest of %s, in %s.", words.Count(len(cases), "case"), words.Count(n, "pipeline"))
+		a.Evidence += fmt.Sprintf(" That is the largest of %s, in %s.", words.Count(len(cases), "case"),
+			words.Count(n, "pipeline"))
 	}
 	if cases[0].Saving == nil {
 		a.Assumption = cmp.Or(r.unpriced, r.assumption)
@@ -172,7 +178,9 @@ func bySaving(a, b *bill.Money) int {
 }
 
 func (a *Advice) rank() {
-	slices.SortStableFunc(a.Actions, func(x, y Action) int { return cmp.Or(bySaving(x.Saving, y.Saving), y.Cost.Cmp(x.Cost)) })
+	slices.SortStableFunc(a.Actions, func(x, y Action) int {
+		return cmp.Or(bySaving(x.Saving, y.Saving), y.Cost.Cmp(x.Cost))
+	})
 	names := map[string]string{}
 	for _, action := range a.Actions {
 		if other, seen := names[action.ResourceName]; seen && other != action.Resource {

@@ -13,7 +13,10 @@ import (
 )
 
 func chained(every time.Duration) job {
-	return job{name: "Load", every: every, activities: []activity{copying{seconds: 24}.as("Stage"), copying{seconds: 24}.as("Publish")}}
+	return job{
+		name: "Load", every: every,
+		activities: []activity{copying{seconds: 24}.as("Stage"), copying{seconds: 24}.as("Publish")},
+	}
 }
 
 func savings(a advice.Advice) (all []string) {
@@ -38,7 +41,8 @@ func TestSavingsOnTheSameSpendAreNotAdded(t *testing.T) {
 		history(testkit.Factory("adf-main"), []job{chained(30 * time.Minute), sync}))
 	a := advise(t, s, ask(april))
 
-	expect(t, "actions", savings(a), "stop-ssis 720.00", "table-swap 29.99", "schedule 25.44", "billing-by-pipeline "+unpriced)
+	expect(t, "actions", savings(a), "stop-ssis 720.00", "table-swap 29.99", "schedule 25.44",
+		"billing-by-pipeline "+unpriced)
 	expect(t, "overlaps of the swap", a.Actions[1].Overlaps)
 	expect(t, "overlaps of the schedule", a.Actions[2].Overlaps, a.Actions[1].ID)
 	// Load's schedule saves 25.44 where its swap saves 23.99; Sync has only its swap, of 6.00.
@@ -62,16 +66,25 @@ func TestPartOfAMonthIsCarriedToAllOfIt(t *testing.T) {
 		want    []string
 		says    string
 	}{
-		"an open month":                 {[]testkit.Run{testkit.MonthToDate("2022-04-12", testkit.Between("2022-04-01", "2022-04-11", day...))}, whole, ""},
-		"ten days of runs":              {testkit.Closed(inApril(day...)), whole, "covers only 1-10 Apr 2022"},
-		"a hole in the bill":            {testkit.Closed(testkit.Between("2022-04-01", "2022-04-14", day...), testkit.Between("2022-04-20", "2022-04-30", day...)), whole, "covers only"},
-		"a burst on a day without runs": {testkit.Closed(inApril(day...), testkit.On("2022-04-25", diuHours("5000"))), whole, "covers only"},
+		"an open month": {
+			[]testkit.Run{testkit.MonthToDate("2022-04-12", testkit.Between("2022-04-01", "2022-04-11", day...))},
+			whole, "",
+		},
+		"ten days of runs": {testkit.Closed(inApril(day...)), whole, "covers only 1-10 Apr 2022"},
+		"a hole in the bill": {
+			testkit.Closed(testkit.Between("2022-04-01", "2022-04-14", day...),
+				testkit.Between("2022-04-20", "2022-04-30", day...)), whole, "covers only",
+		},
+		"a burst on a day without runs": {
+			testkit.Closed(inApril(day...), testkit.On("2022-04-25", diuHours("5000"))), whole, "covers only",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			a := advise(t, load(t, c.exports, runs), ask(april), "table-swap", "stop-ssis")
 			expect(t, "actions", savings(a), c.want...)
-			if last := a.Actions[len(a.Actions)-1].Assumption; !strings.Contains(last, c.says) || c.says == "" && strings.Contains(last, "covers only") {
+			last := a.Actions[len(a.Actions)-1].Assumption
+			if !strings.Contains(last, c.says) || c.says == "" && strings.Contains(last, "covers only") {
 				t.Errorf("the assumption is %q, want %q in it", last, c.says)
 			}
 		})
@@ -80,8 +93,11 @@ func TestPartOfAMonthIsCarriedToAllOfIt(t *testing.T) {
 
 func TestTooFewDaysGiveAWarningAndNoPattern(t *testing.T) {
 	t.Parallel()
-	s := load(t, []testkit.Run{testkit.MonthToDate("2022-04-05", testkit.Between("2022-04-01", "2022-04-04", ssisHours("D8 v3 AHB", "24")))}, nil)
-	if a := advise(t, s, ask(april)); len(a.Actions) > 0 || !strings.Contains(strings.Join(a.Warnings, "\n"), "only 3 days of data") {
+	s := load(t, []testkit.Run{
+		testkit.MonthToDate("2022-04-05", testkit.Between("2022-04-01", "2022-04-04", ssisHours("D8 v3 AHB", "24"))),
+	}, nil)
+	if a := advise(t, s, ask(april)); len(a.Actions) > 0 ||
+		!strings.Contains(strings.Join(a.Warnings, "\n"), "only 3 days of data") {
 		t.Errorf("got %v with warnings %q", savings(a), a.Warnings)
 	}
 	q := ask(april)
@@ -93,9 +109,12 @@ func TestTooFewDaysGiveAWarningAndNoPattern(t *testing.T) {
 
 func TestSavingsAreInTheBillsCurrency(t *testing.T) {
 	t.Parallel()
-	// 720 copies at ¥120 an hour, less a procedure at a thousandth of a DIU's ¥30. The ¥360 of inactive pipelines is too little to raise.
-	yen := inApril(testkit.Line{Quantity: "3.2", Price: "30", Currency: "JPY"}, testkit.Line{Meter: "Inactive Pipeline", Quantity: "0.1", Price: "120", Currency: "JPY"})
-	a := advise(t, load(t, testkit.Closed(yen), history(testkit.Factory("adf-main"), []job{chained(time.Hour)})), ask(april), "table-swap", "inactive-pipelines")
+	// 720 copies at ¥120 an hour, less a procedure at a thousandth of a DIU's ¥30. The ¥360 of inactive pipelines is
+	// too little to raise.
+	yen := inApril(testkit.Line{Quantity: "3.2", Price: "30", Currency: "JPY"},
+		testkit.Line{Meter: "Inactive Pipeline", Quantity: "0.1", Price: "120", Currency: "JPY"})
+	a := advise(t, load(t, testkit.Closed(yen), history(testkit.Factory("adf-main"), []job{chained(time.Hour)})),
+		ask(april), "table-swap", "inactive-pipelines")
 	expect(t, "actions", savings(a), "table-swap 1439.64")
 }
 
@@ -104,16 +123,21 @@ func TestLikeNamedResourcesStayApart(t *testing.T) {
 	one, other := ssisHours("D8 v3 AHB", "48"), ssisHours("D8 v3 AHB", "24")
 	other.Group = "rg-other"
 	a := advise(t, load(t, testkit.Closed(inApril(one, other)), nil), ask(april))
-	if len(a.Actions) != 2 || a.Actions[0].ID == a.Actions[1].ID || !strings.Contains(a.Actions[1].ResourceName, "rg-other") {
+	if len(a.Actions) != 2 || a.Actions[0].ID == a.Actions[1].ID ||
+		!strings.Contains(a.Actions[1].ResourceName, "rg-other") {
 		t.Errorf("got %+v", a.Actions)
 	}
 }
 
 func TestSpendIsMeasuredAgainInLaterMonths(t *testing.T) {
 	t.Parallel()
-	swapped := job{name: "Load", every: time.Hour, from: "2022-05-01", to: "2022-05-31", activities: chained(0).activities[:1]}
-	s := load(t, testkit.Closed(inApril(diuHours("3.2"), ssisHours("D8 v3 AHB", "24")), testkit.Daily("2022-05", diuHours("1.6"), ssisHours("D8 v3 AHB", "6")),
-		testkit.Daily("2022-06", diuHours("1.6"))), history(testkit.Factory("adf-main"), []job{chained(time.Hour), swapped}))
+	swapped := job{
+		name: "Load", every: time.Hour, from: "2022-05-01", to: "2022-05-31", activities: chained(0).activities[:1],
+	}
+	s := load(t, testkit.Closed(inApril(diuHours("3.2"), ssisHours("D8 v3 AHB", "24")),
+		testkit.Daily("2022-05", diuHours("1.6"), ssisHours("D8 v3 AHB", "6")),
+		testkit.Daily("2022-06", diuHours("1.6"))),
+		history(testkit.Factory("adf-main"), []job{chained(time.Hour), swapped}))
 
 	// A report keeps its actions as JSON.
 	var kept []advice.Action
@@ -123,7 +147,9 @@ func TestSpendIsMeasuredAgainInLaterMonths(t *testing.T) {
 	}
 	expect(t, "the actions' own costs", []string{cents(&kept[0].Cost), cents(&kept[1].Cost)}, "1440.00", "24.00")
 	// June has no run history, so it cannot tell what the pipeline cost; it can tell that SSIS is gone.
-	for month, want := range map[string][]string{april: {"1440.00", "24.00"}, "2022-05": {"372.00", "12.40"}, "2022-06": {"0.00", unpriced}} {
+	for month, want := range map[string][]string{
+		april: {"1440.00", "24.00"}, "2022-05": {"372.00", "12.40"}, "2022-06": {"0.00", unpriced},
+	} {
 		costs, err := advice.Measure(t.Context(), s, ask(month), []advice.Spend{kept[0].Spend, kept[1].Spend})
 		if err != nil {
 			t.Fatal(err)

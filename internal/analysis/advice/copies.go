@@ -43,15 +43,18 @@ func tableSwap() rule {
 			unnamed := source+sink == "" && s.Rows.Count > 0
 			meter, found := s.meter(movement()...)
 			// In a managed VNet the procedure would keep a node up, at far more than the copy costs.
-			if s.chain.runs == 0 || float64(s.chain.runs) < most*float64(moved) || !inDatabase && !unnamed || !found || meter.Runtime == tariff.ManagedVNet {
+			if s.chain.runs == 0 || float64(s.chain.runs) < most*float64(moved) || !inDatabase && !unnamed || !found ||
+				meter.Runtime == tariff.ManagedVNet {
 				return nil
 			}
 			hourly := f.rate(s.Owner, meter.Meter, meter.Meter)
 			if meter.Family == tariff.CloudMovement {
 				hourly *= cmp.Or(s.DIUs, tariff.MinDIUs)
 			}
-			procedure := f.rate(s.Owner, tariff.Meter{Family: tariff.ExternalActivity, Runtime: meter.Runtime}, meter.Meter)
-			evidence := fmt.Sprintf("%s ran %s, to copy again what %s had just copied", s.label(), words.Count(s.Runs, "time"), s.chain.after)
+			procedure := f.rate(s.Owner, tariff.Meter{Family: tariff.ExternalActivity, Runtime: meter.Runtime},
+				meter.Meter)
+			evidence := fmt.Sprintf("%s ran %s, to copy again what %s had just copied", s.label(),
+				words.Count(s.Runs, "time"), s.chain.after)
 			if inDatabase {
 				evidence += ", from database to database."
 			} else {
@@ -87,7 +90,8 @@ func schedule() rule {
 			if copies == 0 || !regular || !often {
 				return nil
 			}
-			evidence := fmt.Sprintf("%s ran %s, every %s, and its copies take under the minute that each is billed", p.Name, words.Count(p.Runs, "time"), duration(p.Interval))
+			evidence := fmt.Sprintf("%s ran %s, every %s, and its copies take under the minute that each is billed",
+				p.Name, words.Count(p.Runs, "time"), duration(p.Interval))
 			if empty > 0 {
 				evidence += fmt.Sprintf("; %s of them found nothing to copy", percent(float64(empty)/float64(copies)))
 			}
@@ -117,8 +121,11 @@ func tinyCopies() rule {
 			n := perRun(s.Activity)
 			merged := billedMinutes(s.QueueSeconds + n*max(0, copySeconds(s.Activity)-s.QueueSeconds))
 			return &Case{
-				Evidence: fmt.Sprintf("%s runs %s times in each pipeline run, takes %s and is billed a whole minute each time.", s.label(), number(n), duration(copySeconds(s.Activity))),
-				Saving:   new(times(f.spent(s, movement()...), 1-merged/n).Add(times(f.spent(s, tariff.Orchestration), 1-1/n))),
+				Evidence: fmt.Sprintf(
+					"%s runs %s times in each pipeline run, takes %s and is billed a whole minute each time.",
+					s.label(), number(n), duration(copySeconds(s.Activity))),
+				Saving: new(times(f.spent(s, movement()...), 1-merged/n).
+					Add(times(f.spent(s, tariff.Orchestration), 1-1/n))),
 			}
 		}),
 	}
@@ -134,13 +141,15 @@ func excessDIUs() rule {
 		families:   only(tariff.CloudMovement),
 		find: eachStep(tariff.Copy, func(f *facts, s *step) *Case {
 			if !s.still(func(a *attribution.Activity) bool {
-				return a.DIUs > tariff.MinDIUs && a.Bytes.Count > 0 && a.Bytes.High <= slow*(copySeconds(a)-a.QueueSeconds)
+				return a.DIUs > tariff.MinDIUs && a.Bytes.Count > 0 &&
+					a.Bytes.High <= slow*(copySeconds(a)-a.QueueSeconds)
 			}) {
 				return nil
 			}
 			return &Case{
-				Evidence: fmt.Sprintf("%s uses %s DIUs to move up to %s in %s.", s.label(), number(s.DIUs), size(s.Bytes.High), duration(copySeconds(s.Activity))),
-				Saving:   new(times(f.spent(s, tariff.CloudMovement), 1-tariff.MinDIUs/s.DIUs)),
+				Evidence: fmt.Sprintf("%s uses %s DIUs to move up to %s in %s.", s.label(), number(s.DIUs),
+					size(s.Bytes.High), duration(copySeconds(s.Activity))),
+				Saving: new(times(f.spent(s, tariff.CloudMovement), 1-tariff.MinDIUs/s.DIUs)),
 			}
 		}),
 	}
@@ -168,8 +177,9 @@ func fullReload() rule {
 				amount = size(s.Bytes.High)
 			}
 			return &Case{
-				Evidence: fmt.Sprintf("%s ran %s, and copies much the same every time: %s in %s.", s.label(), words.Count(s.Runs, "time"), amount, duration(copySeconds(s.Activity))),
-				Saving:   new(times(f.spent(s, movement()...), 1-1/billedMinutes(copySeconds(s.Activity)))),
+				Evidence: fmt.Sprintf("%s ran %s, and copies much the same every time: %s in %s.", s.label(),
+					words.Count(s.Runs, "time"), amount, duration(copySeconds(s.Activity))),
+				Saving: new(times(f.spent(s, movement()...), 1-1/billedMinutes(copySeconds(s.Activity)))),
 			}
 		}),
 	}

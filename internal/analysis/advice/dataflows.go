@@ -21,18 +21,21 @@ func oversizedFlow() rule {
 			meter, found := s.meter(tariff.DataFlowVCore)
 			memory := meter.Tier == tariff.MemoryOptimized
 			if !found || !s.still(func(a *attribution.Activity) bool {
-				return a.Rows.Count > 0 && a.Rows.High <= fewRows && (a.Cores > tariff.MinDataFlowCores || a.Cores > 0 && memory)
+				return a.Rows.Count > 0 && a.Rows.High <= fewRows &&
+					(a.Cores > tariff.MinDataFlowCores || a.Cores > 0 && memory)
 			}) {
 				return nil
 			}
 			left, kind := min(1, tariff.MinDataFlowCores/s.Cores), ""
 			if memory {
 				general := tariff.Meter{Family: tariff.DataFlowVCore, Tier: tariff.General}
-				left, kind = left*ratio(f.rate(s.Owner, general, meter.Meter), f.rate(s.Owner, meter.Meter, meter.Meter)), " memory-optimized"
+				left = left * ratio(f.rate(s.Owner, general, meter.Meter), f.rate(s.Owner, meter.Meter, meter.Meter))
+				kind = " memory-optimized"
 			}
 			return &Case{
-				Evidence: fmt.Sprintf("%s ran %s on %s%s vCores, to write up to %s rows.", s.label(), words.Count(s.Runs, "time"), number(s.Cores), kind, number(s.Rows.High)),
-				Saving:   new(times(f.spent(s, tariff.DataFlowVCore), 1-left)),
+				Evidence: fmt.Sprintf("%s ran %s on %s%s vCores, to write up to %s rows.", s.label(),
+					words.Count(s.Runs, "time"), number(s.Cores), kind, number(s.Rows.High)),
+				Saving: new(times(f.spent(s, tariff.DataFlowVCore), 1-left)),
 			}
 		}),
 	}
@@ -47,19 +50,26 @@ func flowStartup() rule {
 		families:   only(tariff.DataFlowVCore),
 		find: eachPipeline(func(f *facts, p *attribution.Pipeline, steps []*step) *Case {
 			flows := slices.DeleteFunc(slices.Clone(steps), func(s *step) bool {
-				return s.Class != tariff.DataFlow || !s.still(func(a *attribution.Activity) bool { return a.StartupSeconds > 0 && 2*a.StartupSeconds >= a.Seconds })
+				return s.Class != tariff.DataFlow || !s.still(func(a *attribution.Activity) bool {
+					return a.StartupSeconds > 0 && 2*a.StartupSeconds >= a.Seconds
+				})
 			})
 			var cost bill.Money
 			var runs, seconds, starting float64
 			for _, s := range flows {
 				n := float64(s.Runs)
-				cost, runs, seconds, starting = cost.Add(f.spent(s, tariff.DataFlowVCore)), runs+n, seconds+n*s.Seconds, starting+n*s.StartupSeconds
+				cost = cost.Add(f.spent(s, tariff.DataFlowVCore))
+				runs = runs + n
+				seconds = seconds + n*s.Seconds
+				starting = starting + n*s.StartupSeconds
 			}
 			if cost.Sign() <= 0 {
 				return nil
 			}
-			c := &Case{weight: cost.Float(), Evidence: fmt.Sprintf("Data flows in %s ran %s times and spent %s of their time waiting for a cluster, which costs about %s a month.",
-				p.Name, number(runs), percent(starting/seconds), f.money(times(cost, starting/seconds)))}
+			c := &Case{weight: cost.Float(),
+				Evidence: fmt.Sprintf(
+					"Data flows in %s ran %s times and spent %s of their time waiting for a cluster, which costs about %s a month.",
+					p.Name, number(runs), percent(starting/seconds), f.money(times(cost, starting/seconds)))}
 			up := uptimeOf(flows, shortTTL)
 			starts := float64(len(up))
 			idle, avoided := up.hours()*3600-seconds, (runs-starts)*starting/runs
@@ -85,8 +95,9 @@ func singlePartition() rule {
 				return nil
 			}
 			return &Case{
-				Evidence: fmt.Sprintf("%s spends %s of its %s writing through one partition.", s.label(), duration(s.SinkSeconds), duration(s.Seconds)),
-				Saving:   new(times(f.spent(s, tariff.DataFlowVCore), min(1, ratio(s.SinkSeconds, s.Seconds))/2)),
+				Evidence: fmt.Sprintf("%s spends %s of its %s writing through one partition.", s.label(),
+					duration(s.SinkSeconds), duration(s.Seconds)),
+				Saving: new(times(f.spent(s, tariff.DataFlowVCore), min(1, ratio(s.SinkSeconds, s.Seconds))/2)),
 			}
 		}),
 	}
@@ -118,8 +129,9 @@ func idleFlows() rule {
 			if share < 0.2 || len(days) < 3 || !lately {
 				return nil
 			}
-			return &Case{Saving: &saving, Evidence: fmt.Sprintf("%s vCore-hours on %s, %s of those billed, match no data flow run.",
-				number(idle.Quantity), words.Count(len(days), "day"), percent(share))}
+			return &Case{Saving: &saving,
+				Evidence: fmt.Sprintf("%s vCore-hours on %s, %s of those billed, match no data flow run.",
+					number(idle.Quantity), words.Count(len(days), "day"), percent(share))}
 		}),
 	}
 }

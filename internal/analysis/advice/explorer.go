@@ -29,7 +29,8 @@ func explorerRetention() rule {
 	}
 }
 
-var outsideProduction = regexp.MustCompile(`(?:^|[^a-z]|adx|kusto)(dev|development|test|qa|uat|sandbox|nonprod)(?:$|[^a-z]|adx|kusto)`)
+var outsideProduction = regexp.MustCompile(
+	`(?:^|[^a-z]|adx|kusto)(dev|development|test|qa|uat|sandbox|nonprod)(?:$|[^a-z]|adx|kusto)`)
 
 // stage gives the word in a resource's name or group that says it is not for production.
 func stage(resource string) string {
@@ -53,7 +54,8 @@ func explorerDevTest() rule {
 				return nil
 			}
 			return &Case{Saving: new(f.avoidable(u)),
-				Evidence: fmt.Sprintf("Its name or group says %q, and it pays the markup on %s round the clock.", stage(resource), words.Count(cores, "vCore"))}
+				Evidence: fmt.Sprintf("Its name or group says %q, and it pays the markup on %s round the clock.",
+					stage(resource), words.Count(cores, "vCore"))}
 		}),
 	}
 }
@@ -74,7 +76,9 @@ func explorerReservation() rule {
 			total, cores := u.total(f.Period), int(slices.Min(u.quantities(days[len(days)-steadyDays:]))/24+0.01)
 			hours := float64(cores * 24 * f.Month.Period().Len())
 			return &Case{Saving: new(times(total.Cost, discount*ratio(hours, total.Quantity))),
-				Evidence: fmt.Sprintf("On every day of the last 12 weeks it paid the markup on %s or more at the on-demand rate.", words.Count(cores, "vCore"))}
+				Evidence: fmt.Sprintf(
+					"On every day of the last 12 weeks it paid the markup on %s or more at the on-demand rate.",
+					words.Count(cores, "vCore"))}
 		}),
 	}
 }

@@ -58,7 +58,8 @@ func smallCopiesOnBill() rule {
 			if runs < manyRuns || !nearFloor(hours, runs) {
 				return nil
 			}
-			evidence := fmt.Sprintf("A usual day has %s activity runs and %s DIU-hours, or %.3f a run. The least that a copy is billed is %.3f, however little it moves.",
+			evidence := fmt.Sprintf(
+				"A usual day has %s activity runs and %s DIU-hours, or %.3f a run. The least that a copy is billed is %.3f, however little it moves.",
 				number(runs), number(hours), hours/runs, leastCopy)
 			if names := f.pipelinesNearFloor(resource); len(names) > 0 {
 				evidence += " The bill shows this in " + some(names) + "."
@@ -86,13 +87,15 @@ func selfHosted() rule {
 				return f.rate(resource, tariff.Meter{Family: family, Runtime: on}, cloud)
 			}
 			hours, runs := f.usual(copies), f.usual(u.of(tariff.Orchestration).where(onAzure))
-			daily := hours*rate(tariff.CloudMovement, tariff.Azure) - hours/tariff.MinDIUs*rate(tariff.SelfHostedMovement, tariff.SelfHosted) -
+			daily := hours*rate(tariff.CloudMovement,
+				tariff.Azure) - hours/tariff.MinDIUs*rate(tariff.SelfHostedMovement, tariff.SelfHosted) -
 				runs*(rate(tariff.Orchestration, tariff.SelfHosted)-rate(tariff.Orchestration, tariff.Azure))
 			margin := daily * float64(f.Month.Period().Len())
 			if margin < f.dollars(worthMachines) || f.migrating(resource) {
 				return nil
 			}
-			return &Case{Evidence: fmt.Sprintf("Cloud copies use %s DIU-hours on a usual day. Moving them breaks even if the machines cost %s a month, and saves whatever they cost less.",
+			return &Case{Evidence: fmt.Sprintf(
+				"Cloud copies use %s DIU-hours on a usual day. Moving them breaks even if the machines cost %s a month, and saves whatever they cost less.",
 				number(hours), f.money(bill.Estimated(margin)))}
 		}),
 	}
@@ -100,7 +103,9 @@ func selfHosted() rule {
 
 // migrations lists the copies of a factory that look like one.
 func (f *facts) migrations(resource string) []*step {
-	return slices.DeleteFunc(slices.Clone(f.steps), func(s *step) bool { return s.Owner != resource || !f.migrates(s.Activity) })
+	return slices.DeleteFunc(slices.Clone(f.steps), func(s *step) bool {
+		return s.Owner != resource || !f.migrates(s.Activity)
+	})
 }
 
 func (f *facts) migrating(resource string) bool { return len(f.migrations(resource)) > 0 }
@@ -130,7 +135,8 @@ func migration() rule {
 				last++
 			}
 			named, after := f.migrations(resource), len(days)-1-last
-			if slices.ContainsFunc(quantities[last+1:], high) || len(named) == 0 && after < calm || days[last] < f.Period.First {
+			if slices.ContainsFunc(quantities[last+1:], high) || len(named) == 0 && after < calm ||
+				days[last] < f.Period.First {
 				return nil // it repeats, is not this month's, or could as well be a lasting step
 			}
 			period := bill.Period{First: days[first], Last: days[last]}
@@ -139,14 +145,16 @@ func migration() rule {
 			if excess.Float() < f.dollars(leastExcess) {
 				return nil
 			}
-			evidence := fmt.Sprintf("Copies used %s DIU-hours on %s, against %s on a usual day, which cost %s extra", number(total.Quantity), period, number(usual), f.money(excess))
+			evidence := fmt.Sprintf("Copies used %s DIU-hours on %s, against %s on a usual day, which cost %s extra",
+				number(total.Quantity), period, number(usual), f.money(excess))
 			if after > 0 {
 				evidence += ". Use then fell back."
 			} else {
 				evidence += " so far."
 			}
 			if len(named) > 0 {
-				evidence += fmt.Sprintf(" %s is new, and moves up to %s a run at %s DIUs.", named[0].label(), size(named[0].Bytes.High), number(named[0].DIUs))
+				evidence += fmt.Sprintf(" %s is new, and moves up to %s a run at %s DIUs.", named[0].label(),
+					size(named[0].Bytes.High), number(named[0].DIUs))
 			}
 			return &Case{Evidence: evidence}
 		}),
@@ -160,8 +168,12 @@ func inactivePipelines() rule {
 		risk:       "Some may be kept for recovery: keep those in Git.",
 		families:   only(operations),
 		find: eachResource(only(operations), func(f *facts, _ string, u usage) *Case {
-			cost := f.monthly(u.where(func(c attribution.Charge) bool { return strings.EqualFold(c.Meter, "Inactive Pipeline") }).cost(f.Period))
-			return &Case{Evidence: fmt.Sprintf("The Inactive Pipeline meter costs %s a month.", f.money(cost)), Saving: &cost}
+			cost := f.monthly(u.where(func(c attribution.Charge) bool {
+				return strings.EqualFold(c.Meter, "Inactive Pipeline")
+			}).cost(f.Period))
+			return &Case{
+				Evidence: fmt.Sprintf("The Inactive Pipeline meter costs %s a month.", f.money(cost)), Saving: &cost,
+			}
 		}),
 	}
 }
@@ -173,9 +185,10 @@ func billingByPipeline() rule {
 		risk:       "It starts within about a day and never rewrites the past. Exports get more lines.",
 		families:   attribution.RunFamilies(),
 		find: eachResource(movementAndRuns(), func(f *facts, resource string, _ usage) *Case {
-			if !attribution.IsFactory(resource) || slices.ContainsFunc(f.charges[resource], func(c attribution.Charge) bool {
-				return c.Pipeline != "" && (c.Day > f.Period.Last-week || f.Period.Has(c.Day) && !f.byDay(f.Month))
-			}) {
+			if !attribution.IsFactory(resource) ||
+				slices.ContainsFunc(f.charges[resource], func(c attribution.Charge) bool {
+					return c.Pipeline != "" && (c.Day > f.Period.Last-week || f.Period.Has(c.Day) && !f.byDay(f.Month))
+				}) {
 				return nil
 			}
 			var unnamed bill.Money
@@ -184,10 +197,14 @@ func billingByPipeline() rule {
 					unnamed = unnamed.Add(c.Cost)
 				}
 			}
-			if unnamed = f.monthly(unnamed); unnamed.Float() < f.dollars(leastSpend) {
+			unnamed = f.monthly(unnamed)
+			if unnamed.Float() < f.dollars(leastSpend) {
 				return nil
 			}
-			return &Case{Evidence: fmt.Sprintf("Pipeline runs cost %s a month on lines that name only the factory.", f.money(unnamed))}
+			return &Case{
+				Evidence: fmt.Sprintf("Pipeline runs cost %s a month on lines that name only the factory.",
+					f.money(unnamed)),
+			}
 		}),
 	}
 }

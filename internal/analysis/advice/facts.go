@@ -46,9 +46,11 @@ func readBill(ctx context.Context, e analyze.Engine, q analyze.Question) (*facts
 	if err != nil {
 		return nil, err
 	}
-	f := &facts{Frame: frame, charges: map[string]usage{}, itemized: map[string]usage{}, gaps: map[string][]*attribution.Gap{},
+	f := &facts{Frame: frame, charges: map[string]usage{}, itemized: map[string]usage{},
+		gaps:    map[string][]*attribution.Gap{},
 		stretch: map[attribution.Meter]float64{}}
-	if f.days = f.daysOf(f.Month); len(f.days) == 0 {
+	f.days = f.daysOf(f.Month)
+	if len(f.days) == 0 {
 		return f, nil
 	}
 	if f.ledger, err = attribution.Read(ctx, e, f.Scope); err != nil {
@@ -60,9 +62,11 @@ func readBill(ctx context.Context, e analyze.Engine, q analyze.Question) (*facts
 	for _, gap := range f.ledger.Gaps {
 		f.gaps[gap.Resource] = append(f.gaps[gap.Resource], gap)
 	}
-	charges, err := attribution.Charges(ctx, e, f.Scope.During(bill.Period{First: (f.Month - monthsBack).First(), Last: f.Period.Last}), true)
+	charges, err := attribution.Charges(ctx, e,
+		f.Scope.During(bill.Period{First: (f.Month - monthsBack).First(), Last: f.Period.Last}), true)
 	for _, c := range charges {
-		if c.Family = familyOf(c.Line); c.Usage { // a line's days share it, and all get the same
+		c.Family = familyOf(c.Line)
+		if c.Usage { // a line's days share it, and all get the same
 			f.charges[c.Resource] = append(f.charges[c.Resource], c)
 		}
 	}
@@ -147,10 +151,12 @@ func (f *facts) fromRuns(m attribution.Meter, cost bill.Money) bill.Money {
 // so that neither a burst on a logged day nor one on another day passes for the rule.
 func (f *facts) stretchOf(m attribution.Meter) float64 {
 	if _, known := f.stretch[m]; !known {
-		u, logged := f.usage(Spend{Resource: m.Resource, Families: only(m.Family), Runtime: m.Runtime}), f.logged(m.Resource)
+		u, logged := f.usage(Spend{Resource: m.Resource, Families: only(m.Family), Runtime: m.Runtime}),
+			f.logged(m.Resource)
 		f.stretch[m] = 1
 		if seen := u.cost(logged).Float(); seen > 0 && f.byDay(f.Month) {
-			f.stretch[m] = max(1, min(u.cost(f.Period).Float()/seen, float64(len(u.daily(f.Period)))/float64(len(u.daily(logged)))))
+			f.stretch[m] = max(1,
+				min(u.cost(f.Period).Float()/seen, float64(len(u.daily(f.Period)))/float64(len(u.daily(logged)))))
 		}
 	}
 	return f.stretch[m]
@@ -160,7 +166,8 @@ func (f *facts) stretchOf(m attribution.Meter) float64 {
 func (f *facts) historyCaveat(s Spend) string {
 	for _, share := range f.ledger.Shares {
 		if s.has(share.Meter) && f.stretchOf(share.Meter) > 1 {
-			return fmt.Sprintf(" Run history covers only %s, and the other days are taken to be alike.", f.logged(s.Resource))
+			return fmt.Sprintf(" Run history covers only %s, and the other days are taken to be alike.",
+				f.logged(s.Resource))
 		}
 	}
 	return ""
@@ -189,19 +196,24 @@ func (f *facts) warnOfLimits() {
 	case len(f.charges) == 0:
 		return
 	case !f.byDay(f.Month):
-		f.Warn("%s holds monthly totals and no days, so the rules that look for a daily pattern were not applied", f.Month.Name())
+		f.Warn("%s holds monthly totals and no days, so the rules that look for a daily pattern were not applied",
+			f.Month.Name())
 	case len(f.days) < week:
-		f.Warn("%s has only %s of data, too few for most rules: ask for an earlier month", f.Month.Name(), words.Count(len(f.days), "day"))
+		f.Warn("%s has only %s of data, too few for most rules: ask for an earlier month", f.Month.Name(),
+			words.Count(len(f.days), "day"))
 	}
 	var blind []string
 	for _, resource := range f.resources() {
 		owner := attribution.Owner(resource)
-		if f.logged(owner).Len() == 0 && f.cost(Spend{Resource: resource, Families: attribution.RunFamilies()}).Float() >= f.dollars(leastSpend) {
+		if f.logged(owner).Len() == 0 &&
+			f.cost(Spend{Resource: resource, Families: attribution.RunFamilies()}).Float() >= f.dollars(leastSpend) {
 			blind = append(blind, bill.ResourceName(owner))
 		}
 	}
-	if blind = slices.Compact(blind); len(blind) > 0 {
-		f.Warn("%s has no run history for %s, so changes to pipelines there cannot be priced: ingest the activity runs", f.Month.Name(), some(blind))
+	blind = slices.Compact(blind)
+	if len(blind) > 0 {
+		f.Warn("%s has no run history for %s, so changes to pipelines there cannot be priced: ingest the activity runs",
+			f.Month.Name(), some(blind))
 	}
 }
 

@@ -29,7 +29,8 @@ type step struct {
 	lately *attribution.Activity
 	// pace is 1, or for an activity that has become cheaper, its last week's daily cost over the month's.
 	pace float64
-	// recurs is false for an activity that has stopped, hardly ran or is a migration: there is no next month to save on.
+	// recurs is false for an activity that has stopped, hardly ran or is a migration: there is no next month to save
+	// on.
 	recurs bool
 	shares []*attribution.Share
 	chain  chain
@@ -94,7 +95,12 @@ func (f *facts) readLastWeek(ctx context.Context, e analyze.Engine) error {
 		pace := ratio(lately[s.Step]*float64(logged.Len()), month[s.Step]*float64(days))
 		if s.lately != nil && days >= week && pace > 0 && pace < cheaper {
 			now := *s.lately
-			now.Runs, now.Failed, now.PipelineRuns, now.Short, now.Empty, now.First = s.Runs, s.Failed, s.PipelineRuns, s.Short, s.Empty, s.First
+			now.Runs = s.Runs
+			now.Failed = s.Failed
+			now.PipelineRuns = s.PipelineRuns
+			now.Short = s.Short
+			now.Empty = s.Empty
+			now.First = s.First
 			s.Activity, s.pace = &now, pace
 		}
 	}
@@ -119,7 +125,8 @@ func (f *facts) migrates(a *attribution.Activity) bool {
 	// It is new if the factory's days cost far less before it, as far back as the bill goes.
 	first, u := bill.DayOf(a.First), f.charges[a.Owner].of(tariff.CloudMovement)
 	before := slices.DeleteFunc(f.knownDays(), func(day bill.Day) bool { return day >= first })
-	return len(before) >= week && slices.Max(u.quantities(before)) < u.quantity(bill.Period{First: first, Last: first + 1})/4
+	return len(before) >= week &&
+		slices.Max(u.quantities(before)) < u.quantity(bill.Period{First: first, Last: first + 1})/4
 }
 
 // knownDays lists the days with data, in this month and the earlier ones that have days.
@@ -135,7 +142,8 @@ func (f *facts) knownDays() (days []bill.Day) {
 // stepOf finds the step that a row of history is about, if it is on the bill.
 func (f *facts) stepOf(logged attribution.Step) *step {
 	owner, found := f.ledger.OwnerOf(logged.Owner, logged.Pipeline)
-	if logged.Owner = owner; !found {
+	logged.Owner = owner
+	if !found {
 		return nil
 	}
 	return f.byStep[logged]
@@ -162,7 +170,8 @@ func (f *facts) readSpans(ctx context.Context, e analyze.Engine) error {
 	var pipelines []string
 	for _, s := range f.steps {
 		if slices.ContainsFunc(s.shares, func(share *attribution.Share) bool {
-			return share.Runtime == tariff.ManagedVNet || share.Family == tariff.SparkVCore || share.Family == tariff.DataFlowVCore
+			return share.Runtime == tariff.ManagedVNet || share.Family == tariff.SparkVCore ||
+				share.Family == tariff.DataFlowVCore
 		}) {
 			pipelines = append(pipelines, s.Pipeline)
 		}

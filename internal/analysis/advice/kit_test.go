@@ -73,13 +73,15 @@ func (c copying) as(name string) activity {
 	a.output = func(n int) string {
 		return fmt.Sprintf(`{"rowsCopied":%d,"dataRead":%.0f,"copyDuration":%d,"usedDataIntegrationUnits":%d,`+
 			`"executionDetails":[{"detailedDurations":{"queuingDuration":%d}}],%s}`,
-			c.rows(n), c.bytes, c.seconds, dius, c.queued, billed("DataMovement", cmp.Or(c.meter, "AzureIR"), float64(dius*((c.seconds+59)/60))/60))
+			c.rows(n), c.bytes, c.seconds, dius, c.queued,
+			billed("DataMovement", cmp.Or(c.meter, "AzureIR"), float64(dius*((c.seconds+59)/60))/60))
 	}
 	return a
 }
 
 func billed(class, meter string, hours float64) string {
-	return fmt.Sprintf(`"billingReference":{"activityType":%q,"billableDuration":[{"meterType":%q,"duration":%v}]}`, class, meter, hours)
+	return fmt.Sprintf(`"billingReference":{"activityType":%q,"billableDuration":[{"meterType":%q,"duration":%v}]}`,
+		class, meter, hours)
 }
 
 // flow describes a data flow. It defaults to a million rows on 8 general-purpose vCores, written in 8 partitions.
@@ -94,9 +96,11 @@ func (f flow) activity() activity {
 		name: "Shape", kind: "ExecuteDataFlow", seconds: f.seconds, times: f.times,
 		input: fmt.Sprintf(`{"compute":{"coreCount":%d,"computeType":%q}}`, cores, cmp.Or(f.tier, "General")),
 		output: func(int) string {
-			return fmt.Sprintf(`{"runStatus":{"computeAcquisitionDuration":%d,"metrics":{"out":{"rowsWritten":%d,"sinkProcessingTime":%d,`+
-				`"stages":[{"streams":{"out":{"totalPartitions":%d}}}]}}},%s}`,
-				1000*f.startup, cmp.Or(f.rows, 1_000_000), 1000*f.sink, cmp.Or(f.partitions, 8), billed("executedataflow", "Data Flow", float64(cores*f.seconds)/3600))
+			return fmt.Sprintf(
+				`{"runStatus":{"computeAcquisitionDuration":%d,"metrics":{"out":{"rowsWritten":%d,"sinkProcessingTime":%d,`+
+					`"stages":[{"streams":{"out":{"totalPartitions":%d}}}]}}},%s}`,
+				1000*f.startup, cmp.Or(f.rows, 1_000_000), 1000*f.sink, cmp.Or(f.partitions, 8),
+				billed("executedataflow", "Data Flow", float64(cores*f.seconds)/3600))
 		},
 	}
 }
@@ -109,7 +113,8 @@ func notebook(name string, minutes int) activity {
 func history(owner string, jobs []job) (table [][]string) {
 	for _, j := range jobs {
 		end := (testkit.Day(cmp.Or(j.to, "2022-04-30")) + 1).Time()
-		for n, fired := 0, testkit.Day(cmp.Or(j.from, "2022-04-01")).Time(); fired.Before(end); n, fired = n+1, fired.Add(j.every) {
+		for n, fired := 0, testkit.Day(cmp.Or(j.from, "2022-04-01")).Time(); fired.Before(end); n, fired = n+1,
+			fired.Add(j.every) {
 			at, run := fired, fmt.Sprint(bill.ResourceName(owner), j.name, fired.Unix())
 			for _, a := range j.activities {
 				status, output := "Succeeded", ""
@@ -121,7 +126,8 @@ func history(owner string, jobs []job) (table [][]string) {
 				}
 				for i := range max(1, a.times) {
 					ended := at.Add(time.Duration(a.seconds) * time.Second)
-					table = append(table, []string{owner, j.name, run, a.name, fmt.Sprint(run, a.name, i), a.kind, status,
+					table = append(table, []string{owner, j.name, run, a.name, fmt.Sprint(run, a.name, i),
+						a.kind, status,
 						at.Format(time.RFC3339), ended.Format(time.RFC3339), a.input, output})
 					at = ended
 				}
@@ -137,7 +143,8 @@ func load(t *testing.T, exports []testkit.Run, runs [][]string) *store.Store {
 	sources, dir := testkit.Exports(t, exports...), filepath.Join(t.TempDir(), "store")
 	if len(runs) > 0 {
 		var text bytes.Buffer
-		header := strings.Fields("_ResourceId PipelineName PipelineRunId ActivityName ActivityRunId ActivityType Status Start End Input Output")
+		header := strings.Fields(
+			"_ResourceId PipelineName PipelineRunId ActivityName ActivityRunId ActivityType Status Start End Input Output")
 		if err := csv.NewWriter(&text).WriteAll(append([][]string{header}, runs...)); err != nil {
 			t.Fatal(err)
 		}
@@ -185,11 +192,17 @@ func flowHours(quantity string) testkit.Line {
 }
 
 func sparkHours(quantity string) testkit.Line {
-	return testkit.Line{Service: testkit.Synapse, Subcategory: "Spark Pool - Memory Optimized", Meter: "vCore", Quantity: quantity, Price: "0.15"}
+	return testkit.Line{
+		Service: testkit.Synapse, Subcategory: "Spark Pool - Memory Optimized", Meter: "vCore", Quantity: quantity,
+		Price: "0.15",
+	}
 }
 
 func dwuHours(quantity string) testkit.Line {
-	return testkit.Line{Service: testkit.Synapse, Subcategory: "Dedicated SQL Pool", Meter: "100 DWUs", Quantity: quantity, Price: "1.20"}
+	return testkit.Line{
+		Service: testkit.Synapse, Subcategory: "Dedicated SQL Pool", Meter: "100 DWUs", Quantity: quantity,
+		Price: "1.20",
+	}
 }
 
 func ssisHours(meter, quantity string) testkit.Line {
@@ -197,7 +210,9 @@ func ssisHours(meter, quantity string) testkit.Line {
 }
 
 func markup(quantity string) testkit.Line {
-	return testkit.Line{Service: "Azure Data Explorer", Meter: "Standard Engine Cluster Markup", Quantity: quantity, Price: "0.11"}
+	return testkit.Line{
+		Service: "Azure Data Explorer", Meter: "Standard Engine Cluster Markup", Quantity: quantity, Price: "0.11",
+	}
 }
 
 func reserved(l testkit.Line) testkit.Line {
@@ -209,7 +224,8 @@ func inApril(lines ...testkit.Line) []testkit.Line { return testkit.Daily(april,
 
 // stepped is one line up to 20 April and another after it.
 func stepped(before, after testkit.Line) []testkit.Line {
-	return slices.Concat(testkit.Between("2022-04-01", "2022-04-20", before), testkit.Between("2022-04-21", "2022-04-30", after))
+	return slices.Concat(testkit.Between("2022-04-01", "2022-04-20", before),
+		testkit.Between("2022-04-21", "2022-04-30", after))
 }
 
 // byMonth charges the line every day, at one quantity for each of the months up to April.
@@ -228,5 +244,7 @@ func stored(subcategory string, gigabytes ...float64) []testkit.Line {
 		month := testkit.Month(april) + bill.Month(i+1-len(gigabytes))
 		quantities = append(quantities, fmt.Sprintf("%.10f", held/float64(month.Period().Len())))
 	}
-	return byMonth(testkit.Line{Service: "Storage", Subcategory: subcategory, Meter: "Hot LRS Data Stored", Unit: "1 GB/Month", Price: "0.02"}, quantities...)
+	return byMonth(testkit.Line{
+		Service: "Storage", Subcategory: subcategory, Meter: "Hot LRS Data Stored", Unit: "1 GB/Month", Price: "0.02",
+	}, quantities...)
 }

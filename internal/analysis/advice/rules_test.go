@@ -55,12 +55,16 @@ func TestRules(t *testing.T) {
 		runs = append(runs, history(owner, s.runs)...)
 	}
 	// Some other cost on every day, so that no day counts as missing.
-	other := testkit.Between("2022-01-01", "2022-04-30", testkit.Line{Service: "Key Vault", Meter: "Operations", Resource: testkit.Resource("Microsoft.KeyVault/vaults", "kv")})
+	other := testkit.Between("2022-01-01", "2022-04-30", testkit.Line{
+		Service: "Key Vault", Meter: "Operations", Resource: testkit.Resource("Microsoft.KeyVault/vaults", "kv"),
+	})
 	got := advise(t, load(t, testkit.Closed(lines, other), runs), ask(april))
 
 	for i, s := range scenarios {
 		t.Run(s.rule+"/"+s.when, func(t *testing.T) {
-			at := slices.IndexFunc(got.Actions, func(a advice.Action) bool { return a.ID == s.rule+":"+strings.ToLower(ids[i]) })
+			at := slices.IndexFunc(got.Actions, func(a advice.Action) bool {
+				return a.ID == s.rule+":"+strings.ToLower(ids[i])
+			})
 			if at < 0 {
 				if s.want != silent {
 					t.Fatalf("got no advice, want %s", s.want)
@@ -76,7 +80,9 @@ func TestRules(t *testing.T) {
 	t.Run("every rule has a scenario where it fires and one where it must not", func(t *testing.T) {
 		for _, rule := range advice.Rules() {
 			for _, fires := range []bool{true, false} {
-				if !slices.ContainsFunc(scenarios, func(s scenario) bool { return s.rule == rule && fires == (s.want != silent) }) {
+				if !slices.ContainsFunc(scenarios, func(s scenario) bool {
+					return s.rule == rule && fires == (s.want != silent)
+				}) {
 					t.Errorf("%s has no scenario where fires is %t", rule, fires)
 				}
 			}
@@ -85,7 +91,8 @@ func TestRules(t *testing.T) {
 	t.Run("every action is whole, and saves no more than its spend", func(t *testing.T) {
 		for _, a := range got.Actions {
 			for _, sentence := range []string{a.Evidence, a.Assumption, a.Risk} {
-				if !strings.HasSuffix(sentence, ".") || strings.Contains(sentence, "%!") || strings.Contains(sentence, "NaN") || strings.Contains(sentence, "Inf") {
+				if !strings.HasSuffix(sentence, ".") || strings.Contains(sentence, "%!") ||
+					strings.Contains(sentence, "NaN") || strings.Contains(sentence, "Inf") {
 					t.Errorf("%s says %q", a.ID, sentence)
 				}
 			}

@@ -21,8 +21,10 @@ func failingRuns() rule {
 			if s.Failed < 3 || 20*s.Failed < s.Runs || s.lately != nil && s.lately.Failed == 0 {
 				return nil
 			}
-			c := &Case{resource: s.Owner, Evidence: fmt.Sprintf("%s failed in %s of its %s (%s), and failed runs are billed too.",
-				s.label(), number(float64(s.Failed)), words.Count(s.Runs, "run"), percent(float64(s.Failed)/float64(s.Runs)))}
+			c := &Case{resource: s.Owner,
+				Evidence: fmt.Sprintf("%s failed in %s of its %s (%s), and failed runs are billed too.",
+					s.label(), number(float64(s.Failed)), words.Count(s.Runs, "run"),
+					percent(float64(s.Failed)/float64(s.Runs)))}
 			if pool, found := s.meter(tariff.SparkVCore); found {
 				c.resource = pool.Resource
 			}
@@ -52,12 +54,15 @@ func polling() rule {
 			var cost bill.Money
 			wait, runs := steps[at], 0
 			for _, s := range steps {
-				if s.Class != tariff.Copy && s.Class != tariff.DataFlow && math.Abs(float64(s.Runs)/float64(wait.Runs)-1) <= 0.25 {
+				if s.Class != tariff.Copy && s.Class != tariff.DataFlow &&
+					math.Abs(float64(s.Runs)/float64(wait.Runs)-1) <= 0.25 {
 					cost, runs = cost.Add(f.spent(s, families...)), runs+s.Runs
 				}
 			}
-			return &Case{Saving: new(times(cost, 0.5)), Evidence: fmt.Sprintf("A loop in %s goes round %s times in each run and waits %s each time, which came to %s.",
-				p.Name, number(perRun(wait.Activity)), duration(wait.Seconds), words.Count(runs, "activity run"))}
+			return &Case{Saving: new(times(cost, 0.5)),
+				Evidence: fmt.Sprintf(
+					"A loop in %s goes round %s times in each run and waits %s each time, which came to %s.",
+					p.Name, number(perRun(wait.Activity)), duration(wait.Seconds), words.Count(runs, "activity run"))}
 		}),
 	}
 }

@@ -23,7 +23,11 @@ func pauseDedicatedSQL() rule {
 			if !always {
 				return nil
 			}
-			return &Case{Saving: new(times(f.avoidable(u), 0.5)), Evidence: fmt.Sprintf("It is billed as %s DWUs for 24 hours a day, weekends included.", number(float64(100*units)))}
+			return &Case{
+				Saving: new(times(f.avoidable(u), 0.5)),
+				Evidence: fmt.Sprintf("It is billed as %s DWUs for 24 hours a day, weekends included.",
+					number(float64(100*units))),
+			}
 		}),
 	}
 }
@@ -39,7 +43,11 @@ func stopSSIS() rule {
 			if !always {
 				return nil
 			}
-			return &Case{Saving: new(times(f.avoidable(u), 0.5)), Evidence: fmt.Sprintf("It is billed as %s for 24 hours a day, weekends included.", words.Count(nodes, "node"))}
+			return &Case{
+				Saving: new(times(f.avoidable(u), 0.5)),
+				Evidence: fmt.Sprintf("It is billed as %s for 24 hours a day, weekends included.",
+					words.Count(nodes, "node")),
+			}
 		}),
 	}
 }
@@ -57,7 +65,10 @@ func ssisLicence() rule {
 			if len(u) == 0 || f.byDay(f.Month) && u[len(u)-1].Day <= f.Period.Last-week {
 				return nil
 			}
-			return &Case{Evidence: fmt.Sprintf("%s node-hours were billed with a SQL Server licence included, as %s.", number(u.quantity(f.Period)), u[len(u)-1].Meter)}
+			return &Case{
+				Evidence: fmt.Sprintf("%s node-hours were billed with a SQL Server licence included, as %s.",
+					number(u.quantity(f.Period)), u[len(u)-1].Meter),
+			}
 		}),
 	}
 }

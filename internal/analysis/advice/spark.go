@@ -27,11 +27,13 @@ func longNotebooks() rule {
 		find: eachStep("", func(f *facts, s *step) *Case {
 			pool, found := s.meter(tariff.SparkVCore)
 			cost := f.spentOn(s, func(share *attribution.Share) bool { return share.Meter == pool })
-			share := ratio(cost.Float(), f.cost(Spend{Resource: pool.Resource, Families: only(tariff.SparkVCore)}).Float())
+			share := ratio(cost.Float(),
+				f.cost(Spend{Resource: pool.Resource, Families: only(tariff.SparkVCore)}).Float())
 			if !found || share < dominant || !s.still(func(a *attribution.Activity) bool { return a.Seconds >= long }) {
 				return nil
 			}
-			evidence := fmt.Sprintf("%s takes %s a run and about %s of the pool's cost, so each tenth off its time is worth %s a month.",
+			evidence := fmt.Sprintf(
+				"%s takes %s a run and about %s of the pool's cost, so each tenth off its time is worth %s a month.",
 				s.label(), duration(s.Seconds), percent(share), f.money(times(cost, 0.1)))
 			if merges.MatchString(s.Name) {
 				evidence += " If it merges into a large Delta table, try low-shuffle merge, the default from Spark 3.3."
@@ -52,12 +54,14 @@ func tableUpkeep() rule {
 		families:   only(tariff.SparkVCore),
 		find: eachStep("", func(f *facts, s *step) *Case {
 			pool, found := s.meter(tariff.SparkVCore)
-			if !found || !upkeep.MatchString(s.Name) || s.Last.Sub(s.First).Hours() < (week-1)*24 || !s.still(func(a *attribution.Activity) bool { return weekly(a) >= 4 }) {
+			if !found || !upkeep.MatchString(s.Name) || s.Last.Sub(s.First).Hours() < (week-1)*24 ||
+				!s.still(func(a *attribution.Activity) bool { return weekly(a) >= 4 }) {
 				return nil
 			}
 			cost := f.spentOn(s, func(share *attribution.Share) bool { return share.Meter == pool })
 			return &Case{resource: pool.Resource, Saving: new(times(cost, 1-1/weekly(s.Activity))),
-				Evidence: fmt.Sprintf("%s runs %s times a week, for %s.", s.label(), number(weekly(s.Activity)), duration(s.Seconds))}
+				Evidence: fmt.Sprintf("%s runs %s times a week, for %s.", s.label(), number(weekly(s.Activity)),
+					duration(s.Seconds))}
 		}),
 	}
 }
@@ -70,15 +74,21 @@ func idleSpark() rule {
 		risk:       "A paused pool takes minutes to start. Interactive sessions and streaming jobs are in no run history.",
 		families:   only(tariff.SparkVCore),
 		find: eachResource(only(tariff.SparkVCore), func(f *facts, resource string, u usage) *Case {
-			meter, logged := attribution.Meter{Resource: resource, Meter: tariff.Meter{Family: tariff.SparkVCore}}, f.logged(resource)
+			meter := attribution.Meter{Resource: resource, Meter: tariff.Meter{Family: tariff.SparkVCore}}
+			logged := f.logged(resource)
 			up := uptimeOf(f.users(meter), shortTTL)
-			cores, always := f.alwaysOn(u, func(cores int) bool { return cores >= tariff.MinSparkCores && cores%4 == 0 })
+			cores, always := f.alwaysOn(u, func(cores int) bool {
+				return cores >= tariff.MinSparkCores && cores%4 == 0
+			})
 			evidence := fmt.Sprintf("The pool is billed as %d vCores round the clock", cores)
 			switch busy := ratio(up.hours(), 24*float64(logged.Len())); {
 			case always && len(up) == 0:
 				return &Case{Evidence: evidence + "."}
 			case always && busy < 0.5:
-				return &Case{Evidence: fmt.Sprintf("%s, while notebooks need it for %s of the time.", evidence, percent(busy)), Saving: new(times(f.avoidable(u), 1-busy))}
+				return &Case{
+					Evidence: fmt.Sprintf("%s, while notebooks need it for %s of the time.", evidence, percent(busy)),
+					Saving:   new(times(f.avoidable(u), 1-busy)),
+				}
 			}
 			return cmp.Or(f.daysWithoutNotebooks(meter, u, up), f.farAboveNotebooks(meter, u))
 		}),
@@ -96,7 +106,8 @@ func (f *facts) farAboveNotebooks(meter attribution.Meter, u usage) *Case {
 	if ratio(billed, hours) < largeInstance {
 		return nil
 	}
-	return &Case{Evidence: fmt.Sprintf("The pool billed %s vCore-hours while notebooks ran for %s: either it idles, or each has %s vCores.",
+	return &Case{Evidence: fmt.Sprintf(
+		"The pool billed %s vCore-hours while notebooks ran for %s: either it idles, or each has %s vCores.",
 		number(billed), duration(hours*3600), number(billed/hours))}
 }
 
@@ -123,5 +134,9 @@ func (f *facts) daysWithoutNotebooks(meter attribution.Meter, u usage, up uptime
 	if n < 3 || !lately || cost.Float() < u.cost(logged).Float()/10 {
 		return nil
 	}
-	return &Case{Saving: new(f.fromRuns(meter, cost)), Evidence: fmt.Sprintf("The pool cost %s on %s on which no pipeline ran a notebook.", f.money(cost), words.Count(n, "day"))}
+	return &Case{
+		Saving: new(f.fromRuns(meter, cost)),
+		Evidence: fmt.Sprintf("The pool cost %s on %s on which no pipeline ran a notebook.", f.money(cost),
+			words.Count(n, "day")),
+	}
 }

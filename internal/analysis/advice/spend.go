@@ -36,7 +36,8 @@ func Measure(ctx context.Context, e analyze.Engine, q analyze.Question, spends [
 }
 
 func (s Spend) has(m attribution.Meter) bool {
-	return m.Resource == s.Resource && slices.Contains(s.Families, m.Family) && (s.Runtime == "" || s.Runtime == m.Runtime)
+	return m.Resource == s.Resource && slices.Contains(s.Families, m.Family) &&
+		(s.Runtime == "" || s.Runtime == m.Runtime)
 }
 
 func (s Spend) overlaps(t Spend) bool {

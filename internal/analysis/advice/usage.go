@@ -23,7 +23,8 @@ func (f *facts) usage(s Spend) usage {
 func eachResource(families []tariff.Family, judge func(f *facts, resource string, u usage) *Case) func(*facts) []Case {
 	return func(f *facts) (cases []Case) {
 		for _, resource := range f.resources() {
-			if u := f.usage(Spend{Resource: resource, Families: families}); slices.ContainsFunc(u, func(c attribution.Charge) bool { return f.Period.Has(c.Day) }) {
+			u := f.usage(Spend{Resource: resource, Families: families})
+			if slices.ContainsFunc(u, func(c attribution.Charge) bool { return f.Period.Has(c.Day) }) {
 				if c := judge(f, resource, u); c != nil {
 					c.resource = resource
 					cases = append(cases, *c)
@@ -90,7 +91,8 @@ func (f *facts) alwaysOn(u usage, fits func(units int) bool) (units int, on bool
 	days := 0
 	for i, quantity := range u.quantities(f.days) {
 		// The slack stays small for large quantities, which are all near some multiple of 24.
-		if units = int(math.Round(quantity / 24)); units > 0 && fits(units) && math.Abs(quantity-24*float64(units)) <= min(0.02*quantity, 2) {
+		units = int(math.Round(quantity / 24))
+		if units > 0 && fits(units) && math.Abs(quantity-24*float64(units)) <= min(0.02*quantity, 2) {
 			days++
 		} else if i >= len(f.days)-3 {
 			return 0, false

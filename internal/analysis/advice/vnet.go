@@ -33,7 +33,8 @@ func idleVNet() rule {
 		risk:       "More activities wait a minute or two for a node. Leaving the VNet is a security decision.",
 		families:   families, runtime: tariff.ManagedVNet,
 		find: eachResource(families, func(f *facts, resource string, u usage) *Case {
-			if u = u.where(inVNet); !f.showsPattern() {
+			u = u.where(inVNet)
+			if !f.showsPattern() {
 				return nil
 			}
 			daily := f.usual(u)
@@ -49,12 +50,18 @@ func idleVNet() rule {
 				short, long := uptimeOf(steps, shortTTL).hours(), uptimeOf(steps, tariff.VNetTTL).hours()
 				pace := ratio(f.avoidable(u.of(family)).Float(), f.monthly(u.of(family).cost(f.Period)).Float())
 				idle := max(0, min(total.Quantity*pace, long)-short)
-				saving, billed, needed = saving.Add(f.fromRuns(meter, times(total.Cost, idle/total.Quantity))), billed+total.Quantity, needed+total.Quantity-idle
+				saving = saving.Add(f.fromRuns(meter, times(total.Cost, idle/total.Quantity)))
+				billed = billed + total.Quantity
+				needed = needed + total.Quantity - idle
 			}
 			evidence := fmt.Sprintf("Managed VNet nodes are billed for %s hours on a usual day.", number(daily))
 			switch {
 			case needed < most*billed && daily > 0:
-				return &Case{Saving: &saving, Evidence: fmt.Sprintf("%s Going by the runs, %s of that is idle time beyond 10 minutes.", evidence, percent(1-needed/billed))}
+				return &Case{
+					Saving: &saving,
+					Evidence: fmt.Sprintf("%s Going by the runs, %s of that is idle time beyond 10 minutes.", evidence,
+						percent(1-needed/billed)),
+				}
 			case daily >= longDay:
 				return &Case{Evidence: evidence}
 			}
@@ -73,7 +80,9 @@ func vnetCopyTTL() rule {
 			meter := vnetMeter(p.Owner, tariff.CloudMovement)
 			copies := slices.DeleteFunc(slices.Clone(steps), func(s *step) bool {
 				own, _ := s.meter(tariff.CloudMovement)
-				return own != meter || !s.still(func(a *attribution.Activity) bool { return a.Billed > 0 && 2*a.QueueSeconds >= copySeconds(a) })
+				return own != meter || !s.still(func(a *attribution.Activity) bool {
+					return a.Billed > 0 && 2*a.QueueSeconds >= copySeconds(a)
+				})
 			})
 			var cost bill.Money
 			var runs, seconds, queued, billed, dius float64
@@ -88,8 +97,9 @@ func vnetCopyTTL() rule {
 				return nil
 			}
 			reserved := dius * (up.hours() - (runs-starts)*queued/runs/3600)
-			return &Case{Saving: new(times(cost, 1-reserved/billed)), Evidence: fmt.Sprintf("%s runs %s copies in a row, and each queues for %s of its %s.",
-				p.Name, number(runs/starts), duration(queued/runs), duration(seconds/runs))}
+			return &Case{Saving: new(times(cost, 1-reserved/billed)),
+				Evidence: fmt.Sprintf("%s runs %s copies in a row, and each queues for %s of its %s.",
+					p.Name, number(runs/starts), duration(queued/runs), duration(seconds/runs))}
 		}),
 	}
 }

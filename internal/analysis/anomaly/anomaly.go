@@ -54,10 +54,13 @@ const (
 	weekend
 )
 
-// NewDetector returns a detector that reports what began in a month, and is at least floor above the expected cost of a day.
-// The period's days after the month only help to tell what a rise at its end was.
+// NewDetector returns a detector that reports what began in a month, and is at least floor above the expected cost of a
+// day. The period's days after the month only help to tell what a rise at its end was.
 func NewDetector(period bill.Period, month bill.Month, floor float64) *Detector {
-	d := &Detector{floor: floor, month: month, echoes: echoesIn(period), room: make([]float64, 2*period.Len()), levels: make([]int, period.Len())}
+	d := &Detector{
+		floor: floor, month: month, echoes: echoesIn(period), room: make([]float64, 2*period.Len()),
+		levels: make([]int, period.Len()),
+	}
 	for i := range d.class {
 		if (period.First + bill.Day(i)).Weekend() {
 			d.class[i] = weekend
@@ -92,7 +95,9 @@ func (d *Detector) Find(series daily.Series) []Finding {
 
 // finding describes a rise, unless it is explained or stays under the floor.
 func (w *walk) finding(e *episode) (Finding, bool) {
-	first := slices.IndexFunc(e.days[:min(len(e.days), stepDays+week)], func(d raised) bool { return d.excess() >= w.floor && d.excess() > 0 })
+	first := slices.IndexFunc(e.days[:min(len(e.days), stepDays+week)], func(d raised) bool {
+		return d.excess() >= w.floor && d.excess() > 0
+	})
 	if e.explained || first < 0 {
 		return Finding{}, false
 	}
@@ -141,7 +146,9 @@ func (w *walk) hindsight() []Finding {
 			findings[n-1].Excess += cost - usual
 			continue
 		}
-		findings = append(findings, Finding{Kind: Spike, Day: w.Day(t), Cost: cost, Expected: usual, Last: w.Day(t), Excess: cost - usual})
+		findings = append(findings, Finding{
+			Kind: Spike, Day: w.Day(t), Cost: cost, Expected: usual, Last: w.Day(t), Excess: cost - usual,
+		})
 	}
 	if days >= stepDays {
 		return nil // the series began high and fell

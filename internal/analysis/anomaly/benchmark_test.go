@@ -27,10 +27,14 @@ type trial struct {
 
 func between(r *rand.Rand, low, high float64) float64 { return low + (high-low)*r.Float64() }
 
-// madeUp returns a series with noise of 1 to 12% and weekends at 10 to 100% of working days. One in three grows by up to 1.5% a day.
+// madeUp returns a series with noise of 1 to 12% and weekends at 10 to 100% of working days. One in three grows by up
+// to 1.5% a day.
 func madeUp(r *rand.Rand, earlierMonths int) trial {
 	month := bill.Date(2022, 1, 1).Month() + bill.Month(r.IntN(12))
-	s := trial{Series: daily.Blank(bill.Period{First: (month - bill.Month(earlierMonths)).First(), Last: month.Last()}), month: month}
+	s := trial{
+		Series: daily.Blank(bill.Period{First: (month - bill.Month(earlierMonths)).First(), Last: month.Last()}),
+		month:  month,
+	}
 	size, noise, weekends, growth := between(r, 60, 2000), between(r, 0.01, 0.12), between(r, 0.1, 1), 0.0
 	if r.IntN(3) == 0 {
 		growth = between(r, 0.002, 0.015)
@@ -83,7 +87,8 @@ func overMean(share float64, length int) rule {
 	}
 }
 
-// score returns the percentage of planted days found, at most slack days off, and the false alarms per 50 series in the month.
+// score returns the percentage of planted days found, at most slack days off, and the false alarms per 50 series in the
+// month.
 func score(trials []trial, alarms rule, slack bill.Day) (found, falseAlarms float64) {
 	planted := 0.0
 	for _, s := range trials {
@@ -133,14 +138,16 @@ func TestBenchmarkAgainstSimpleRules(t *testing.T) {
 		r := rand.New(rand.NewPCG(*seed, 0))
 		trials := make([]trial, benchmarkSeries)
 		for i := range trials {
-			if trials[i] = madeUp(r, c.earlierMonths); i%2 == 0 {
+			trials[i] = madeUp(r, c.earlierMonths)
+			if i%2 == 0 {
 				c.plant(&trials[i], r)
 			}
 		}
 		found, falseAlarms := score(trials, ours, c.slack)
 		dayFound, dayFalse := score(trials, overMean(0.75, 1), c.slack)
 		weekFound, weekFalse := score(trials, overMean(0.30, daily.Week), c.slack)
-		t.Logf("%-28s spend %.1f%% found, %.2f false | 75%% over the day before %.1f%%, %.0f | 30%% over the 7-day mean %.1f%%, %.0f",
+		t.Logf(
+			"%-28s spend %.1f%% found, %.2f false | 75%% over the day before %.1f%%, %.0f | 30%% over the 7-day mean %.1f%%, %.0f",
 			c.name, found, falseAlarms, dayFound, dayFalse, weekFound, weekFalse)
 		if found < c.leastFound || falseAlarms > 1 {
 			t.Errorf("%s: want at least %.0f%% found and at most 1 false alarm per 50 series", c.name, c.leastFound)

@@ -30,7 +30,9 @@ func echoesIn(period bill.Period) [][]echo {
 		for schedule := range daily.Schedules {
 			if last, ok := schedule.In(day.Month()-1, day); ok {
 				earlier, _ := schedule.In(day.Month()-2, day)
-				echoes[t] = append(echoes[t], echo{schedule, [2]int{int(last - period.First), int(earlier - period.First)}})
+				echoes[t] = append(echoes[t], echo{
+					schedule, [2]int{int(last - period.First), int(earlier - period.First)},
+				})
 			}
 		}
 	}
@@ -74,7 +76,8 @@ func (w *walk) around(u, t int) float64 {
 		}
 	}
 	// The upper median, so that the first days after a step do not pass for a job.
-	if slices.Sort(costs); len(costs) > 0 {
+	slices.Sort(costs)
+	if len(costs) > 0 {
 		return costs[len(costs)/2]
 	}
 	return daily.Unknown()
@@ -88,7 +91,8 @@ func (w *walk) recognise(e *episode) {
 		e.explained = true
 	}
 	// Something new that runs now and then is news once.
-	if first := w.rises[0]; first != e && w.isNew(first) && e.days[0].expected == 0 && e.first()-first.first() <= levelDays &&
+	first := w.rises[0]
+	if first != e && w.isNew(first) && e.days[0].expected == 0 && e.first()-first.first() <= levelDays &&
 		first.peak() >= w.floor && first.repeatedBy(e) {
 		w.repeat(first, e)
 	}
@@ -109,12 +113,13 @@ func (w *walk) repeat(earlier, e *episode) {
 	}
 }
 
-// weekly returns last week's rise if a rise has become part of the week: it came at this point of the last two weeks, or
-// of the last one for more than a day, as when weekends are no longer switched off.
+// weekly returns last week's rise if a rise has become part of the week: it came at this point of the last two weeks,
+// or of the last one for more than a day, as when weekends are no longer switched off.
 func (w *walk) weekly(e *episode) *episode {
 	weeksAgo := func(n int) *episode {
 		for _, earlier := range w.rises {
-			if t := e.first() - n*week; earlier.first() <= t && t <= earlier.last() && earlier.last() < t+stepDays && earlier.repeatedBy(e) {
+			t := e.first() - n*week
+			if earlier.first() <= t && t <= earlier.last() && earlier.last() < t+stepDays && earlier.repeatedBy(e) {
 				return earlier
 			}
 		}

@@ -83,14 +83,16 @@ func (w *walk) run() {
 		if !daily.Known(cost) {
 			continue
 		}
-		if known++; known <= Warmup {
+		known++
+		if known <= Warmup {
 			continue
 		}
 		if w.judgedFrom == 0 {
 			w.judgedFrom = t
 		}
 		// A young baseline learns from every day; an older one hardly moves in a week.
-		if age := t - w.base.day; w.open == nil && (age >= week || w.base.support < week || age >= 3 && w.base.support < 2*week) {
+		age := t - w.base.day
+		if w.open == nil && (age >= week || w.base.support < week || age >= 3 && w.base.support < 2*week) {
 			w.base = w.fit(t)
 		}
 		w.lasting = slices.DeleteFunc(w.lasting, func(e *episode) bool { return !w.holds(e, t) })
@@ -110,7 +112,8 @@ func (w *walk) judge(day raised) {
 		}
 	}
 	if e := w.open; e != nil {
-		if w.extend(e, day); !e.ended {
+		w.extend(e, day)
+		if !e.ended {
 			if len(e.days) >= stepDays {
 				w.step(e, day.t)
 			}
@@ -186,7 +189,8 @@ func (w *walk) extend(e *episode, day raised) {
 	switch {
 	case e.sign*day.change() >= min(mean/2, w.limit(day.t, 1)):
 		e.days = append(e.days, day)
-	case w.class[day.t%week] == weekend && w.class[e.last()%week] == working && e.sign*day.change() > -w.limit(day.t, 1):
+	case w.class[day.t%week] == weekend && w.class[e.last()%week] == working &&
+		e.sign*day.change() > -w.limit(day.t, 1):
 	case day.cost == 0 && day.expected == 0 && slices.Max(e.base.usual[:]) > 0 && e.days[0].expected > 0:
 	default:
 		e.ended = true
@@ -266,7 +270,8 @@ func (w *walk) holds(e *episode, t int) bool {
 	return !e.ended
 }
 
-// telling returns the set of weekdays that show whether a rise goes on: the working days that it has raised, or else the others.
+// telling returns the set of weekdays that show whether a rise goes on: the working days that it has raised, or else
+// the others.
 func (w *walk) telling(e *episode) uint {
 	var seen [2]uint
 	for _, d := range e.days {

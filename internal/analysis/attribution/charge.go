@@ -109,7 +109,8 @@ var blockInUnit = regexp.MustCompile(`^(\d+) ?([kK]\b)?`)
 func (l *Line) blockSize() float64 {
 	size := 1.0
 	if m := blockInUnit.FindStringSubmatch(l.Unit); m != nil {
-		if size, _ = strconv.ParseFloat(m[1], 64); m[2] != "" {
+		size, _ = strconv.ParseFloat(m[1], 64)
+		if m[2] != "" {
 			size *= 1000
 		}
 	}

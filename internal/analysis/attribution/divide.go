@@ -87,7 +87,8 @@ func (d *division) divide(whole []Charge, all []work) {
 			d.itemized[dayOfJob{d.day(c.Day), Job{Owner: Owner(c.Resource)}}] = true
 		}
 		if reason := c.unclaimable(); reason != "" {
-			d.leave(accountKey{c.Day, Job{Owner(c.Resource), c.Pipeline}, c.Family}, Meter{c.Resource, c.Tariff()}, reason, amount)
+			d.leave(accountKey{c.Day, Job{Owner(c.Resource), c.Pipeline}, c.Family}, Meter{c.Resource, c.Tariff()},
+				reason, amount)
 		} else {
 			cell := d.cell(c)
 			cell.kept = cell.kept.Add(amount)
@@ -130,7 +131,9 @@ func (d *division) account(key accountKey) *account {
 
 func (d *division) cell(l Charge) *cell {
 	a, variant := d.account(accountKey{d.day(l.Day), Job{Owner(l.Resource), l.Pipeline}, l.Family}), l.variant()
-	at, found := slices.BinarySearchFunc(a.cells, variant, func(c *cell, v string) int { return cmp.Compare(c.variant, v) })
+	at, found := slices.BinarySearchFunc(a.cells, variant, func(c *cell, v string) int {
+		return cmp.Compare(c.variant, v)
+	})
 	if !found {
 		a.cells = slices.Insert(a.cells, at, &cell{Meter: Meter{l.Resource, l.Tariff()}, variant: variant, free: 1})
 	}

@@ -26,7 +26,8 @@ func HasRuns(engine Engine, period bill.Period) bool {
 // Job is a pipeline of a factory or workspace, in lower case.
 type Job struct{ Owner, Pipeline string }
 
-// Step is an activity of a pipeline, in lower case. Its Activity is empty for cost that only the bill gave the pipeline.
+// Step is an activity of a pipeline, in lower case. Its Activity is empty for cost that only the bill gave the
+// pipeline.
 type Step struct {
 	Job
 	Activity, Type string

@@ -37,7 +37,8 @@ func (s *Source) place(all []work) []work {
 	uses := map[Job]map[tariff.Family]bool{}
 	for i := range all {
 		job := all[i].Job
-		if d.known[job] = true; uses[job] == nil {
+		d.known[job] = true
+		if uses[job] == nil {
 			uses[job] = map[tariff.Family]bool{}
 		}
 		for _, c := range all[i].claims() {
@@ -47,7 +48,8 @@ func (s *Source) place(all []work) []work {
 	candidates := map[Job]int{}
 	for job, families := range uses {
 		owners := d.owners(job, families)
-		if candidates[job] = len(owners); len(owners) == 1 {
+		candidates[job] = len(owners)
+		if len(owners) == 1 {
 			s.owners[job] = owners[0]
 		}
 	}

@@ -64,9 +64,10 @@ func (l *Ledger) Profile(ctx context.Context, engine queries.Runner) (*Profile, 
 	if err != nil {
 		return nil, err
 	}
-	pipelines, err := queries.Collect(ctx, engine, "platform/pipeline_runs.sql", l.Period, func(rows *sql.Rows, p *Pipeline) error {
-		return rows.Scan(&p.Owner, &p.Pipeline, &p.Runs, &p.Failed, &p.Seconds, &p.Interval)
-	})
+	pipelines, err := queries.Collect(ctx, engine, "platform/pipeline_runs.sql", l.Period,
+		func(rows *sql.Rows, p *Pipeline) error {
+			return rows.Scan(&p.Owner, &p.Pipeline, &p.Runs, &p.Failed, &p.Seconds, &p.Interval)
+		})
 	if err != nil {
 		return nil, err
 	}
@@ -92,8 +93,10 @@ func (l *Ledger) Profile(ctx context.Context, engine queries.Runner) (*Profile, 
 }
 
 func scanActivity(rows *sql.Rows, a *Activity) error {
-	err := rows.Scan(&a.Owner, &a.Pipeline, &a.Activity, &a.Type, &a.PipelineName, &a.Name, &a.TypeName, &a.Class, &a.Runtime, &a.Source, &a.Sink,
-		&a.Runs, &a.Failed, &a.PipelineRuns, &a.First, &a.Last, &a.Seconds, &a.CopySeconds, &a.QueueSeconds, &a.Short, &a.DIUs, &a.Cores, &a.Billed,
+	err := rows.Scan(&a.Owner, &a.Pipeline, &a.Activity, &a.Type, &a.PipelineName, &a.Name, &a.TypeName, &a.Class,
+		&a.Runtime, &a.Source, &a.Sink,
+		&a.Runs, &a.Failed, &a.PipelineRuns, &a.First, &a.Last, &a.Seconds, &a.CopySeconds, &a.QueueSeconds, &a.Short,
+		&a.DIUs, &a.Cores, &a.Billed,
 		&a.Rows.Count, &a.Empty, &a.Rows.Low, &a.Rows.High, &a.Bytes.Count, &a.Bytes.Low, &a.Bytes.High,
 		&a.StartupSeconds, &a.SinkSeconds, &a.SinkPartitions)
 	a.Class = classOf(a.Class, a.Type, a.DIUs > 0)
@@ -103,7 +106,9 @@ func scanActivity(rows *sql.Rows, a *Activity) error {
 // add takes activities with the most runs first. One that two logs spell differently keeps the larger log's medians.
 func (p *Profile) add(a *Activity) {
 	if known := p.ByStep[a.Step]; known != nil {
-		known.Runs, known.Failed, known.PipelineRuns = known.Runs+a.Runs, known.Failed+a.Failed, known.PipelineRuns+a.PipelineRuns
+		known.Runs = known.Runs + a.Runs
+		known.Failed = known.Failed + a.Failed
+		known.PipelineRuns = known.PipelineRuns + a.PipelineRuns
 		known.Short, known.Empty = known.Short+a.Short, known.Empty+a.Empty
 		if a.First.Before(known.First) {
 			known.First = a.First

@@ -28,7 +28,9 @@ func (d *division) settle(a *account) {
 		over += d.fill(a, own, cell)
 	}
 	homeless := func(c claim) bool {
-		return c.proof == counted && (c.variant == "" || !slices.ContainsFunc(a.cells, func(cell *cell) bool { return cell.variant == c.variant }))
+		return c.proof == counted && (c.variant == "" || !slices.ContainsFunc(a.cells, func(cell *cell) bool {
+			return cell.variant == c.variant
+		}))
 	}
 	// Which runtime's meter counts a run is unconfirmed, so any will do. Time is only ever priced on its own.
 	anywhere := func(c claim) bool {
@@ -106,7 +108,8 @@ func (d *division) give(a *account, cell *cell, fraction float64, claims []claim
 	for _, c := range claims {
 		total += weight(c)
 	}
-	if cell.free -= fraction; cell.free < dust {
+	cell.free -= fraction
+	if cell.free < dust {
 		cell.free = 0
 	}
 	for i, c := range claims {
@@ -120,7 +123,8 @@ func (d *division) give(a *account, cell *cell, fraction float64, claims []claim
 		if c.proof > possible {
 			use.Method = ByEstimate
 		}
-		if use.Split = use.Method; a.Pipeline != "" {
+		use.Split = use.Method
+		if a.Pipeline != "" {
 			use.Method = ByBill
 		}
 		d.share(use, amount)
@@ -144,7 +148,9 @@ func (d *division) leave(a accountKey, meter Meter, reason Reason, amount Amount
 		return
 	}
 	if a.Pipeline != "" {
-		d.share(Use{Step: Step{Job: a.Job}, Meter: meter, Method: ByBill, Split: ByBill, Seen: d.ran[dayOfJob{a.day, a.Job}]}, amount)
+		d.share(Use{
+			Step: Step{Job: a.Job}, Meter: meter, Method: ByBill, Split: ByBill, Seen: d.ran[dayOfJob{a.day, a.Job}],
+		}, amount)
 		return
 	}
 	key := gapKey{meter, reason}

@@ -30,7 +30,8 @@ type work struct {
 func readWork(ctx context.Context, engine queries.Runner, period bill.Period) ([]work, error) {
 	return queries.Collect(ctx, engine, "platform/work.sql", period, func(rows *sql.Rows, w *work) error {
 		err := rows.Scan(&w.day, &w.Owner, &w.Pipeline, &w.Activity, &w.Type, &w.billedAs, &w.runtime, &w.tier, &w.pool,
-			&w.reported, &w.withDIUs, &w.failed, &w.firing, &w.runs, &w.seconds, &w.billed, &w.staged, &w.billedMinutes, &w.measure, &w.name)
+			&w.reported, &w.withDIUs, &w.failed, &w.firing, &w.runs, &w.seconds, &w.billed, &w.staged, &w.billedMinutes,
+			&w.measure, &w.name)
 		if w.firing {
 			w.Activity = Firing
 		}

@@ -53,7 +53,8 @@ func counted(day, from, otherFrom, step bill.Day, limit int, counts func(bill.Da
 	}
 	for d := otherFrom; ; d += step {
 		if counts(d) {
-			if rank--; rank == 0 {
+			rank--
+			if rank == 0 {
 				return d, true
 			}
 		}

@@ -18,7 +18,8 @@ var backtestSeries = flag.Int("series", 400, "how many series of each main kind 
 
 func between(r *rand.Rand, low, high float64) float64 { return low + (high-low)*r.Float64() }
 
-// course returns a series' level on each day, counted from the month's 1st, given how many of the month's days are known.
+// course returns a series' level on each day, counted from the month's 1st, given how many of the month's days are
+// known.
 type course func(r *rand.Rand, known int) func(day int) float64
 
 func steady(*rand.Rand, int) func(int) float64 { return func(int) float64 { return 1 } }
@@ -92,7 +93,8 @@ func backtest(t *testing.T, kind course, earlierMonths bill.Month, series int) (
 	}
 	percent := 100 / float64(series)
 	ours, runRate, held = ours*percent, runRate*percent, held*percent
-	t.Logf("%s: error %.2f%%, run rate %.2f%%, ratio %.2f, range held %.1f%%", t.Name(), ours, runRate, ours/runRate, held)
+	t.Logf("%s: error %.2f%%, run rate %.2f%%, ratio %.2f, range held %.1f%%", t.Name(), ours, runRate,
+		ours/runRate, held)
 	return ours, runRate, held
 }
 
@@ -107,7 +109,8 @@ func TestBacktestHalvesTheErrorOfTheRunRate(t *testing.T) {
 	for name, kind := range map[string]course{"weekly": steady, "growing": growing, "stepped": stepped} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			if ours, runRate, held := backtest(t, kind, 2, *backtestSeries); ours > runRate/2 || held < 74 || held > 86 {
+			ours, runRate, held := backtest(t, kind, 2, *backtestSeries)
+			if ours > runRate/2 || held < 74 || held > 86 {
 				t.Error("want at most half the error, and 74 to 86% held")
 			}
 		})

@@ -30,7 +30,8 @@ type Outlook struct {
 // Days before the first known one are left alone: there may have been nothing yet to pay for.
 func Month(series daily.Series, month bill.Month) Outlook {
 	var wanted []int
-	for t := max(series.Index(month.First()), slices.IndexFunc(series.Cost, daily.Known)); t <= series.Index(month.Last()); t++ {
+	for t := max(series.Index(month.First()),
+		slices.IndexFunc(series.Cost, daily.Known)); t <= series.Index(month.Last()); t++ {
 		if !daily.Known(series.At(t)) {
 			wanted = append(wanted, t)
 		}
@@ -40,7 +41,9 @@ func Month(series daily.Series, month bill.Month) Outlook {
 		return outlook
 	}
 	l := newLayout(series, wanted)
-	costs, base, events := l.column(func(t int) float64 { return when(daily.Known(l.At(t)), l.At(t)) }), l.base(), l.events()
+	costs := l.column(func(t int) float64 { return when(daily.Known(l.At(t)), l.At(t)) })
+	base := l.base()
+	events := l.events()
 	var fits []fit
 	for _, w := range wanderings {
 		switch {
@@ -57,7 +60,8 @@ func Month(series daily.Series, month bill.Month) Outlook {
 	}
 	low, middle, high := blend(fits, best).quantiles()
 	for i, t := range wanted {
-		if outlook.Days[l.Day(t)] = middle / float64(len(wanted)); sum > 0 {
+		outlook.Days[l.Day(t)] = middle / float64(len(wanted))
+		if sum > 0 {
 			outlook.Days[l.Day(t)] = days[i] * middle / sum
 		}
 	}

@@ -72,7 +72,8 @@ func (s search) with(m *model, c column) *model {
 	along, ahead := s.dot(c, m.residual), s.ahead(c)
 	return &model{
 		parent: m, key: m.key, size: m.size + 1, odds: m.odds,
-		squares: max(0, m.squares-along*along/length), total: m.total + along/length*ahead, leverage: m.leverage + ahead*ahead/length,
+		squares: max(0, m.squares-along*along/length), total: m.total + along/length*ahead,
+		leverage: m.leverage + ahead*ahead/length,
 	}
 }
 
@@ -152,7 +153,8 @@ func likeliestUntried(models []*model) (best *model) {
 // score is the Bayesian information criterion, with each term's prior odds and a correction for short series.
 func (s search) score(m *model) float64 {
 	n, size := float64(s.known), float64(m.size)
-	return s.odds + m.odds - n/2*math.Log(m.squares+n*leastNoise*leastNoise) - size/2*math.Log(n) - size*(size+1)/max(1, n-size-1)
+	return s.odds + m.odds - n/2*math.Log(m.squares+n*leastNoise*leastNoise) - size/2*math.Log(n) - size*(size+1)/max(1,
+		n-size-1)
 }
 
 // mix spreads term numbers over 64 bits, so that sums of different sets differ.

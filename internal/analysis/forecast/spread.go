@@ -23,7 +23,9 @@ func blend(fits []fit, best fit) mixture {
 			if weight := m.score - best.models[0].score; weight >= negligible {
 				// Two fewer degrees of freedom stand in for the wider tails of Student's t.
 				variance := m.squares / float64(max(1, f.known-m.size-2)) * (noise + m.leverage) * persistence
-				views = append(views, outcome{math.Exp(weight), m.total, math.Hypot(math.Sqrt(variance), doubt*m.total)})
+				views = append(views, outcome{
+					math.Exp(weight), m.total, math.Hypot(math.Sqrt(variance), doubt*m.total),
+				})
 				sum += math.Exp(weight)
 			}
 		}

@@ -21,7 +21,8 @@ type layout struct {
 	known, wanted []int
 	shape         [week]float64 // each weekday's share of a mean day, by index modulo a week
 	scale         []float64     // the rough size of each known day, to which its noise is proportional
-	unit          float64       // the size of a typical day: columns are built in it, so that they are near 1 in any currency
+	// unit is the size of a typical day: columns are built in it, so that they are near 1 in any currency
+	unit float64
 }
 
 func newLayout(series daily.Series, wanted []int) layout {
@@ -43,7 +44,8 @@ func (l layout) group(t int) int {
 	switch {
 	case len(l.known) >= 2*week && l.hasEveryWeekday():
 		return t % week
-	case isWeekend(t) && slices.ContainsFunc(l.known, isWeekend), !slices.ContainsFunc(l.known, func(t int) bool { return !isWeekend(t) }):
+	case isWeekend(t) && slices.ContainsFunc(l.known, isWeekend),
+		!slices.ContainsFunc(l.known, func(t int) bool { return !isWeekend(t) }):
 		return 1
 	}
 	return 0
@@ -72,7 +74,8 @@ func (l *layout) measureShape() {
 		}
 	}
 	for d := range l.shape {
-		if l.shape[d] = daily.Median(shares[l.group(d)]); !daily.Known(l.shape[d]) {
+		l.shape[d] = daily.Median(shares[l.group(d)])
+		if !daily.Known(l.shape[d]) {
 			l.shape[d] = 1
 		}
 	}
@@ -140,9 +143,13 @@ func (l layout) growths() (terms []term) {
 	if len(l.known) > week {
 		// The slope of a few days is mostly noise, and would be carried a long way.
 		odds := trendOdds * min(1, math.Pow(float64(len(l.known))/(4*week), 4))
-		terms = append(terms, l.term(odds, -1, ramp(0)), l.term(odds/4, -1, func(t int) float64 { return float64(t) / week }))
+		terms = append(terms, l.term(odds, -1, ramp(0)), l.term(odds/4, -1, func(t int) float64 {
+			return float64(t) / week
+		}))
 		for _, rate := range []float64{0.005, 0.01, 0.02, 0.03} {
-			terms = append(terms, l.term(odds/4, -1, func(t int) float64 { return l.shape[t%week] * math.Exp(rate*float64(t-last)) }))
+			terms = append(terms, l.term(odds/4, -1, func(t int) float64 {
+				return l.shape[t%week] * math.Exp(rate*float64(t-last))
+			}))
 		}
 	}
 	for i := 2; i < len(l.known) && last-l.known[i] >= 10; i += 2 {
@@ -151,7 +158,8 @@ func (l layout) growths() (terms []term) {
 	return terms
 }
 
-// events lists what may have happened on each day: it was odd, or began a step that multiplies the week or adds to every day.
+// events lists what may have happened on each day: it was odd, or began a step that multiplies the week or adds to
+// every day.
 func (l layout) events() (terms []term) {
 	for i, from := range l.known {
 		terms = append(terms, l.term(blipOdds, from, func(t int) float64 { return when(t == from, 1) }))

@@ -27,7 +27,8 @@ monthly jobs. A lasting step is reported once. Purchases and refunds are left ou
 	}
 	var watch analyze.Watch
 	limitFlag(cmd, &watch.Limit, rows)
-	flag(cmd.Flags(), &watch.Floor, "floor", "leave out rises under `AMOUNT` a day (default the client's, else about $5)", amount)
+	flag(cmd.Flags(), &watch.Floor, "floor",
+		"leave out rises under `AMOUNT` a day (default the client's, else about $5)", amount)
 	out, q := a.outputFlags(cmd), a.questionFlags(cmd)
 	cmd.RunE = a.run(func(ctx context.Context, _ []string) error {
 		return q.ask(ctx, func(e analyze.Engine, asked analyze.Question, c settings.Client) error {

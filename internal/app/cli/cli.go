@@ -78,7 +78,8 @@ func Main(ctx context.Context, args []string, env Env) int {
 	case !hasCode: // cobra refused the command line
 		exit = exitError{exitUsage, err}
 	}
-	if a.log = a.logger(); exit.cause != nil {
+	a.log = a.logger()
+	if exit.cause != nil {
 		a.log.Error().Int("exit", exit.code).Msg(blob.Redact(exit.cause.Error()))
 	}
 	if exit.code == exitUsage && !a.logJSON {
@@ -118,14 +119,24 @@ to look at; 130 interrupted.`,
 	root.SetErr(a.Stderr)
 	root.SetFlagErrorFunc(flagError)
 	flag(root.PersistentFlags(), &a.today, "today", "use this `YYYY-MM-DD` in place of the clock", bill.ParseDay)
-	flag(root.PersistentFlags(), &a.logJSON, "log-format", "write messages on stderr in this `FORMAT`: text or json (default text)", choice(map[string]bool{"text": false, "json": true}))
+	flag(root.PersistentFlags(), &a.logJSON, "log-format",
+		"write messages on stderr in this `FORMAT`: text or json (default text)",
+		choice(map[string]bool{"text": false, "json": true}))
 	cobra.EnableCommandSorting = false // cobra has no other switch
 	for _, group := range []struct {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Load", []*cobra.Command{a.demoCommand(), a.ingestCommand(), a.statusCommand(), a.forgetCommand(), a.pruneCommand()}},
-		{"Ask", []*cobra.Command{a.topCommand(), a.trendCommand(), a.anomaliesCommand(), a.forecastCommand(), a.sqlCommand()}},
+		{
+			"Load", []*cobra.Command{
+				a.demoCommand(), a.ingestCommand(), a.statusCommand(), a.forgetCommand(), a.pruneCommand(),
+			},
+		},
+		{
+			"Ask", []*cobra.Command{
+				a.topCommand(), a.trendCommand(), a.anomaliesCommand(), a.forecastCommand(), a.sqlCommand(),
+			},
+		},
 		{"Fix", []*cobra.Command{a.pipelinesCommand(), a.adviseCommand(), a.estimateCommand()}},
 		{"Deliver", []*cobra.Command{a.reportCommand(), a.initCommand(), a.nightlyCommand(), a.publishCommand()}},
 	} {

@@ -19,13 +19,15 @@ func complete(cmd *cobra.Command, name string, values ...string) {
 
 func completeWith(cmd *cobra.Command, name string, offer func(ctx context.Context, typed string) []string) {
 	// This fails only for a flag that does not exist.
-	_ = cmd.RegisterFlagCompletionFunc(name, func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-		offers, directive := offer(cmd.Context(), typed), cobra.ShellCompDirectiveNoFileComp|cobra.ShellCompDirectiveKeepOrder
-		if len(offers) > 0 && strings.HasSuffix(offers[0], "=") {
-			directive |= cobra.ShellCompDirectiveNoSpace
-		}
-		return offers, directive
-	})
+	_ = cmd.RegisterFlagCompletionFunc(name,
+		func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+			offers := offer(cmd.Context(), typed)
+			directive := cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+			if len(offers) > 0 && strings.HasSuffix(offers[0], "=") {
+				directive |= cobra.ShellCompDirectiveNoSpace
+			}
+			return offers, directive
+		})
 }
 
 // months offers the loaded months, newest first. A shell has no place for an error.

@@ -49,7 +49,9 @@ func engineFlag(cmd *cobra.Command, into *string, help string) {
 func isCluster(address string) bool { return address != "" && address != localEngine }
 
 // open gives one action the store, or the cluster that a flag or the client's settings name.
-func (e *engineChoice) open(ctx context.Context, where []bill.Filter, action func(engine, settings.Client) error) error {
+func (e *engineChoice) open(
+	ctx context.Context, where []bill.Filter, action func(engine, settings.Client) error,
+) error {
 	c, err := e.settings()
 	if err != nil {
 		return err
@@ -119,6 +121,8 @@ func (e *engineChoice) warnIfBehind(ctx context.Context, published *trino.Engine
 	}
 	defer s.Close()
 	if own := s.Coverage(); len(own) > 0 && !published.Shows(own) {
-		e.app.log.Warn().Msgf("this answer is from the cluster, and the store of %s differs from what is published: run spend publish --client %[1]s, or add --engine local", c.ID)
+		e.app.log.Warn().Msgf(
+			"this answer is from the cluster, and the store of %s differs from what is published: run spend publish --client %[1]s, or add --engine local",
+			c.ID)
 	}
 }

@@ -32,17 +32,20 @@ branch; triggers and pipelines have every and runs; triggers have state.`,
 	var other string
 	var assumed []factory.Assumption
 	flag(cmd.Flags(), &other, "vs", "compare with the design at `PATH`, as the one before", notEmpty)
-	cmd.Flags().Func("assume", "take `NAME.SETTING=VALUE` as given, in both designs; repeatable", func(text string) error {
-		assumption, err := factory.ParseAssumption(text)
-		assumed = append(assumed, assumption)
-		return err
-	})
+	cmd.Flags().Func("assume", "take `NAME.SETTING=VALUE` as given, in both designs; repeatable",
+		func(text string) error {
+			assumption, err := factory.ParseAssumption(text)
+			assumed = append(assumed, assumption)
+			return err
+		})
 	noStore := cmd.Flags().Bool("no-store", false, "use list prices and no run history, whatever is loaded")
 	out, q := a.outputFlags(cmd), a.questionFlags(cmd)
 	cmd.Flag("month").Usage = "count the days of `YYYY-MM` (default the latest loaded, else this month)"
 	cmd.Flag("where").Usage = "take rates from lines with `DIM=VALUE`; repeatable"
 	cmd.RunE = a.run(func(ctx context.Context, args []string) error {
-		for _, name := range []string{"store", "client", "config", "engine", "where", "basis", "threads", "memory-limit"} {
+		for _, name := range []string{
+			"store", "client", "config", "engine", "where", "basis", "threads", "memory-limit",
+		} {
 			if err := exclusive(cmd, "no-store", name); err != nil {
 				return err
 			}

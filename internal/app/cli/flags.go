@@ -36,7 +36,9 @@ func flagError(cmd *cobra.Command, err error) error {
 	}
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && unknown.GetSpecifiedShortnames() == "" {
 		if unknown.GetSpecifiedName() == "engine" && cmd.Flags().Lookup("store") != nil {
-			return usage("%s needs a local store, and cannot run on a cluster: leave out --engine, on the machine that holds the store", cmd.CommandPath())
+			return usage(
+				"%s needs a local store, and cannot run on a cluster: leave out --engine, on the machine that holds the store",
+				cmd.CommandPath())
 		}
 		var names []string
 		cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })

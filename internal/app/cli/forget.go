@@ -26,8 +26,10 @@ Later ingests leave them out until they are exported anew, or until spend ingest
 		Args: arguments(0, 0, "--run, --source or --month"),
 	}
 	var target ingest.Target
-	flag(cmd.Flags(), &target.Run, "run", "the run with this `ID`, or the start of one, from spend status --runs", notEmpty)
-	flag(cmd.Flags(), &target.Source, "source", "all that came from this `SOURCE`: a file, folder or container", notEmpty)
+	flag(cmd.Flags(), &target.Run, "run",
+		"the run with this `ID`, or the start of one, from spend status --runs", notEmpty)
+	flag(cmd.Flags(), &target.Source, "source",
+		"all that came from this `SOURCE`: a file, folder or container", notEmpty)
 	flag(cmd.Flags(), &target.Month, "month", "all cost in this `YYYY-MM`", bill.ParseMonth)
 	cmd.Flags().BoolVar(&target.DryRun, "dry-run", false, "say what would go, and change nothing")
 	out, p := a.outputFlags(cmd), a.placeFlags(cmd)

@@ -31,11 +31,15 @@ client's sources. The exit code is 3 when some runs were refused and others were
 	}
 	var options ingest.Options
 	given := &options.Hints
-	flag(cmd.Flags(), &given.Basis, "basis", "the `BASIS` of files that do not say: actual or amortized", bill.ParseBasis)
+	flag(cmd.Flags(), &given.Basis, "basis", "the `BASIS` of files that do not say: actual or amortized",
+		bill.ParseBasis)
 	flag(cmd.Flags(), &given.Currency, "currency", "the currency `CODE` of files that do not say", bill.ParseCurrency)
-	flag(cmd.Flags(), &given.DateOrder, "date-order", "the `ORDER` of dates such as 04/05/2022: dmy or mdy", ingest.ParseDateOrder)
-	flag(cmd.Flags(), &given.DecimalMark, "decimal", "the decimal `MARK` of numbers such as 1,250: point or comma", ingest.ParseDecimalMark)
-	flag(cmd.Flags(), &given.Encoding, "encoding", "the `NAME` of an encoding other than Unicode, such as windows-1252", notEmpty)
+	flag(cmd.Flags(), &given.DateOrder, "date-order", "the `ORDER` of dates such as 04/05/2022: dmy or mdy",
+		ingest.ParseDateOrder)
+	flag(cmd.Flags(), &given.DecimalMark, "decimal", "the decimal `MARK` of numbers such as 1,250: point or comma",
+		ingest.ParseDecimalMark)
+	flag(cmd.Flags(), &given.Encoding, "encoding",
+		"the `NAME` of an encoding other than Unicode, such as windows-1252", notEmpty)
 	cmd.Flags().BoolVar(&options.Again, "again", false, "read runs even if they are unchanged or were forgotten")
 	out, p := a.outputFlags(cmd), a.placeFlags(cmd)
 	cmd.RunE = a.run(func(ctx context.Context, sources []string) error {
@@ -53,7 +57,8 @@ client's sources. The exit code is 3 when some runs were refused and others were
 			var done func()
 			options.Watch, done = a.progress()
 			receipt, err := ingest.Run(ctx, w, sources, options)
-			if done(); err != nil {
+			done()
+			if err != nil {
 				return err
 			}
 			return cmp.Or(out.show(report.Receipt(receipt)), a.refusals(receipt))

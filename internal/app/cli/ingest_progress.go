@@ -42,5 +42,6 @@ func progressLine(p ingest.Progress) string {
 	}
 	const cells = 20
 	bar := text.Pad(text.RepeatAndTrim("█", int(cells*p.Read/p.Size)), cells, '░')
-	return fmt.Sprintf("%s %3d%% of %s  %s", bar, 100*p.Read/p.Size, humanize.Bytes(uint64(p.Size)), report.Plain(p.Step))
+	return fmt.Sprintf("%s %3d%% of %s  %s", bar, 100*p.Read/p.Size, humanize.Bytes(uint64(p.Size)),
+		report.Plain(p.Step))
 }

@@ -48,7 +48,8 @@ func aprilStore(t *testing.T) string {
 
 func wantTotal(t *testing.T, store, want string) {
 	t.Helper()
-	code, stdout, stderr := spend(t, nil, "sql", "--store", store, "--format", "csv", "select sum(cost)::int as total from costs")
+	code, stdout, stderr := spend(t, nil, "sql", "--store", store, "--format", "csv",
+		"select sum(cost)::int as total from costs")
 	if got := strings.Fields(stdout); code != 0 || got[1] != want {
 		t.Fatalf("the store holds %s, want %s\n%s", got, want, stderr)
 	}
@@ -64,7 +65,9 @@ func wantFiles(t *testing.T, store string, want int) {
 
 // stalling is a container with May and March in it. May is newer, so it is read first; March waits for resume.
 func stalling(t *testing.T) (source string, resume func()) {
-	blobs := map[string][]byte{"march.csv": kit.CSV(kit.EA, kit.Daily("2022-03")), "may.csv": kit.CSV(kit.EA, kit.Daily("2022-05"))}
+	blobs := map[string][]byte{
+		"march.csv": kit.CSV(kit.EA, kit.Daily("2022-03")), "may.csv": kit.CSV(kit.EA, kit.Daily("2022-05")),
+	}
 	resumed, resume := context.WithCancel(t.Context())
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		name := filepath.Base(r.URL.Path)
@@ -78,7 +81,8 @@ func stalling(t *testing.T) (source string, resume func()) {
 		fmt.Fprint(w, "<EnumerationResults><Blobs>")
 		for name, day := range map[string]string{"march.csv": "Wed, 01", "may.csv": "Thu, 02"} {
 			fmt.Fprintf(w, "<Blob><Name>%s</Name><Properties><Etag>1</Etag><Content-Length>%d</Content-Length>"+
-				"<Last-Modified>%s Jun 2022 00:00:00 GMT</Last-Modified></Properties></Blob>", name, len(blobs[name]), day)
+				"<Last-Modified>%s Jun 2022 00:00:00 GMT</Last-Modified></Properties></Blob>", name,
+				len(blobs[name]), day)
 		}
 		fmt.Fprint(w, "</Blobs></EnumerationResults>")
 	}))
@@ -171,9 +175,11 @@ func TestAFullDiskLeavesTheStoreAsItWas(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			store := aprilStore(t)
-			cmd := process(t, "sh", "-c", `trap "" XFSZ; ulimit -f "$0"; exec "$@"`, test.blocks, os.Args[0], "ingest", "--store", store, test.source)
+			cmd := process(t, "sh", "-c", `trap "" XFSZ; ulimit -f "$0"; exec "$@"`, test.blocks, os.Args[0], "ingest",
+				"--store", store, test.source)
 			said, _ := cmd.CombinedOutput()
-			if cmd.ProcessState.ExitCode() != 1 || !bytes.Contains(said, []byte("stays as it was")) || !bytes.Contains(bytes.ToLower(said), []byte("file too large")) {
+			if cmd.ProcessState.ExitCode() != 1 || !bytes.Contains(said, []byte("stays as it was")) ||
+				!bytes.Contains(bytes.ToLower(said), []byte("file too large")) {
 				t.Errorf("%s: %s", cmd.ProcessState, said)
 			}
 			t.Log(string(said))

@@ -29,7 +29,9 @@ Each client gets its own store and reports, and every command then takes --clien
 		if err := settings.Add(config, client); err != nil {
 			return err
 		}
-		_, err := fmt.Fprintf(a.Stdout, "Added client %s to %s. Check its sources and credential there, then run spend nightly.\n", client.ID, config)
+		_, err := fmt.Fprintf(a.Stdout,
+			"Added client %s to %s. Check its sources and credential there, then run spend nightly.\n",
+			client.ID, config)
 		return err
 	})
 	return cmd

@@ -56,7 +56,11 @@ Exit codes: 0 a quiet night; 4 something to look at; 3 some of the work failed; 
 		case d.Status == digest.Quiet:
 			return nil
 		}
-		return exitError{map[digest.Status]int{digest.Look: exitLook, digest.Partial: exitPartial, digest.Failed: exitFailed}[d.Status], err}
+		return exitError{
+			map[digest.Status]int{
+				digest.Look: exitLook, digest.Partial: exitPartial, digest.Failed: exitFailed,
+			}[d.Status], err,
+		}
 	})
 	return cmd
 }

@@ -118,19 +118,26 @@ func findingsOf(t *testing.T, stdout string) (findings []string) {
 func spend(t *testing.T, env map[string]string, args ...string) (code int, stdout, stderr string) {
 	t.Helper()
 	var out, said bytes.Buffer
-	code = cli.Main(t.Context(), args, cli.Env{Stdout: &out, Stderr: &said, Now: time.Now, Getenv: func(name string) string { return env[name] }})
+	code = cli.Main(t.Context(), args,
+		cli.Env{Stdout: &out, Stderr: &said, Now: time.Now, Getenv: func(name string) string { return env[name] }})
 	return code, out.String(), said.String()
 }
 
 func TestFortyNightsSayJustWhatTheyShould(t *testing.T) {
 	t.Parallel()
 	server, dir := kit.Azurite(t), t.TempDir()
-	lateInMarch := lateFrom("2022-05-14", kit.Line{Date: "2022-03-30", Meter: "Cloud Pipeline Activity", Cost: "123.45"})
+	lateInMarch := lateFrom("2022-05-14",
+		kit.Line{Date: "2022-03-30", Meter: "Cloud Pipeline Activity", Cost: "123.45"})
 	alpha := tenant{"alpha", "USD", server.Container(t), func(known bill.Day) []kit.Line {
 		return append(lateInMarch(known), kit.Line{Date: "2022-04-20", Quantity: "1200"})
 	}}
-	bravo := tenant{"bravo", "USD", server.Container(t), lateFrom("2022-05-04", kit.Line{Date: "2022-04-30", Quantity: "8"})}
-	charlie := tenant{"charlie", "EUR", server.Container(t), lateFrom("2022-05-19", kit.Line{Date: "2022-05-18", ChargeType: "Purchase", Cost: "500"})}
+	bravo := tenant{
+		"bravo", "USD", server.Container(t), lateFrom("2022-05-04", kit.Line{Date: "2022-04-30", Quantity: "8"}),
+	}
+	charlie := tenant{
+		"charlie", "EUR", server.Container(t),
+		lateFrom("2022-05-19", kit.Line{Date: "2022-05-18", ChargeType: "Purchase", Cost: "500"}),
+	}
 	tenants := []tenant{alpha, bravo, charlie}
 	for _, c := range tenants {
 		c.container.Put(t, c.run(kit.Month("2022-02"), kit.Day("2022-03-05")).Files())
@@ -140,8 +147,10 @@ func TestFortyNightsSayJustWhatTheyShould(t *testing.T) {
 	env["SPEND_CONFIG"] = kit.WriteFile(t, filepath.Join(dir, "spend.toml"), fmt.Appendf(nil, `[clients]
 		alpha = { sources = ["az://%s"], connection_string_env = "ALPHA" }
 		bravo = { sources = ["%s"], sas_env = "BRAVO" }
-		charlie = { sources = ["%s"], sas_env = "CHARLIE", budget = 3200 }`, alpha.container.Name, bravo.container.URL, charlie.container.URL))
-	signed, err := bravo.container.Client.GetSASURL(sas.ContainerPermissions{Read: true, List: true}, time.Now().Add(-time.Hour), nil)
+		charlie = { sources = ["%s"], sas_env = "CHARLIE", budget = 3200 }`, alpha.container.Name, bravo.container.URL,
+		charlie.container.URL))
+	signed, err := bravo.container.Client.GetSASURL(sas.ContainerPermissions{Read: true, List: true},
+		time.Now().Add(-time.Hour), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -156,25 +165,29 @@ func TestFortyNightsSayJustWhatTheyShould(t *testing.T) {
 		if day == kit.Day("2022-05-14") {
 			alpha.container.Put(t, alpha.run(kit.Month("2022-03"), day).Files())
 		}
-		if env["BRAVO"] = bravo.container.SAS("rl"); between(day, "2022-04-26", "2022-05-01") {
+		env["BRAVO"] = bravo.container.SAS("rl")
+		if between(day, "2022-04-26", "2022-05-01") {
 			env["BRAVO"] = expired
 		}
 		code, stdout, stderr := spend(t, env, "nightly", "--today", day.String(), "--format", "json")
 		want, wantCode := expectedOn(day)
-		if got := findingsOf(t, stdout); code != wantCode || !slices.Equal(got, want) || strings.Contains(stdout+stderr, "sig=") {
+		got := findingsOf(t, stdout)
+		if code != wantCode || !slices.Equal(got, want) || strings.Contains(stdout+stderr, "sig=") {
 			t.Fatalf("%s: exit %d with %q, want %d with %q\n%s%s", day, code, got, wantCode, want, stdout, stderr)
 		}
 	}
 
 	for report, total := range map[string]string{
-		"alpha/2022-03.md": "$3,223.45", "alpha/2022-04.md": "$3,300.00", "bravo/2022-04.md": "$3,002.00", "charlie/2022-04.md": "€3,000.00", "charlie/2022-05.md": "€2,400.00",
+		"alpha/2022-03.md": "$3,223.45", "alpha/2022-04.md": "$3,300.00", "bravo/2022-04.md": "$3,002.00",
+		"charlie/2022-04.md": "€3,000.00", "charlie/2022-05.md": "€2,400.00",
 	} {
 		if text, err := os.ReadFile(filepath.Join(dir, "reports", report)); !bytes.Contains(text, []byte(total)) {
 			t.Errorf("%s does not say %s: %v", report, total, err)
 		}
 	}
 	for _, c := range tenants {
-		others := slices.DeleteFunc([]string{"alpha", "bravo", "charlie", "sig=", server.Key}, func(id string) bool { return id == c.id })
+		others := slices.DeleteFunc([]string{"alpha", "bravo", "charlie", "sig=", server.Key},
+			func(id string) bool { return id == c.id })
 		wantNone(t, filepath.Join(dir, "reports", c.id), others)
 		wantNone(t, filepath.Join(dir, "stores", c.id), others)
 	}
@@ -201,15 +214,18 @@ func wantNone(t *testing.T, dir string, words []string) {
 
 func TestOverlappingNightsReportAFindingOnce(t *testing.T) {
 	t.Parallel()
-	exports := kit.Exports(t, kit.Closed(kit.Between("2022-03-01", "2022-04-30", kit.Line{Quantity: "400"}), kit.On("2022-04-20", kit.Line{Quantity: "1200"}))...)
-	config := kit.WriteFile(t, filepath.Join(t.TempDir(), "spend.toml"), fmt.Appendf(nil, "[clients.alpha]\nsources = ['%s']", exports))
+	exports := kit.Exports(t, kit.Closed(kit.Between("2022-03-01", "2022-04-30", kit.Line{Quantity: "400"}),
+		kit.On("2022-04-20", kit.Line{Quantity: "1200"}))...)
+	config := kit.WriteFile(t, filepath.Join(t.TempDir(), "spend.toml"),
+		fmt.Appendf(nil, "[clients.alpha]\nsources = ['%s']", exports))
 	codes := make([]int, 3)
 	var runs sync.WaitGroup
 	for i := range codes {
 		runs.Go(func() { codes[i], _, _ = spend(t, nil, "nightly", "--config", config, "--today", "2022-05-06") })
 	}
 	runs.Wait()
-	if slices.Sort(codes); !slices.Equal(codes, []int{0, 0, 4}) {
+	slices.Sort(codes)
+	if !slices.Equal(codes, []int{0, 0, 4}) {
 		t.Errorf("exit codes %v, want one run with something to look at", codes)
 	}
 }

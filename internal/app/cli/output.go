@@ -21,7 +21,8 @@ type output struct {
 
 func (a *app) outputFlags(cmd *cobra.Command) *output {
 	o := &output{a, report.Terminal}
-	flag(cmd.Flags(), &o.format, "format", "`FORMAT` is table, markdown, csv or json (default table)", report.ParseFormat)
+	flag(cmd.Flags(), &o.format, "format", "`FORMAT` is table, markdown, csv or json (default table)",
+		report.ParseFormat)
 	complete(cmd, "format", "table", "markdown", "csv", "json")
 	return o
 }

@@ -28,11 +28,14 @@ No more is attributed than was billed. Load run history with spend ingest.` + di
 		Args: onlyFlags,
 	}
 	var listing platform.Listing
-	flag(cmd.Flags(), &listing.ByActivity, "by", "a row for each `pipeline|activity` (default pipeline)", choice(map[string]bool{"pipeline": false, "activity": true}))
+	flag(cmd.Flags(), &listing.ByActivity, "by", "a row for each `pipeline|activity` (default pipeline)",
+		choice(map[string]bool{"pipeline": false, "activity": true}))
 	complete(cmd, "by", "pipeline", "activity")
-	flag(cmd.Flags(), &listing.ByChange, "sort", "rank by `cost|change` (default cost)", choice(map[string]bool{"cost": false, "change": true}))
+	flag(cmd.Flags(), &listing.ByChange, "sort", "rank by `cost|change` (default cost)",
+		choice(map[string]bool{"cost": false, "change": true}))
 	complete(cmd, "sort", "cost", "change")
-	flag(cmd.Flags(), &listing.Limit, "limit", "show `N` rows; 0 shows all (default 20, and all in CSV and JSON)", atLeast(0))
+	flag(cmd.Flags(), &listing.Limit, "limit", "show `N` rows; 0 shows all (default 20, and all in CSV and JSON)",
+		atLeast(0))
 	out, q := a.outputFlags(cmd), a.questionFlags(cmd)
 	q.againstFlags(&listing.Against)
 	cmd.RunE = a.run(func(ctx context.Context, _ []string) error {

@@ -50,14 +50,15 @@ func (a *app) settingsPath(given string) string {
 
 func limitsFlags(cmd *cobra.Command, limits *store.Limits) {
 	flag(cmd.Flags(), &limits.Threads, "threads", "use `N` threads (default one for each core)", atLeast(1))
-	flag(cmd.Flags(), &limits.Memory, "memory-limit", "stay within `SIZE` of memory, spilling to disk (default 768MiB)", func(text string) (int64, error) {
-		const least, most = 128_000_000, 1 << 50
-		size, err := humanize.ParseBytes(text)
-		if err != nil || size < least || size > most {
-			return 0, fmt.Errorf("%q is not a size of 128MB or more: write it as 512MB or 2GB", text)
-		}
-		return int64(size), nil
-	})
+	flag(cmd.Flags(), &limits.Memory, "memory-limit", "stay within `SIZE` of memory, spilling to disk (default 768MiB)",
+		func(text string) (int64, error) {
+			const least, most = 128_000_000, 1 << 50
+			size, err := humanize.ParseBytes(text)
+			if err != nil || size < least || size > most {
+				return 0, fmt.Errorf("%q is not a size of 128MB or more: write it as 512MB or 2GB", text)
+			}
+			return int64(size), nil
+		})
 }
 
 // hold keeps Go's part of the process within the limits. The store does the same for DuckDB's.
@@ -119,7 +120,10 @@ func (a *app) errEmpty(c settings.Client) error {
 		return fmt.Errorf("nothing is loaded for client %s yet: run spend ingest --client %[1]s", c.ID)
 	}
 	if s, err := a.settings(""); err == nil {
-		return fmt.Errorf("nothing is loaded in %s: choose a client, as in --client %s, or run spend ingest SOURCE", c.Store, s.IDs()[0])
+		return fmt.Errorf("nothing is loaded in %s: choose a client, as in --client %s, or run spend ingest SOURCE",
+			c.Store, s.IDs()[0])
 	}
-	return fmt.Errorf("nothing is loaded in %s yet: run spend ingest SOURCE, name another store with --store, or try spend demo", c.Store)
+	return fmt.Errorf(
+		"nothing is loaded in %s yet: run spend ingest SOURCE, name another store with --store, or try spend demo",
+		c.Store)
 }

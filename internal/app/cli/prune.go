@@ -54,7 +54,8 @@ forget the month and ingest its exports with --again.`,
 			if err := ingest.Prune(ctx, w, plan.Thin); err != nil {
 				return err
 			}
-			a.log.Info().Msg("Thinned. The old files stay an hour for readers; the first ingest after that frees their space.")
+			a.log.Info().
+				Msg("Thinned. The old files stay an hour for readers; the first ingest after that frees their space.")
 			return nil
 		})
 	})

@@ -33,10 +33,13 @@ comes from TRINO_PASSWORD or TRINO_TOKEN.`,
 	}
 	var job lake.Job
 	var address string
-	flag(cmd.Flags(), &job.Client, "as", "the client's `NAME` in the lake (default its ID, else \""+unnamedClient+"\")", lake.ClientID)
-	cmd.Flags().BoolVar(&job.Replace, "replace", false, "take the name over from another store, or drop this store's earlier name")
+	flag(cmd.Flags(), &job.Client, "as", "the client's `NAME` in the lake (default its ID, else \""+unnamedClient+"\")",
+		lake.ClientID)
+	cmd.Flags().BoolVar(&job.Replace, "replace", false,
+		"take the name over from another store, or drop this store's earlier name")
 	engineFlag(cmd, &address, "register the tables at `URL`, trino://USER@HOST:PORT/CATALOG/SCHEMA; local skips that")
-	flag(cmd.Flags(), &job.Location, "location", "the `URI` at which the cluster finds TARGET, if not the usual one", notEmpty)
+	flag(cmd.Flags(), &job.Location, "location",
+		"the `URI` at which the cluster finds TARGET, if not the usual one", notEmpty)
 	out, p := a.outputFlags(cmd), a.placeFlags(cmd)
 	cmd.RunE = a.run(func(ctx context.Context, args []string) error {
 		if err := exclusive(cmd, "as", "client"); err != nil {

@@ -14,7 +14,8 @@ import (
 )
 
 // dimensionsHelp closes the help of commands that take --by or --where.
-var dimensionsHelp = "\n\nDimensions: " + strings.Join(bill.Dimensions()[:8], ", ") + ",\n" + strings.Join(bill.Dimensions()[8:], ", ") + " and tag:KEY;\nwith --engine, client too."
+var dimensionsHelp = "\n\nDimensions: " + strings.Join(bill.Dimensions()[:8], ", ") + ",\n" +
+	strings.Join(bill.Dimensions()[8:], ", ") + " and tag:KEY;\nwith --engine, client too."
 
 // question is the flags that every question takes.
 type question struct {
@@ -31,8 +32,10 @@ func (a *app) questionFlags(cmd *cobra.Command) *question {
 		q.asked.Where = append(q.asked.Where, filter)
 		return err
 	})
-	flag(cmd.Flags(), &q.asked.Basis, "basis", "`BASIS` is actual or amortized (default actual, or the only one loaded)", bill.ParseBasis)
-	flag(cmd.Flags(), &q.asked.Currency, "currency", "the currency's `CODE`, when there are several", bill.CurrencyAsWritten)
+	flag(cmd.Flags(), &q.asked.Basis, "basis",
+		"`BASIS` is actual or amortized (default actual, or the only one loaded)", bill.ParseBasis)
+	flag(cmd.Flags(), &q.asked.Currency, "currency", "the currency's `CODE`, when there are several",
+		bill.CurrencyAsWritten)
 	q.engineChoice = a.engineFlags(cmd)
 	complete(cmd, "basis", string(bill.Actual), string(bill.Amortized))
 	completeWith(cmd, "month", q.months)
@@ -41,7 +44,9 @@ func (a *app) questionFlags(cmd *cobra.Command) *question {
 }
 
 // ask opens the engine for one action, and gives it the question with the client's defaults filled in.
-func (q *question) ask(ctx context.Context, action func(analyze.Engine, analyze.Question, settings.Client) error) error {
+func (q *question) ask(
+	ctx context.Context, action func(analyze.Engine, analyze.Question, settings.Client) error,
+) error {
 	return q.open(ctx, q.asked.Where, func(e engine, c settings.Client) error {
 		asked := c.Ask(q.asked)
 		asked.Today = q.app.today
@@ -57,7 +62,8 @@ func (q *question) ask(ctx context.Context, action func(analyze.Engine, analyze.
 func (q *question) againstFlags(against *analyze.Against) {
 	flag(q.cmd.Flags(), &against.Vs, "vs", "compare with this `YYYY-MM` (default the month before)", bill.ParseMonth)
 	rangeFlags(q.cmd, &against.From, &against.To)
-	flag(q.cmd.Flags(), &against.Around, "around", "compare equal whole weeks before and from `YYYY-MM-DD`", bill.ParseDay)
+	flag(q.cmd.Flags(), &against.Around, "around", "compare equal whole weeks before and from `YYYY-MM-DD`",
+		bill.ParseDay)
 	flag(q.cmd.Flags(), &against.Weeks, "weeks", "`N` weeks on each side of --around (default up to 4)", atLeast(1))
 	completeWith(q.cmd, "vs", q.months)
 }

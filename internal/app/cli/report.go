@@ -39,16 +39,18 @@ next report opens with the correction.` + dimensionsHelp,
 	flag(cmd.Flags(), &given.Client, "name", "the client's `NAME`, for the title", notEmpty)
 	flag(cmd.Flags(), &given.Tag, "tag", "split cost by the tag `KEY` (default a usual one, such as team)", notEmpty)
 	flag(cmd.Flags(), &given.Budget, "budget", "the month's budget, as an `AMOUNT`", amount)
-	flag(cmd.Flags(), &given.Invoice, "invoice", "the invoice's total before tax, as an `AMOUNT`", func(text string) (*bill.Money, error) {
-		total, err := bill.ParseMoney(text) // a credit note is below zero
-		return &total, err
-	})
+	flag(cmd.Flags(), &given.Invoice, "invoice", "the invoice's total before tax, as an `AMOUNT`",
+		func(text string) (*bill.Money, error) {
+			total, err := bill.ParseMoney(text) // a credit note is below zero
+			return &total, err
+		})
 	flag(cmd.Flags(), &given.Floor, "floor", "the least excess, as an `AMOUNT`, that makes an anomaly", amount)
 	flag(cmd.Flags(), &given.Notes, "notes", "your notes, a Markdown `FILE` (default DIR/YYYY-MM.notes.md)", notEmpty)
 	flag(cmd.Flags(), &given.Template, "template", "lay the report out by your own template `FILE`", notEmpty)
 	printTemplate := cmd.Flags().Bool("print-template", false, "print the built-in template, to start your own from")
 	out, q := a.outputFlags(cmd), a.questionFlags(cmd)
-	out.format, cmd.Flag("format").Usage = report.Markdown, "`FORMAT` is markdown, table, csv or json (default markdown)"
+	out.format = report.Markdown
+	cmd.Flag("format").Usage = "`FORMAT` is markdown, table, csv or json (default markdown)"
 	cmd.RunE = a.run(func(ctx context.Context, _ []string) error {
 		if *printTemplate {
 			return a.printTemplate(cmd)
@@ -85,7 +87,8 @@ func checkReport(cmd *cobra.Command, given reportdir.Options, format report.Form
 	}
 	for _, name := range []string{"out", "final", "template", "notes"} {
 		if format != report.Markdown && cmd.Flags().Changed(name) {
-			return usage("--%s is for the written report, and --format %s prints only its figures: keep one", name, format)
+			return usage("--%s is for the written report, and --format %s prints only its figures: keep one",
+				name, format)
 		}
 	}
 	return nil
@@ -94,7 +97,9 @@ func checkReport(cmd *cobra.Command, given reportdir.Options, format report.Form
 // overlay lets flags win over the client's settings.
 func overlay(o, given reportdir.Options) reportdir.Options {
 	o.Client, o.Tag, o.Out = cmp.Or(given.Client, o.Client), cmp.Or(given.Tag, o.Tag), cmp.Or(given.Out, o.Out)
-	o.Budget, o.Floor, o.Template = cmp.Or(given.Budget, o.Budget), cmp.Or(given.Floor, o.Floor), cmp.Or(given.Template, o.Template)
+	o.Budget = cmp.Or(given.Budget, o.Budget)
+	o.Floor = cmp.Or(given.Floor, o.Floor)
+	o.Template = cmp.Or(given.Template, o.Template)
 	o.Invoice, o.Notes, o.Final = given.Invoice, given.Notes, given.Final
 	return o
 }
@@ -105,7 +110,8 @@ func (a *app) writeReport(ctx context.Context, e analyze.Engine, q analyze.Quest
 	case err != nil:
 		return err
 	case w.Frozen:
-		return fmt.Errorf("the report for %s is final, and is left as it was sent: write to another folder with --out, or delete %s to lift the freeze",
+		return fmt.Errorf(
+			"the report for %s is final, and is left as it was sent: write to another folder with --out, or delete %s to lift the freeze",
 			w.Month.Name(), reportdir.FinalPath(o.Out, w.Month))
 	}
 	_, err = fmt.Fprintf(a.Stdout, "%s\n%s\n", w.Markdown, w.Page)

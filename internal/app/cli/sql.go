@@ -42,7 +42,8 @@ one per run. "describe costs" lists the columns. Group by currency if a store ho
 	out := &output{app: a}
 	flag(cmd.Flags(), &file, "file", "read the query from `FILE`", notEmpty)
 	flag(cmd.Flags(), &path, "out", "write to `FILE`, whose ending gives the default format", notEmpty)
-	flag(cmd.Flags(), &out.format, "format", "`FORMAT` is table, markdown, csv, json, parquet or arrow (default table)", parseSQLFormat)
+	flag(cmd.Flags(), &out.format, "format", "`FORMAT` is table, markdown, csv, json, parquet or arrow (default table)",
+		parseSQLFormat)
 	complete(cmd, "format", "table", "markdown", "csv", "json", "parquet", "arrow")
 	from := a.engineFlags(cmd)
 	cmd.RunE = a.run(func(ctx context.Context, args []string) error {
@@ -53,7 +54,8 @@ one per run. "describe costs" lists the columns. Group by currency if a store ho
 		if out.format == "" {
 			out.format, _ = parseSQLFormat(strings.TrimPrefix(filepath.Ext(path), ".")) // any other ending gets a table
 		}
-		if _, isTerminal := terminalWidth(a.Stdout); isTerminal && path == "" && (out.format == parquetFormat || out.format == arrowFormat) {
+		if _, isTerminal := terminalWidth(a.Stdout); isTerminal && path == "" &&
+			(out.format == parquetFormat || out.format == arrowFormat) {
 			return usage("%s is not for a terminal: add --out FILE", out.format)
 		}
 		return from.open(ctx, nil, func(e engine, c settings.Client) error {
@@ -63,7 +65,9 @@ one per run. "describe costs" lists the columns. Group by currency if a store ho
 			if path == "" {
 				return answer(ctx, e, query, a.Stdout, out.style())
 			}
-			return writeFile(path, c.Store, func(w io.Writer) error { return answer(ctx, e, query, w, report.Style{Format: out.format}) })
+			return writeFile(path, c.Store, func(w io.Writer) error {
+				return answer(ctx, e, query, w, report.Style{Format: out.format})
+			})
 		})
 	})
 	return cmd
@@ -117,7 +121,8 @@ func answer(ctx context.Context, e engine, query string, w io.Writer, style repo
 	s, isLocal := e.(*store.Store)
 	switch {
 	case !isLocal:
-		return fmt.Errorf("%s needs a local store: on a cluster, use csv or json, or read the lake's own Parquet", style.Format)
+		return fmt.Errorf("%s needs a local store: on a cluster, use csv or json, or read the lake's own Parquet",
+			style.Format)
 	case style.Format == arrowFormat:
 		return s.WriteArrow(ctx, query, w)
 	}

@@ -28,12 +28,15 @@ same days of the other. A range is compared with the one of equal length before 
 	}
 	ranking := analyze.Ranking{Bounds: new(analyze.DefaultBounds())}
 	byFlag(cmd, &ranking.By)
-	flag(cmd.Flags(), &ranking.ByCost, "sort", "rank by this `FIGURE`: change or cost (default change)", choice(map[string]bool{"change": false, "cost": true}))
+	flag(cmd.Flags(), &ranking.ByCost, "sort", "rank by this `FIGURE`: change or cost (default change)",
+		choice(map[string]bool{"change": false, "cost": true}))
 	complete(cmd, "sort", "change", "cost")
 	limitFlag(cmd, &ranking.Limit, topRows)
 	explain := cmd.Flags().Bool("explain", false, "add a table of every row's effects")
-	flag(cmd.Flags(), &ranking.Bounds.OfPrevious, "min-change", "flag from this `PERCENT` of a row's earlier cost (default 5)", percentage)
-	flag(cmd.Flags(), &ranking.Bounds.OfTotal, "min-share", "flag from this `PERCENT` of the total (default 0.5)", percentage)
+	flag(cmd.Flags(), &ranking.Bounds.OfPrevious, "min-change",
+		"flag from this `PERCENT` of a row's earlier cost (default 5)", percentage)
+	flag(cmd.Flags(), &ranking.Bounds.OfTotal, "min-share", "flag from this `PERCENT` of the total (default 0.5)",
+		percentage)
 	out, q := a.outputFlags(cmd), a.questionFlags(cmd)
 	q.againstFlags(&ranking.Against)
 	cmd.RunE = a.run(func(ctx context.Context, _ []string) error {

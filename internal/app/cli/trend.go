@@ -15,7 +15,8 @@ func (a *app) trendCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "trend",
 		Short: "Show cost by month or by day",
-		Long:  "Show cost over time, ending with --month: months or days across, and any dimension down." + dimensionsHelp,
+		Long: "Show cost over time, ending with --month: months or days across, and any dimension down." +
+			dimensionsHelp,
 		Example: `  spend trend --by family
   spend trend --months 13 --by tag:team --format csv
   spend trend --daily --from 2022-03-28 --to 2022-04-10 --where resource=adf-retail`,
@@ -29,7 +30,8 @@ func (a *app) trendCommand() *cobra.Command {
 	limitFlag(cmd, &spread.Limit, topRows)
 	out, q := a.outputFlags(cmd), a.questionFlags(cmd)
 	cmd.RunE = a.run(func(ctx context.Context, _ []string) error {
-		if err := cmp.Or(exclusive(cmd, "month", "from"), exclusive(cmd, "months", "from"), checkRange(cmd, spread.From, spread.To)); err != nil {
+		if err := cmp.Or(exclusive(cmd, "month", "from"), exclusive(cmd, "months", "from"),
+			checkRange(cmd, spread.From, spread.To)); err != nil {
 			return err
 		}
 		return q.ask(ctx, func(e analyze.Engine, asked analyze.Question, _ settings.Client) error {

@@ -18,13 +18,17 @@ import (
 func (v *visit) findRestatements(ctx context.Context, s *store.Store) error {
 	all, err := s.Restatements(ctx)
 	for _, r := range all {
-		if !v.memory.isNews(r.Month, "restatement", fmt.Sprint(r.Month, " ", r.Basis, " ", r.Currency, " ", r.On, " ", r.Before, " ", r.After)) {
+		if !v.memory.isNews(r.Month, "restatement",
+			fmt.Sprint(r.Month, " ", r.Basis, " ", r.Currency, " ", r.On, " ", r.Before, " ", r.After)) {
 			continue
 		}
 		if !slices.Contains(v.memory.Due, r.Month) {
 			v.memory.Due = append(v.memory.Due, r.Month)
 		}
-		found := digest.Restatement{Month: r.Month, Currency: r.Currency, Basis: r.Basis, Previous: bill.MoneyOf(r.Before), Cost: bill.MoneyOf(r.After)}
+		found := digest.Restatement{
+			Month: r.Month, Currency: r.Currency, Basis: r.Basis, Previous: bill.MoneyOf(r.Before),
+			Cost: bill.MoneyOf(r.After),
+		}
 		if len(r.Meters) > 0 {
 			found.Meter = analyze.Meter{Service: r.Meters[0].Service, Name: r.Meters[0].Meter}.Label()
 		}
@@ -36,7 +40,8 @@ func (v *visit) findRestatements(ctx context.Context, s *store.Store) error {
 			return same
 		})
 		// Less than the currency's minor unit is nothing that a report could show.
-		if found.Change = found.Cost.Sub(found.Previous); !found.Change.Round(r.Currency.Places()).IsZero() {
+		found.Change = found.Cost.Sub(found.Previous)
+		if !found.Change.Round(r.Currency.Places()).IsZero() {
 			v.entry.Restatements = append(v.entry.Restatements, found)
 		}
 	}
@@ -53,7 +58,8 @@ func (v *visit) findAnomalies(ctx context.Context, s *store.Store, q analyze.Que
 			news = v.memory.isNews(day.Month(), anomalyKind, identity) && news
 		}
 		if news {
-			v.entry.Anomalies = append(v.entry.Anomalies, digest.Anomaly{Anomaly: a, Currency: found.Currency, Basis: found.Basis})
+			v.entry.Anomalies = append(v.entry.Anomalies,
+				digest.Anomaly{Anomaly: a, Currency: found.Currency, Basis: found.Basis})
 		}
 	}
 	return err
@@ -78,12 +84,17 @@ func (v *visit) checkBudget(ctx context.Context, s *store.Store, q analyze.Quest
 	if standing.Verdict != analyze.OverBudget && standing.Verdict != analyze.HeadingOver {
 		return nil
 	}
-	if !p.Complete || v.memory.isNews(p.Month, "budget", fmt.Sprint(p.Month, " ", budget.Name, " ", q.Where, " ", budget.Amount)) {
-		v.entry.Budgets = append(v.entry.Budgets, digest.Budget{Name: budget.Name, Month: monthOf(p), Standing: standing})
+	if !p.Complete ||
+		v.memory.isNews(p.Month, "budget", fmt.Sprint(p.Month, " ", budget.Name, " ", q.Where, " ", budget.Amount)) {
+		v.entry.Budgets = append(v.entry.Budgets,
+			digest.Budget{Name: budget.Name, Month: monthOf(p), Standing: standing})
 	}
 	return nil
 }
 
 func monthOf(p analyze.Projection) digest.Month {
-	return digest.Month{Month: p.Month, Currency: p.Currency, Basis: p.Basis, Settled: p.Period, Complete: p.Complete, Spent: p.Spent, Forecast: p.Forecast}
+	return digest.Month{
+		Month: p.Month, Currency: p.Currency, Basis: p.Basis, Settled: p.Period, Complete: p.Complete, Spent: p.Spent,
+		Forecast: p.Forecast,
+	}
 }

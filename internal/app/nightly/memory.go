@@ -38,7 +38,10 @@ func openMemory(ctx context.Context, dir string, waiting func(holder string)) (*
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, fmt.Errorf("make the store's folder: %w", err)
 	}
-	m := &memory{Told: map[string]bill.Month{}, path: filepath.Join(dir, "nightly.json"), lock: flock.New(filepath.Join(dir, "nightly.lock"))}
+	m := &memory{
+		Told: map[string]bill.Month{}, path: filepath.Join(dir, "nightly.json"),
+		lock: flock.New(filepath.Join(dir, "nightly.lock")),
+	}
 	locked, err := m.lock.TryLock()
 	if err == nil && !locked {
 		waiting("another nightly run")
@@ -57,7 +60,8 @@ func openMemory(ctx context.Context, dir string, waiting func(holder string)) (*
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		m.unlock()
-		return nil, fmt.Errorf("read %s: %w: delete it, and the next digest repeats what was reported before", m.path, err)
+		return nil, fmt.Errorf("read %s: %w: delete it, and the next digest repeats what was reported before",
+			m.path, err)
 	}
 	return m, nil
 }
@@ -72,7 +76,9 @@ func (m *memory) isNews(month bill.Month, kind, identity string) bool {
 
 // forgetBefore drops the findings of one kind that no later night can find again.
 func (m *memory) forgetBefore(month bill.Month, kind string) {
-	maps.DeleteFunc(m.Told, func(key string, of bill.Month) bool { return of < month && strings.HasPrefix(key, kind+" ") })
+	maps.DeleteFunc(m.Told, func(key string, of bill.Month) bool {
+		return of < month && strings.HasPrefix(key, kind+" ")
+	})
 }
 
 func (m *memory) save() error {

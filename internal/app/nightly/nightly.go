@@ -28,7 +28,9 @@ type Night struct {
 
 // Run visits the clients in turn, and hands the digest to deliver. Findings count as reported only once that has
 // succeeded, so a run that is killed loses none. A client's failure goes into the digest, and is no error.
-func (n Night) Run(ctx context.Context, clients []settings.Client, deliver func(digest.Digest) error) (digest.Digest, error) {
+func (n Night) Run(
+	ctx context.Context, clients []settings.Client, deliver func(digest.Digest) error,
+) (digest.Digest, error) {
 	var entries []digest.Entry
 	var memories []*memory
 	for _, c := range clients {
@@ -39,7 +41,8 @@ func (n Night) Run(ctx context.Context, clients []settings.Client, deliver func(
 			memories = append(memories, v.memory)
 			v.run(ctx)
 		}
-		if v.fail(err); ctx.Err() != nil {
+		v.fail(err)
+		if ctx.Err() != nil {
 			return digest.Digest{}, ctx.Err()
 		}
 		entries = append(entries, v.finish())
@@ -96,7 +99,8 @@ func (v *visit) ingest(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	receipt, err := ingest.Run(ctx, w, v.client.Sources, ingest.Options{Access: access, Hints: v.client.Files.Hints(), Today: v.Today})
+	receipt, err := ingest.Run(ctx, w, v.client.Sources,
+		ingest.Options{Access: access, Hints: v.client.Files.Hints(), Today: v.Today})
 	for _, refused := range receipt.Refused {
 		v.entry.Failures = append(v.entry.Failures, refused.Reason)
 	}

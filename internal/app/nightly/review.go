@@ -33,7 +33,10 @@ func (v *visit) review(ctx context.Context, s *store.Store) {
 			options := reportdir.For(v.client, q)
 			if v.mixesCurrencies(ledger, month) {
 				// The client's amounts name no currency, and reports of two must not share a file.
-				options = reportdir.Options{Client: options.Client, Tag: options.Tag, Template: options.Template, Out: filepath.Join(options.Out, string(q.Currency))}
+				options = reportdir.Options{
+					Client: options.Client, Tag: options.Tag, Template: options.Template,
+					Out: filepath.Join(options.Out, string(q.Currency)),
+				}
 			}
 			if month >= latest-1 {
 				v.fail(v.findAnomalies(ctx, s, q, options.Floor))
@@ -80,7 +83,9 @@ func (v *visit) forecast(ctx context.Context, s *store.Store, q analyze.Question
 		budgets = append([]settings.Budget{{Amount: *v.client.Budget}}, budgets...)
 	}
 	if mixed && len(budgets) > 0 {
-		return fmt.Errorf("%s has cost in several currencies, so the budgets cannot be checked: set the client's currency", q.Month.Name())
+		return fmt.Errorf(
+			"%s has cost in several currencies, so the budgets cannot be checked: set the client's currency",
+			q.Month.Name())
 	}
 	var failures []error
 	for _, budget := range budgets {

@@ -36,17 +36,24 @@ func stale(coverage []bill.Coverage, today bill.Day, grace int) []digest.Stale {
 	}
 	var found []digest.Stale
 	for _, basis := range []bill.Basis{bill.Actual, bill.Amortized} {
-		recent := slices.DeleteFunc(slices.Clone(coverage), func(c bill.Coverage) bool { return c.Basis != basis || c.Month < latest-1 })
+		recent := slices.DeleteFunc(slices.Clone(coverage), func(c bill.Coverage) bool {
+			return c.Basis != basis || c.Month < latest-1
+		})
 		for _, f := range feeds(recent) {
 			due := f.due(grace)
 			if today <= due || f.takenOver(recent) {
 				continue
 			}
 			// A FOCUS export feeds both bases.
-			if at := slices.IndexFunc(found, func(s digest.Stale) bool { return s.Scope == f.scope && *s.LastRun == f.lastRun }); at >= 0 {
+			at := slices.IndexFunc(found, func(s digest.Stale) bool {
+				return s.Scope == f.scope && *s.LastRun == f.lastRun
+			})
+			if at >= 0 {
 				found[at].Bases = append(found[at].Bases, basis)
 			} else {
-				found = append(found, digest.Stale{Scope: f.scope, Bases: []bill.Basis{basis}, LastRun: &f.lastRun, Due: &due})
+				found = append(found, digest.Stale{
+					Scope: f.scope, Bases: []bill.Basis{basis}, LastRun: &f.lastRun, Due: &due,
+				})
 			}
 		}
 	}
@@ -59,7 +66,8 @@ func feeds(months []bill.Coverage) (all []feed) {
 		for _, run := range c.Runs {
 			f := byScope[run.Scope]
 			f.counts = f.counts && f.last.Month == c.Month || run.Counted != 0
-			f.scope, f.last, f.lastRun, f.frames = run.Scope, c, max(f.lastRun, run.AsOf), append(f.frames, strings.ToLower(run.Schedule))
+			f.scope, f.last, f.lastRun, f.frames = run.Scope, c, max(f.lastRun, run.AsOf),
+				append(f.frames, strings.ToLower(run.Schedule))
 			byScope[run.Scope] = f
 		}
 	}

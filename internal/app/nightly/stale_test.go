@@ -25,13 +25,30 @@ func TestAnExportIsStaleWhenItsScheduleSaysSo(t *testing.T) {
 		// quiet is the last day on which nothing is stale, and want what is on the next.
 		quiet, want string
 	}{
-		"daily":               {runs: []kit.Run{daily("2022-04-10", a)}, quiet: "2022-04-13", want: "2022-04-10 [actual]"},
-		"monthly":             {runs: kit.Closed(kit.Daily("2022-04")), quiet: "2022-06-10", want: "2022-05-06 [actual]"},
-		"by the setting":      {runs: []kit.Run{daily("2022-04-10", a)}, grace: 10, quiet: "2022-04-20", want: "2022-04-10 [actual]"},
-		"one scope of two":    {runs: []kit.Run{daily("2022-04-10", a), daily("2022-04-13", b)}, quiet: "2022-04-13", want: "2022-04-10 [actual]"},
-		"one basis of two":    {runs: []kit.Run{amortized(daily("2022-04-10", a)), daily("2022-04-13", a)}, quiet: "2022-04-13", want: "2022-04-10 [amortized]"},
-		"FOCUS is one export": {runs: []kit.Run{focus(daily("2022-04-10", a))}, quiet: "2022-04-13", want: "2022-04-10 [actual amortized]"},
-		"a scope taken over":  {runs: []kit.Run{daily("2022-03-31", a), account(daily("2022-04-20", a))}, quiet: "2022-04-23", want: "2022-04-20 [actual]"},
+		"daily": {
+			runs: []kit.Run{daily("2022-04-10", a)}, quiet: "2022-04-13", want: "2022-04-10 [actual]",
+		},
+		"monthly": {
+			runs: kit.Closed(kit.Daily("2022-04")), quiet: "2022-06-10", want: "2022-05-06 [actual]",
+		},
+		"by the setting": {
+			runs: []kit.Run{daily("2022-04-10", a)}, grace: 10, quiet: "2022-04-20", want: "2022-04-10 [actual]",
+		},
+		"one scope of two": {
+			runs: []kit.Run{daily("2022-04-10", a), daily("2022-04-13", b)}, quiet: "2022-04-13",
+			want: "2022-04-10 [actual]",
+		},
+		"one basis of two": {
+			runs: []kit.Run{amortized(daily("2022-04-10", a)), daily("2022-04-13", a)}, quiet: "2022-04-13",
+			want: "2022-04-10 [amortized]",
+		},
+		"FOCUS is one export": {
+			runs: []kit.Run{focus(daily("2022-04-10", a))}, quiet: "2022-04-13", want: "2022-04-10 [actual amortized]",
+		},
+		"a scope taken over": {
+			runs: []kit.Run{daily("2022-03-31", a), account(daily("2022-04-20", a))}, quiet: "2022-04-23",
+			want: "2022-04-20 [actual]",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -55,8 +55,12 @@ const look = `({
 
 func TestThePageShowsItsChartsAndMakesNoRequest(t *testing.T) {
 	ctx := browser(t)
-	pages := map[string]string{"/example": filesIn(t, exampleFolder)["2022-04.html"], "/hostile": hostileReport(t)["2022-04.html"]}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = io.WriteString(w, pages[r.URL.Path]) }))
+	pages := map[string]string{
+		"/example": filesIn(t, exampleFolder)["2022-04.html"], "/hostile": hostileReport(t)["2022-04.html"],
+	}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, _ = io.WriteString(w, pages[r.URL.Path])
+	}))
 	defer server.Close()
 	// The page's own policy would stop a request before it could be seen.
 	_, err := chromedp.Call(ctx, page.SetBypassCSP, page.SetBypassCSPParams{Enabled: true})

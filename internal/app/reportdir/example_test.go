@@ -21,7 +21,8 @@ func TestTheExampleIsTheDemosReport(t *testing.T) {
 	storeDir := filepath.Join(dir, ".spend")
 	testkit.Ingest(t, storeDir, ingest.Options{Today: demo.LastRunDay}, demo.Sources(dir)...)
 	const notes = "2022-04.notes.md"
-	got := write(t, testkit.Open(t, storeDir), april, Options{Client: "Demo Shop", Budget: money("9000"), Notes: filepath.Join(exampleFolder, notes)})
+	got := write(t, testkit.Open(t, storeDir), april,
+		Options{Client: "Demo Shop", Budget: money("9000"), Notes: filepath.Join(exampleFolder, notes)})
 	addsUp(t, got["2022-04.html"])
 	if *update {
 		check(t, os.RemoveAll(filepath.Join(exampleFolder, "charts")))
@@ -32,7 +33,9 @@ func TestTheExampleIsTheDemosReport(t *testing.T) {
 	kept := filesIn(t, exampleFolder)
 	for name, content := range got {
 		if kept[name] != content {
-			t.Errorf("examples/report/%s is out of date: run go test ./internal/app/reportdir -update, and read the difference", name)
+			t.Errorf(
+				"examples/report/%s is out of date: run go test ./internal/app/reportdir -update, and read the difference",
+				name)
 		}
 	}
 }

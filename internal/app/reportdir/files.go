@@ -101,10 +101,12 @@ func readText(what, path string) (document.Source, error) {
 		return document.Source{}, fmt.Errorf("read the %s: %w", what, err)
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(encoding.UTF8Validator)), mostText+1))
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(encoding.UTF8Validator)),
+		mostText+1))
 	switch {
 	case errors.Is(err, encoding.ErrInvalidUTF8), bytes.ContainsRune(text, 0):
-		return document.Source{}, fmt.Errorf("read the %s: %s is not UTF-8 text: save it as plain text in UTF-8", what, path)
+		return document.Source{}, fmt.Errorf("read the %s: %s is not UTF-8 text: save it as plain text in UTF-8",
+			what, path)
 	case err != nil:
 		return document.Source{}, fmt.Errorf("read the %s: %w", what, err)
 	case len(text) > mostText:

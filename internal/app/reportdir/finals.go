@@ -33,7 +33,8 @@ func freeze(f review.Final, o Options) error {
 	if o.Store != "" {
 		// One store can have several series of reports: one for each currency or filter.
 		series := sha256.Sum256([]byte(f.Audience()))
-		if err := replace(filepath.Join(o.Store, finalFolder, fmt.Sprintf("%s-%x.json", f.Month, series[:4])), record); err != nil {
+		if err := replace(filepath.Join(o.Store, finalFolder, fmt.Sprintf("%s-%x.json", f.Month, series[:4])),
+			record); err != nil {
 			return fmt.Errorf("keep the final figures in the store: %w", err)
 		}
 	}
@@ -74,7 +75,10 @@ func readFinal(path string) (f review.Final, err error) {
 		err = errors.New("it names no month or currency")
 	}
 	if err != nil {
-		return f, fmt.Errorf("the figures of a final report in %s are damaged (%w): restore the file, or delete it to do without its corrections", path, err)
+		return f,
+			fmt.Errorf(
+				"the figures of a final report in %s are damaged (%w): restore the file, or delete it to do without its corrections",
+				path, err)
 	}
 	return f, nil
 }

@@ -61,7 +61,8 @@ func TestTheNextReportOpensWithTheCorrectionUntilOneIsSent(t *testing.T) {
 
 	write(t, s, may, final)
 	says(t, text(t, s, june, draft), "!Correction", "!Restatements")
-	says(t, text(t, r.restateApril("2022-06-20", "2"), june, draft), "We reported $37.00 for April 2022", "$32.00, which is $5.00 less", "!from $30.00")
+	says(t, text(t, r.restateApril("2022-06-20", "2"), june, draft), "We reported $37.00 for April 2022",
+		"$32.00, which is $5.00 less", "!from $30.00")
 }
 
 func TestACorrectionFollowsItsOwnSeriesAndClient(t *testing.T) {
@@ -74,7 +75,8 @@ func TestACorrectionFollowsItsOwnSeriesAndClient(t *testing.T) {
 	part.Where = []bill.Filter{{Dimension: bill.Meter, Value: "Cloud Data Movement"}}
 	says(t, text(t, s, part, Options{Out: out}), "!Correction", "!Restatements")
 
-	other := testkit.Store(t, between("2022-04-01", "2022-05-31", line{Subscription: testkit.SubscriptionB, Quantity: "8"}))
+	other := testkit.Store(t,
+		between("2022-04-01", "2022-05-31", line{Subscription: testkit.SubscriptionB, Quantity: "8"}))
 	says(t, text(t, other, may, Options{Out: out}), "!Correction", "!$30.00")
 }
 
@@ -89,7 +91,8 @@ func TestAnOpenMonthCannotBeFinal(t *testing.T) {
 func TestDamagedFinalFiguresAreNotPassedOver(t *testing.T) {
 	out := t.TempDir()
 	testkit.WriteFile(t, FinalPath(out, april.Month-1), []byte(`{"month": "2022-03", "co`))
-	if _, err := Write(t.Context(), growing(t), april, Options{Out: out}); err == nil || !strings.Contains(err.Error(), "2022-03.json are damaged") {
+	if _, err := Write(t.Context(), growing(t), april, Options{Out: out}); err == nil ||
+		!strings.Contains(err.Error(), "2022-03.json are damaged") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -84,14 +84,20 @@ func TestFiguresAddUpAsPrinted(t *testing.T) {
 		for _, month := range []string{"2022-03", "2022-04"} {
 			for range 40 {
 				l := line{
-					Currency: currency, Meter: fmt.Sprint("Meter ", random.IntN(16)), Service: fmt.Sprint("Service ", random.IntN(12)),
+					Currency: currency, Meter: fmt.Sprint("Meter ", random.IntN(16)),
+					Service:  fmt.Sprint("Service ", random.IntN(12)),
 					Quantity: fmt.Sprint(1 + random.IntN(50)), Price: fmt.Sprintf("%.5f", 3*random.Float64()-0.3),
-					Tags:         map[string]string{"team": strings.Repeat("t", random.IntN(13))},
-					Subscription: fmt.Sprintf("%08d-0000-4000-8000-000000000001", random.IntN(2+int(seed)*3)), SubscriptionName: fmt.Sprint("Sub ", seed),
+					Tags:             map[string]string{"team": strings.Repeat("t", random.IntN(13))},
+					Subscription:     fmt.Sprintf("%08d-0000-4000-8000-000000000001", random.IntN(2+int(seed)*3)),
+					SubscriptionName: fmt.Sprint("Sub ", seed),
 				}
 				if random.IntN(4) == 0 {
-					l.Service, l.Meter = "", []string{"Cloud Data Movement", "Cloud Pipeline Activity", "Self Hosted Data Movement"}[random.IntN(3)]
-					l.Resource = strings.Replace(testkit.Factory(fmt.Sprint("adf/pipelines/p", random.IntN(14))), testkit.SubscriptionA, l.Subscription, 1)
+					l.Service = ""
+					l.Meter = []string{
+						"Cloud Data Movement", "Cloud Pipeline Activity", "Self Hosted Data Movement",
+					}[random.IntN(3)]
+					l.Resource = strings.Replace(testkit.Factory(fmt.Sprint("adf/pipelines/p", random.IntN(14))),
+						testkit.SubscriptionA, l.Subscription, 1)
 				}
 				lines = append(lines, daily(month, l)...)
 			}
@@ -105,7 +111,8 @@ const hostile = "a|b <img src=x onerror=alert(1)> ![x](/seen) *c* `d` </style></
 
 func hostileReport(t *testing.T) map[string]string {
 	t.Helper()
-	l := line{Meter: hostile, Service: hostile, Unit: hostile, SubscriptionName: hostile, Tags: map[string]string{hostile: hostile + "\n# heading"},
+	l := line{Meter: hostile, Service: hostile, Unit: hostile, SubscriptionName: hostile,
+		Tags:     map[string]string{hostile: hostile + "\n# heading"},
 		Resource: testkit.Factory(strings.ReplaceAll(hostile, "/", ""))}
 	piped := line{Resource: testkit.Factory("adf/pipelines/" + hostile), Quantity: "90", SubscriptionName: hostile}
 	long := line{Meter: strings.Repeat("Long", 60), Subscription: testkit.SubscriptionB}

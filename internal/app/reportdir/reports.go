@@ -38,7 +38,8 @@ type Options struct {
 	Template, Notes string
 	// Out is the folder of reports.
 	Out string
-	// Store is the store's folder. It gets a copy of final figures, so that a report made anywhere knows its corrections.
+	// Store is the store's folder. It gets a copy of final figures, so that a report made anywhere knows its
+	// corrections.
 	Store string
 	// Final freezes the report as written.
 	Final bool
@@ -51,7 +52,8 @@ func For(c settings.Client, q analyze.Question) Options {
 	if own := c.Ask(analyze.Question{}).Currency; own != "" && own != q.Currency {
 		return o
 	}
-	if o.Floor = c.Floor.Value(); len(q.Where) > 0 {
+	o.Floor = c.Floor.Value()
+	if len(q.Where) > 0 {
 		return o
 	}
 	o.Budget, o.Invoices = c.Budget.Value(), map[bill.Month]bill.Money{}
@@ -104,10 +106,15 @@ func Write(ctx context.Context, e analyze.Engine, q analyze.Question, o Options)
 		return w, err
 	}
 	if o.Final && r.State == bill.Open {
-		return w, fmt.Errorf("%s is still open, so its report cannot be final: ingest an export made after the month closed, or leave out --final", r.Month.Name())
+		return w,
+			fmt.Errorf(
+				"%s is still open, so its report cannot be final: ingest an export made after the month closed, or leave out --final",
+				r.Month.Name())
 	}
 	if o.Final && r.State == bill.Provisional {
-		r.Warn("%s is provisional, and its final report says so: Azure adds late charges until the 5th of the next month", r.Month.Name())
+		r.Warn(
+			"%s is provisional, and its final report says so: Azure adds late charges until the 5th of the next month",
+			r.Month.Name())
 	}
 	w.Warnings = r.Warnings
 	d, err := document.Render(r, design)
@@ -122,7 +129,9 @@ func Write(ctx context.Context, e analyze.Engine, q analyze.Question, o Options)
 
 // Markdown returns the question's report as one text with no charts, and the warnings for its author.
 // It writes nothing; o.Out only says where the notes and final reports are.
-func Markdown(ctx context.Context, e analyze.Engine, q analyze.Question, o Options) (text []byte, warnings []string, err error) {
+func Markdown(
+	ctx context.Context, e analyze.Engine, q analyze.Question, o Options,
+) (text []byte, warnings []string, err error) {
 	r, design, err := prepare(ctx, e, q, o)
 	if err != nil {
 		return nil, nil, err
@@ -140,7 +149,9 @@ func Result(ctx context.Context, e analyze.Engine, q analyze.Question, o Options
 	return document.Result(r, design), nil
 }
 
-func prepare(ctx context.Context, e analyze.Engine, q analyze.Question, o Options) (*review.Review, document.Design, error) {
+func prepare(
+	ctx context.Context, e analyze.Engine, q analyze.Question, o Options,
+) (*review.Review, document.Design, error) {
 	design := document.Design{Client: o.Client}
 	finals, err := readFinals(o)
 	if err != nil {
@@ -154,7 +165,10 @@ func prepare(ctx context.Context, e analyze.Engine, q analyze.Question, o Option
 	if o.Budget != nil {
 		o.Budgets = append([]review.Budget{{Amount: *o.Budget}}, o.Budgets...)
 	}
-	r, err := review.Gather(ctx, e, q, review.Options{Budgets: o.Budgets, Invoice: o.Invoice, Invoices: o.Invoices, Floor: o.Floor, Tag: bill.TagKey(o.Tag), Finals: finals})
+	r, err := review.Gather(ctx, e, q, review.Options{
+		Budgets: o.Budgets, Invoice: o.Invoice, Invoices: o.Invoices, Floor: o.Floor, Tag: bill.TagKey(o.Tag),
+		Finals: finals,
+	})
 	if err != nil {
 		return nil, design, err
 	}

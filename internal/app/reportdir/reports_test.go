@@ -105,7 +105,8 @@ func TestWritersTakeTurnsAndGiveTheSameBytes(t *testing.T) {
 }
 
 func TestALaterMonthLeavesAReportAsItWas(t *testing.T) {
-	later := testkit.Store(t, daily("2022-03"), daily("2022-04", line{Quantity: "8"}), daily("2022-05", line{Quantity: "9"}))
+	later := testkit.Store(t, daily("2022-03"), daily("2022-04", line{Quantity: "8"}),
+		daily("2022-05", line{Quantity: "9"}))
 	if before, after := text(t, growing(t), april, Options{}), text(t, later, april, Options{}); before != after {
 		t.Errorf("before May was loaded:\n%s\nafter:\n%s", before, after)
 	}
@@ -142,7 +143,8 @@ func TestATemplateGetsFiguresAndSections(t *testing.T) {
 	own := "# {{.Client}} {{.Month}}\n{{.Previous}} {{.Cost}} {{.Change}} {{.Share}}\n{{range .Meters}}- {{.Name}}: {{.Why}}\n{{end}}" +
 		"{{with .Owners}}owners{{end}}{{.Owners}}{{.Owners.Body}}\n{{.Drivers.Body}}"
 	says(t, text(t, growing(t), april, Options{Client: "A*B", Template: file(t, "own.md", own)}),
-		"# A\\*B 2022-04\n$31.00 $60.00 +$29.00 +93.5%\n- Cloud Data Movement (Data Factory v2): More usage", "| **Total** |", "!owners", "!nil", "!## ")
+		"# A\\*B 2022-04\n$31.00 $60.00 +$29.00 +93.5%\n- Cloud Data Movement (Data Factory v2): More usage",
+		"| **Total** |", "!owners", "!nil", "!## ")
 }
 
 func TestABadFileOfTheAuthorsIsNamedAndLosesNothing(t *testing.T) {
@@ -156,8 +158,10 @@ func TestABadFileOfTheAuthorsIsNamedAndLosesNothing(t *testing.T) {
 		"read the notes":                                              {Notes: "missing.md"},
 		"n.md is not UTF-8":                                           {Notes: file(t, "n.md", "caf\xe9")},
 		"never close it":                                              {Notes: file(t, "n.md", "```\nselect 1")},
-		"over the limit of 4 MB":                                      {Notes: file(t, "n.md", strings.Repeat("a", mostText+1))},
-		"would be written over":                                       {Notes: filepath.Join(out, "2022-04.md")},
+		"over the limit of 4 MB": {
+			Notes: file(t, "n.md", strings.Repeat("a", mostText+1)),
+		},
+		"would be written over": {Notes: filepath.Join(out, "2022-04.md")},
 	} {
 		o.Out = out
 		if _, err := Write(t.Context(), s, april, o); err == nil || !strings.Contains(err.Error(), want) {

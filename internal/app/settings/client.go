@@ -59,12 +59,17 @@ type Files struct {
 
 // Hints returns the settings as ingest takes them.
 func (f Files) Hints() ingest.Hints {
-	return ingest.Hints{Basis: f.Basis.value, Currency: f.Currency.value, DateOrder: f.DateOrder.value, DecimalMark: f.Decimal.value, Encoding: f.Encoding}
+	return ingest.Hints{
+		Basis: f.Basis.value, Currency: f.Currency.value, DateOrder: f.DateOrder.value, DecimalMark: f.Decimal.value,
+		Encoding: f.Encoding,
+	}
 }
 
 // Ask fills in what a question leaves to the client's settings.
 func (c Client) Ask(q analyze.Question) analyze.Question {
-	q.Currency, q.Basis, q.TagAliases = cmp.Or(q.Currency, c.Currency.value), cmp.Or(q.Basis, c.Basis.value), map[string][]string{}
+	q.Currency = cmp.Or(q.Currency, c.Currency.value)
+	q.Basis = cmp.Or(q.Basis, c.Basis.value)
+	q.TagAliases = map[string][]string{}
 	for _, alias := range slices.Sorted(maps.Keys(c.Aliases)) {
 		key := bill.TagKey(c.Aliases[alias])
 		q.TagAliases[key] = append(q.TagAliases[key], bill.TagKey(alias))

@@ -31,13 +31,18 @@ type Credential struct {
 }
 
 func (c Credential) variables() [][2]string {
-	return [][2]string{{"connection_string_env", c.ConnectionStringEnv}, {"sas_env", c.SASEnv}, {"client_secret_env", c.ClientSecretEnv}}
+	return [][2]string{
+		{"connection_string_env", c.ConnectionStringEnv}, {"sas_env", c.SASEnv},
+		{"client_secret_env", c.ClientSecretEnv},
+	}
 }
 
 func (c Credential) check() (key string, err error) {
 	for _, v := range c.variables() {
 		if !variableName.MatchString(v[1]) {
-			return v[0], fmt.Errorf("%s takes the name of an environment variable, such as CONTOSO_SECRET, and never the secret itself", v[0])
+			return v[0], fmt.Errorf(
+				"%s takes the name of an environment variable, such as CONTOSO_SECRET, and never the secret itself",
+				v[0])
 		}
 	}
 	switch {
@@ -56,7 +61,9 @@ func (c Client) Access(getenv func(string) string) (blob.Access, error) {
 	for _, v := range c.variables() {
 		if v[1] != "" && getenv(v[1]) == "" {
 			// The name is not shown, in case a secret was pasted in its place.
-			return blob.Access{}, fmt.Errorf("the environment variable that %s names for client %s is not set: export it, then try again", v[0], c.ID)
+			return blob.Access{}, fmt.Errorf(
+				"the environment variable that %s names for client %s is not set: export it, then try again",
+				v[0], c.ID)
 		}
 	}
 	access := blob.Access{
@@ -64,7 +71,9 @@ func (c Client) Access(getenv func(string) string) (blob.Access, error) {
 		SAS:              blob.Secret(getenv(c.SASEnv)),
 	}
 	if c.ID != "" {
-		access.Entra = func(options azcore.ClientOptions) (azcore.TokenCredential, error) { return c.signIn(options, getenv) }
+		access.Entra = func(options azcore.ClientOptions) (azcore.TokenCredential, error) {
+			return c.signIn(options, getenv)
+		}
 	}
 	return access, nil
 }
@@ -72,7 +81,8 @@ func (c Client) Access(getenv func(string) string) (blob.Access, error) {
 func (c Credential) signIn(options azcore.ClientOptions, getenv func(string) string) (azcore.TokenCredential, error) {
 	switch {
 	case c.ClientSecretEnv != "":
-		return azidentity.NewClientSecretCredential(c.TenantID, c.ClientID, getenv(c.ClientSecretEnv), &azidentity.ClientSecretCredentialOptions{ClientOptions: options})
+		return azidentity.NewClientSecretCredential(c.TenantID, c.ClientID, getenv(c.ClientSecretEnv),
+			&azidentity.ClientSecretCredentialOptions{ClientOptions: options})
 	case c.SignIn == "cli":
 		return azidentity.NewAzureCLICredential(&azidentity.AzureCLICredentialOptions{TenantID: c.TenantID})
 	case c.SignIn == "managed-identity":
@@ -82,7 +92,9 @@ func (c Credential) signIn(options azcore.ClientOptions, getenv func(string) str
 		}
 		return azidentity.NewManagedIdentityCredential(identity)
 	case c.SignIn == "default":
-		return azidentity.NewDefaultAzureCredential(&azidentity.DefaultAzureCredentialOptions{ClientOptions: options, TenantID: c.TenantID})
+		return azidentity.NewDefaultAzureCredential(&azidentity.DefaultAzureCredentialOptions{
+			ClientOptions: options, TenantID: c.TenantID,
+		})
 	}
 	return nil, errors.New("the client has no credential: set its sas_env, client_secret_env or sign_in")
 }

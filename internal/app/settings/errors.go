@@ -31,7 +31,9 @@ func explain(path string, err error) error {
 	case strings.Contains(cause, "escape"), strings.Contains(cause, "hex"):
 		cause += `: write a Windows path in single quotes, as in 'C:\exports'`
 	case strings.Contains(cause, "cannot decode") && len(key) > 0:
-		cause = fmt.Sprintf(`%s has the wrong kind of value: write a list as ["a", "b"], text in quotes and a number bare`, key[len(key)-1])
+		cause = fmt.Sprintf(
+			`%s has the wrong kind of value: write a list as ["a", "b"], text in quotes and a number bare`,
+			key[len(key)-1])
 	}
 	return fmt.Errorf("%s:%d: %s", path, line, cause)
 }
@@ -54,7 +56,8 @@ func unknownSetting(key toml.Key) string {
 		}
 	}
 	if slices.Contains(known, name+"_env") {
-		return fmt.Sprintf("settings never hold secrets: put the %s in an environment variable, and name that with %[1]s_env", name)
+		return fmt.Sprintf(
+			"settings never hold secrets: put the %s in an environment variable, and name that with %[1]s_env", name)
 	}
 	if near := words.Nearest(name, known); near != "" {
 		return fmt.Sprintf("there is no setting %q: did you mean %s?", name, near)

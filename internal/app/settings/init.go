@@ -49,11 +49,12 @@ func Add(path string, client Starter) error {
 	}
 	client.Name, client.Sources = cmp.Or(client.Name, client.ID), relativeTo(filepath.Dir(path), client.Sources)
 	file := bytes.NewBuffer(text)
-	err = template.Must(template.New("").Funcs(template.FuncMap{"quote": quote, "key": key}).Parse(starter)).Execute(file, struct {
-		Starter
-		Variable string
-		First    bool
-	}{client, regexp.MustCompile(`^\d|\W`).ReplaceAllString(strings.ToUpper(client.ID), "_"), len(text) == 0})
+	err = template.Must(template.New("").Funcs(template.FuncMap{"quote": quote, "key": key}).Parse(starter)).
+		Execute(file, struct {
+			Starter
+			Variable string
+			First    bool
+		}{client, regexp.MustCompile(`^\d|\W`).ReplaceAllString(strings.ToUpper(client.ID), "_"), len(text) == 0})
 	if err == nil {
 		_, err = parse(path, file.Bytes())
 	}

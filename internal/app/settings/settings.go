@@ -142,7 +142,8 @@ func (c Client) check(others []Client) (key string, err error) {
 	for _, other := range others {
 		for _, folder := range []string{other.Store, other.Reports} {
 			if overlap(c.Store, folder) || overlap(c.Reports, folder) {
-				return "", fmt.Errorf("it would share %s with client %s: give each client folders of its own", folder, other.ID)
+				return "", fmt.Errorf("it would share %s with client %s: give each client folders of its own",
+					folder, other.ID)
 			}
 		}
 	}
@@ -151,7 +152,8 @@ func (c Client) check(others []Client) (key string, err error) {
 
 var errBadID = errors.New("an ID names folders, so use only letters, digits, - and _")
 
-var errSecret = errors.New("settings never hold secrets: take the SAS out of the URL, put it in an environment variable, and name that with sas_env")
+var errSecret = errors.New(
+	"settings never hold secrets: take the SAS out of the URL, put it in an environment variable, and name that with sas_env")
 
 func holdsSecret(address string) bool { return blob.Redact(address) != address }
 

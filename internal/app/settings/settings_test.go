@@ -25,8 +25,13 @@ func TestPathsStartFromTheFileAndAmountsAreExact(t *testing.T) {
 		t.Fatal(err)
 	}
 	c, err := s.Client("CONTOSO")
-	got := []string{c.Store, c.Reports, c.Sources[0], c.Sources[1], c.Budget.String(), c.Invoice(testkit.Month("2022-04")).String()}
-	want := []string{filepath.Join(dir, "stores", "contoso"), filepath.Join(dir, "reports", "contoso"), filepath.Join(dir, "exports"), "az://costs/daily", "90071992547409.93", "10.1"}
+	got := []string{
+		c.Store, c.Reports, c.Sources[0], c.Sources[1], c.Budget.String(), c.Invoice(testkit.Month("2022-04")).String(),
+	}
+	want := []string{
+		filepath.Join(dir, "stores", "contoso"), filepath.Join(dir, "reports", "contoso"),
+		filepath.Join(dir, "exports"), "az://costs/daily", "90071992547409.93", "10.1",
+	}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %q and %v, want %q", got, err, want)
 	}
@@ -47,8 +52,10 @@ func TestAFileSavedOnWindowsReadsTheSame(t *testing.T) {
 func TestABadSettingIsRefusedWithItsLineAndWithoutItsSecret(t *testing.T) {
 	const secret = "c2VjcmV0+c2VjcmV0=="
 	for text, want := range map[string]string{
-		contoso + "budgte = 5":                                        `:4: there is no setting "budgte": did you mean budget?`,
-		contoso + "[clients.contoso.files]\ncurency = 'EUR'":          `:5: there is no setting "curency": did you mean currency?`,
+		contoso +
+			"budgte = 5": `:4: there is no setting "budgte": did you mean budget?`,
+		contoso +
+			"[clients.contoso.files]\ncurency = 'EUR'": `:5: there is no setting "curency": did you mean currency?`,
 		"[client.a]\nsources = ['x']":                                 `:1: there is no setting "client"`,
 		contoso + "currency = 'euros'":                                ":4: ",
 		contoso + "budget = -5":                                       ":4: client contoso: budget must be above zero",
@@ -65,7 +72,8 @@ func TestABadSettingIsRefusedWithItsLineAndWithoutItsSecret(t *testing.T) {
 		contoso + "[clients.z]\nsources = ['x']\nreports = 'reports'": "give each client folders of its own",
 		"": "has no clients",
 	} {
-		if _, err := read(t, t.TempDir(), text); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), secret) {
+		if _, err := read(t, t.TempDir(), text); err == nil || !strings.Contains(err.Error(), want) ||
+			strings.Contains(err.Error(), secret) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}
