@@ -5,25 +5,26 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
 	"github.com/natefinch/atomic"
+
+	"spend/internal/filelock"
 )
 
+const patience = 30 * time.Minute
+
 // lock lets one process at a time publish a store, so that an older view of it cannot overwrite a newer.
-// The system frees the lock when its holder dies.
-func lock(ctx context.Context, job Job) (*flock.Flock, error) {
-	l := flock.New(filepath.Join(job.Store, "publisher.lock"))
-	locked, err := l.TryLock()
-	if err == nil && !locked {
+func lock(ctx context.Context, job Job) (io.Closer, error) {
+	l, err := filelock.Acquire(ctx, filepath.Join(job.Store, "publisher.lock"), patience, func() string {
 		job.tell("waiting for another publish of this store to finish")
-		_, err = l.TryLockContext(ctx, 100*time.Millisecond)
-	}
+		return "another publish"
+	})
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, errNothingLoaded(job)
 	}

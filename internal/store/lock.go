@@ -2,14 +2,14 @@ package store
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
-	"github.com/gofrs/flock"
+	"spend/internal/filelock"
 )
 
 const (
@@ -28,23 +28,18 @@ func WithoutOwn(entries []os.DirEntry) []os.DirEntry {
 	})
 }
 
-// acquire takes the writers' lock. The system frees it when its holder dies, so there is no stale lock to clear.
-func acquire(ctx context.Context, dir string, waiting func(holder string)) (*flock.Flock, error) {
+// acquire takes the writers' lock.
+func acquire(ctx context.Context, dir string, waiting func(holder string)) (io.Closer, error) {
 	// The holder's name has its own file because Windows lets nobody read a locked one.
-	lock, note := flock.New(filepath.Join(dir, lockName)), filepath.Join(dir, noteName)
-	locked, err := lock.TryLock()
-	if err == nil && !locked {
+	note := filepath.Join(dir, noteName)
+	lock, err := filelock.Acquire(ctx, filepath.Join(dir, lockName), patience, func() string {
 		holder := "another process"
 		if text, err := os.ReadFile(note); err == nil && len(text) > 0 {
 			holder = string(text)
 		}
 		waiting(holder)
-		limited, cancel := context.WithTimeout(ctx, patience)
-		defer cancel()
-		if _, err = lock.TryLockContext(limited, 100*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
-			err = fmt.Errorf("%s still holds it after %s: let that finish or stop it, then try again", holder, patience)
-		}
-	}
+		return holder
+	})
 	if err != nil {
 		return nil, fmt.Errorf("lock the store in %s: %w", dir, err)
 	}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -13,8 +14,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/gofrs/flock"
 )
 
 // grace is how long a replaced file stays for readers that opened the commit before.
@@ -33,7 +32,7 @@ type dataFile struct {
 // Writer is the one process that may change a store. Its reading methods follow its commits.
 type Writer struct {
 	*Store
-	lock  *flock.Flock
+	lock  io.Closer
 	files []dataFile
 }
 

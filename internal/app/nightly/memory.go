@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -13,10 +14,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
 	"github.com/natefinch/atomic"
 
 	"spend/internal/bill"
+	"spend/internal/filelock"
 )
 
 // patience bounds the wait for another nightly run, so that runs do not pile up behind one that hangs.
@@ -31,29 +32,22 @@ type memory struct {
 	Due []bill.Month `json:"reports_due"`
 
 	path string
-	lock *flock.Flock
+	lock io.Closer
 }
 
 func openMemory(ctx context.Context, dir string, waiting func(holder string)) (*memory, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, fmt.Errorf("make the store's folder: %w", err)
 	}
-	m := &memory{
-		Told: map[string]bill.Month{}, path: filepath.Join(dir, "nightly.json"),
-		lock: flock.New(filepath.Join(dir, "nightly.lock")),
-	}
-	locked, err := m.lock.TryLock()
-	if err == nil && !locked {
-		waiting("another nightly run")
-		limited, cancel := context.WithTimeout(ctx, patience)
-		defer cancel()
-		if _, err = m.lock.TryLockContext(limited, 100*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
-			err = fmt.Errorf("another nightly run still holds it after %s: let that finish or stop it", patience)
-		}
-	}
+	lock, err := filelock.Acquire(ctx, filepath.Join(dir, "nightly.lock"), patience, func() string {
+		const holder = "another nightly run"
+		waiting(holder)
+		return holder
+	})
 	if err != nil {
 		return nil, fmt.Errorf("lock the store in %s: %w", dir, err)
 	}
+	m := &memory{Told: map[string]bill.Month{}, path: filepath.Join(dir, "nightly.json"), lock: lock}
 	text, err := os.ReadFile(m.path)
 	if err == nil {
 		err = json.Unmarshal(text, m)

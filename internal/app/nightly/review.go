@@ -95,6 +95,7 @@ func (v *visit) forecast(ctx context.Context, s *store.Store, q analyze.Question
 }
 
 func (v *visit) writeReport(ctx context.Context, s *store.Store, q analyze.Question, options reportdir.Options) error {
+	options.Waiting = v.Waiting
 	written, err := reportdir.Write(ctx, s, q, options)
 	if err != nil {
 		return err

@@ -6,16 +6,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"time"
-
-	"github.com/gofrs/flock"
 
 	"spend/analyze"
 	"spend/analyze/review"
 	"spend/internal/app/settings"
 	"spend/internal/bill"
+	"spend/internal/filelock"
 	"spend/report"
 	"spend/report/document"
 )
@@ -43,6 +43,8 @@ type Options struct {
 	Store string
 	// Final freezes the report as written.
 	Final bool
+	// Waiting is told who holds the folder, if Write must wait for it.
+	Waiting func(holder string)
 }
 
 // For returns the options that a client's settings give. The question has had its defaults from c.Ask.
@@ -93,11 +95,11 @@ func Write(ctx context.Context, e analyze.Engine, q analyze.Question, o Options)
 	if err := refuseToReplace(w.Markdown, o.Notes, o.Template); err != nil {
 		return w, err
 	}
-	unlock, err := lock(ctx, o.Out)
+	held, err := lock(ctx, o)
 	if err != nil {
 		return w, err
 	}
-	defer func() { err = errors.Join(err, unlock()) }()
+	defer func() { err = errors.Join(err, held.Close()) }()
 	if w.Frozen, err = exists(FinalPath(o.Out, q.Month)); w.Frozen || err != nil {
 		return w, err
 	}
@@ -176,14 +178,23 @@ func prepare(
 	return r, design, err
 }
 
+// patience is many times what the largest report takes.
+const patience = 10 * time.Minute
+
 // lock keeps a nightly run from writing over a report while it is being made final.
-func lock(ctx context.Context, dir string) (unlock func() error, err error) {
-	if err := os.MkdirAll(dir, folderMode); err != nil {
+func lock(ctx context.Context, o Options) (io.Closer, error) {
+	if err := os.MkdirAll(o.Out, folderMode); err != nil {
 		return nil, fmt.Errorf("make the folder for reports: %w", err)
 	}
-	file := flock.New(filepath.Join(dir, ".lock"), flock.SetPermissions(fileMode))
-	if _, err := file.TryLockContext(ctx, 100*time.Millisecond); err != nil {
-		return nil, fmt.Errorf("lock the folder for reports: %w", err)
+	held, err := filelock.Acquire(ctx, filepath.Join(o.Out, ".lock"), patience, func() string {
+		const holder = "another writer of reports"
+		if o.Waiting != nil {
+			o.Waiting(holder)
+		}
+		return holder
+	})
+	if err != nil {
+		return nil, fmt.Errorf("lock the reports in %s: %w", o.Out, err)
 	}
-	return file.Unlock, nil
+	return held, nil
 }
