@@ -119,7 +119,10 @@ func explainNoMatch(
 			}
 			names = append(names, values...)
 		}
-		if slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, filter.Value) }) {
+		if slices.ContainsFunc(names, func(name string) bool {
+			return strings.EqualFold(name, filter.Value) ||
+				filter.Dimension == bill.Region && name == bill.RegionID(filter.Value)
+		}) {
 			continue
 		}
 		cause := fmt.Errorf("%w of %s has %s", ErrNoMatch, all.Period, filter)

@@ -40,6 +40,7 @@ func functions(d Dialect) template.FuncMap {
 		"literalPath":  func(path string) string { return text(unglob(path)) },
 		"catalogue":    catalogue,
 		"folded":       folded,
+		"regionID":     regionID,
 		"eachCost":     d.spelt(`unnest(dates) as "date", unnest(costs) as cost`, `"date", cost`),
 		"eachQuantity": d.spelt("unnest(quantities) as quantity", "quantity"),
 		"joined":       d.spelt("string_agg(%v, ' ')", "array_join(array_agg(%v), ' ')"),
@@ -92,6 +93,13 @@ func folded(column string) string {
 	spaced := "replace(replace(lower(" + column + "), '-', ' '), '\u00a0', ' ')"
 	// Each space gets a hyphen after it, which goes together with the next space if there is one.
 	return "trim(replace(replace(replace(" + spaced + ", ' ', ' -'), '- ', ''), '-', ''))"
+}
+
+// regionID is bill.RegionID for DuckDB, of a column that is folded already. Two texts bind faster than a long case.
+func regionID(column string) string {
+	aliases, ids := bill.RegionAliases()
+	list := func(names []string) string { return "string_split(" + text(strings.Join(names, " ")) + ", ' ')" }
+	return fmt.Sprintf("coalesce(%s[list_position(%s, %s)], %[3]s)", list(ids), list(aliases), column)
 }
 
 // parquet reads exactly the given files: DuckDB would take their paths as globs, and month=04 in one as a column.

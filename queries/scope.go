@@ -103,6 +103,9 @@ func (s Scope) matches(c Condition) []string {
 	if name := s.Name(c.Dimension); name != s.Value(c.Dimension) {
 		either = append(either, "lower("+name+") = "+value)
 	}
+	if c.Dimension == bill.Region {
+		either = append(either, "region = "+text(bill.RegionID(c.Value)))
+	}
 	if len(c.OrMeterIDs) > 0 {
 		either = append(either, "meter_id in ("+texts(c.OrMeterIDs)+")")
 	}

@@ -1,7 +1,8 @@
 -- Adds what spend works out to a relation of series: family and runtime from the meter, owner and pipeline from the
--- resource ID. It runs on every question, so a newer catalogue applies to an old store.
+-- resource ID, and one ID for each region.
+-- It runs on every question, so a newer catalogue applies to an old store.
 select
-    *,
+    * replace ({{regionID "region"}} as region),
     regexp_extract(rtrim(resource, '/'), '[^/]*$') as resource_name,
     case
         -- A long "in" list would become a join, which runs the catalogue even for a question that needs none of it.

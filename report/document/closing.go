@@ -81,7 +81,7 @@ func (w writer) restatements() (sentences []string) {
 
 func (w writer) leftOut() []string {
 	sentences := []string{
-		"Azure's cost exports hold no tax and no credits applied to the invoice, so their total need not equal it.",
+		"Azure's cost exports hold no tax and not every credit applied to the invoice, so their total need not equal it.",
 	}
 	var codes []string
 	for _, c := range w.OtherCurrencies {

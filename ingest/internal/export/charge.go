@@ -22,12 +22,13 @@ var (
 	}
 )
 
-func classifyCharge(v *[fieldCount]string) (charge, model string, r role) {
+func classifyCharge(v *[fieldCount]string, inFocus bool) (charge, model string, r role) {
 	charge = cmp.Or(chargeTypes[cell.Fold(v[chargeType])], v[chargeType])
 	said := cell.Fold(v[pricingModel])
 	model = cmp.Or(pricingModels[said], v[pricingModel], "OnDemand")
+	// FOCUS can call a line Standard and still name the commitment that covers it.
 	committed := said == "committed" || said == "commitmentbased" ||
-		v[commitment] != "" && (said == "" || charge == "Purchase")
+		v[commitment] != "" && (inFocus || said == "" || charge == "Purchase")
 	if committed && model != "SavingsPlan" {
 		model = "Reservation"
 		if v[commitmentType] == "savingsplan" || strings.Contains(v[commitment], "microsoft.billingbenefits") {

@@ -18,6 +18,7 @@ const (
 	forecastCost
 	quantity
 	consumedQuantity
+	effectivePrice
 	listPrice
 	listCost
 	// ignored columns differ from line to line. Naming them keeps lines of one series alike, and so on the fast path.
@@ -63,21 +64,22 @@ var columnNames = [fieldCount]string{
 	forecastCost:     "forecastcost",
 	quantity:         "pricingquantity quantity usagequantity consumedquantity",
 	consumedQuantity: "consumedquantity usagequantity",
+	effectivePrice:   "xeffectiveunitprice",
 	listPrice:        "listunitprice",
 	listCost:         "listcost",
 	ignored: "chargeperiodend effectiveprice resourcerate costinusd costusd costinpricingcurrency paygcostinbillingcurrency " +
 		"paygcostinusd pricingpretaxtotal contractedcost commitmentdiscountquantity xbilledcostinusd xeffectivecostinusd " +
-		"xcontractedcostinusd xlistcostinusd xondemandcost xondemandcostinusd xbilledunitprice xeffectiveunitprice day " +
+		"xcontractedcostinusd xlistcostinusd xondemandcost xondemandcostinusd xbilledunitprice day " +
 		"additionalinfo xskudetails xchargeid id serviceperiodstartdate serviceperiodenddate xserviceperiodstart xserviceperiodend",
 
 	currency:         "billingcurrencycode billingcurrency currency",
 	exchangeRate:     "exchangeratepricingtobilling exchangerate xbillingexchangerate pctobcexchangerate",
 	service:          "metercategory xskumetercategory servicename",
 	subcategory:      "metersubcategory xskumetersubcategory servicetier servicetype",
-	meter:            "metername skumeter xskumetername meter serviceresource productname product chargedescription",
+	meter:            "metername skumeter xskumetername meter serviceresource productname product chargedescription xskudescription",
 	meterID:          "meterid xskumeterid resourceguid",
 	unit:             "unitofmeasure xpricingunitdescription pricingunit unit",
-	product:          "productname product chargedescription",
+	product:          "productname product chargedescription xskudescription",
 	resourceID:       "resourceid instanceid instancename resourceuri",
 	resourceGroup:    "resourcegroup resourcegroupname xresourcegroupname",
 	subscription:     "subscriptionguid entitlementid subscriptionid subaccountid",

@@ -179,7 +179,7 @@ func (d *describer) describe() (description, error) {
 		Commitment:    v[commitment], Customer: v[customer], CostCenter: v[costCenter],
 		Account: v[account], Profile: v[profile], Layout: d.layout.name, Tags: v[tags],
 	}
-	series.ChargeType, series.PricingModel, known.role = classifyCharge(v)
+	series.ChargeType, series.PricingModel, known.role = classifyCharge(v, d.layout.name == focus)
 	if chargeTypes[cell.Fold(v[chargeType])] == "" {
 		known.remarks |= 1 << unknownCharge
 	}

@@ -224,6 +224,29 @@ func TestFOCUSQuantityIsTheOneThatWasPriced(t *testing.T) {
 	d.expect(t, content, "select quantity from lines order by date", "20; 40; 5; 7")
 }
 
+func TestReservedHoursAreCoveredAndCountedWithoutAListPrice(t *testing.T) {
+	d := newDesk(t)
+	content := d.load(t, export.Options{}, file("a.csv",
+		`ChargePeriodStart,BillingCurrency,BilledCost,EffectiveCost,ConsumedQuantity,PricingQuantity,ListUnitPrice,ListCost,x_EffectiveUnitPrice,PricingCategory,CommitmentDiscountId,CommitmentDiscountType
+2022-04-01,USD,0,2.88,24,0.24,0,0,0.12,Standard,r1,Reservation
+2022-04-02,USD,0,2.88,2400,24,0,0,0.12,Other,s1,Savings Plan
+2022-04-03,USD,0,0,24,0.24,0.2,4.8,0,Standard,,
+`))
+	d.expect(t, content, "select quantity, pricing_model from lines order by date",
+		"24 Reservation; 24 SavingsPlan; 24 OnDemand")
+}
+
+func TestACreditKeepsItsOnlyName(t *testing.T) {
+	d := newDesk(t)
+	content := d.load(t, export.Options{}, file("a.csv",
+		`ChargePeriodStart,BillingCurrency,BilledCost,ChargeCategory,x_SkuMeterName,x_SkuDescription
+2022-04-01,USD,-500,Credit,,Azure credits
+2022-04-02,USD,800,Purchase,,MACC Shortfall
+2022-04-03,USD,1,Usage,Hot Writes,Blob - Hot Writes
+`))
+	d.expect(t, content, "select meter from lines order by date", "Azure credits; MACC Shortfall; Hot Writes")
+}
+
 func TestNamesThatDriftStayOneResource(t *testing.T) {
 	d := newDesk(t)
 	id := testkit.Factory("Café")

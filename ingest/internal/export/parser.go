@@ -145,8 +145,7 @@ func (p *parser) number(f field) (store.Amount, error) {
 	return amount, nil
 }
 
-// quantity takes, of FOCUS's two, the one that the list price applies to: some exports divide the other by a block
-// size.
+// quantity takes, of FOCUS's two, the one that the price applies to: some exports divide the other by a block size.
 func (p *parser) quantity() (store.Amount, error) {
 	priced, consumed := p.cell(quantity), p.cell(consumedQuantity)
 	switch {
@@ -161,9 +160,12 @@ func (p *parser) quantity() (store.Amount, error) {
 		amount, _, _ := cell.Number(p.cell(f), p.style.mark) // unreadable is as good as absent here
 		return float64(amount.HighBits())*0x1p64/1e18 + float64(amount.LowBits())/1e18
 	}
-	price, listed := float(listPrice), float(listCost)
-	miss := func(f field) float64 { return math.Abs(float(f)*price - listed) }
-	if miss(consumedQuantity) < 0.01*math.Abs(listed) && miss(quantity) > 0.1*math.Abs(listed) {
+	price, total := float(effectivePrice), float(amortizedCost)
+	if price == 0 || total == 0 { // the list price comes second, because it is 0 on reserved hours
+		price, total = float(listPrice), float(listCost)
+	}
+	miss := func(f field) float64 { return math.Abs(float(f)*price - total) }
+	if miss(consumedQuantity) < 0.01*math.Abs(total) && miss(quantity) > 0.1*math.Abs(total) {
 		return p.number(consumedQuantity)
 	}
 	return p.number(quantity)
