@@ -25,28 +25,26 @@ func labels(keys []Key, by []bill.Dimension) []string {
 func (k Key) label(by []bill.Dimension, full bool) string {
 	var names []string
 	for _, d := range by {
-		part := k.Part(d)
-		_, isTag := d.TagKey()
-		switch {
-		case d == bill.Meter:
-			meter := Meter{
-				Service: k.Part(bill.Service).Name, Subcategory: k.Part(bill.Subcategory).Name, Name: part.Name,
-			}
-			if slices.Contains(by, bill.Service) {
-				meter.Service = ""
-			}
-			names = append(names, meter.label(full))
-		case part.Value == "" && isTag:
-			names = append(names, "(untagged)")
-		case part.Value == "":
-			names = append(names, "(no "+strings.ReplaceAll(string(d), "_", " ")+")")
-		case full && part.Name != part.Value:
-			names = append(names, part.Name+" ("+Whereabouts(part.Value)+")")
-		default:
-			names = append(names, part.Name)
-		}
+		names = append(names, k.partLabel(d, full, slices.Contains(by, bill.Service)))
 	}
 	return strings.Join(names, " / ")
+}
+
+func (k Key) partLabel(d bill.Dimension, full, besideService bool) string {
+	part := k.Part(d)
+	switch {
+	case d == bill.Meter:
+		meter := Meter{Service: k.Part(bill.Service).Name, Subcategory: k.Part(bill.Subcategory).Name, Name: part.Name}
+		if besideService {
+			meter.Service = ""
+		}
+		return meter.label(full)
+	case part.Value == "":
+		return d.Blank()
+	case full && part.Name != part.Value:
+		return part.Name + " (" + Whereabouts(part.Value) + ")"
+	}
+	return part.Name
 }
 
 // Label names a meter with its service: "Cloud Data Movement (Data Factory v2)".
@@ -55,7 +53,7 @@ func (m Meter) Label() string { return m.label(false) }
 func (m Meter) label(full bool) string {
 	name, context := m.Name, []string{strings.TrimPrefix(m.Service, "Azure ")}
 	if name == "" {
-		name = "(no meter)"
+		name = bill.Meter.Blank()
 	}
 	// Spark, data flows and databases all call their meter vCore.
 	if full || strings.EqualFold(m.Name, "vCore") {

@@ -45,12 +45,18 @@ func (r Renames) Latest(m Meter) Meter {
 	return m
 }
 
-// bearing lists the IDs of the renamed meters that have had the name in a filter.
-func (r Renames) bearing(f bill.Filter) []string {
+// bearing lists the IDs of the renamed meters that have had the name in a filter, or one of the keys that it labels.
+func (r Renames) bearing(f bill.Filter, keys [][]bill.Filter) []string {
+	named := func(m Meter) bool {
+		return f.Names(m.value(f.Dimension)) || slices.ContainsFunc(keys, func(key []bill.Filter) bool {
+			return !slices.ContainsFunc(key, func(part bill.Filter) bool {
+				return !part.Names(m.value(part.Dimension))
+			})
+		})
+	}
 	var ids []string
 	for old, latest := range r {
-		if namesMeter(f.Dimension) && (strings.EqualFold(old.value(f.Dimension), f.Value) ||
-			strings.EqualFold(latest.value(f.Dimension), f.Value)) {
+		if namesMeter(f.Dimension) && (named(old) || named(latest)) {
 			ids = append(ids, old.ID)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"spend/internal/bill"
 	"spend/internal/words"
@@ -43,16 +42,19 @@ func (f *Frame) narrow(ctx context.Context, e Engine, q Question, periods ...bil
 		return err
 	}
 	all := queries.Scope{Basis: f.Basis, Period: window, TagAliases: q.TagAliases}
-	scopes, err := filtered(ctx, e, all, currencies, q.Where)
+	scopes, err := filtered(ctx, e, all, currencies, q.Where...)
 	if err != nil {
 		return err
+	}
+	if len(scopes) == 0 {
+		return explainNoMatch(ctx, e, all, currencies, q.Where)
 	}
 	if len(scopes) > 1 {
 		return fmt.Errorf("%s has cost in %s, which are never added together: choose one, as in --currency %s", window,
 			listed(currencies), scopes[0].Currency)
 	}
 	f.Scope, f.Currency = scopes[0].During(f.Period), scopes[0].Currency
-	return nil
+	return f.warnOfIdleExclusions(ctx, e, all)
 }
 
 func (f *Frame) warnOfOtherCurrencies(chosen bill.Currency, all []bill.Currency) {
@@ -60,82 +62,6 @@ func (f *Frame) warnOfOtherCurrencies(chosen bill.Currency, all []bill.Currency)
 	if len(others) > 0 {
 		f.Warn("cost in %s is left out", listed(others))
 	}
-}
-
-// filtered returns a scope for each currency in which the filters keep some line. There is at least one.
-func filtered(
-	ctx context.Context, e Engine, all queries.Scope, currencies []bill.Currency, where []bill.Filter,
-) ([]queries.Scope, error) {
-	var scopes []queries.Scope
-	for _, all.Currency = range currencies {
-		scope, err := withFilters(ctx, e, all, where)
-		if err != nil {
-			return nil, err
-		}
-		if found, err := holdsLines(ctx, e, scope); err != nil {
-			return nil, err
-		} else if found {
-			scopes = append(scopes, scope)
-		}
-	}
-	if len(scopes) == 0 {
-		return nil, explainNoMatch(ctx, e, all, currencies, where)
-	}
-	return scopes, nil
-}
-
-// withFilters adds filters to a scope. One that names a renamed meter keeps it under its other names too.
-func withFilters(ctx context.Context, e Engine, scope queries.Scope, where []bill.Filter) (queries.Scope, error) {
-	var renames Renames
-	var err error
-	if slices.ContainsFunc(where, func(f bill.Filter) bool { return namesMeter(f.Dimension) }) {
-		renames, err = FindRenames(ctx, e, scope)
-	}
-	for _, filter := range where {
-		scope.Where = append(scope.Where, queries.Condition{Filter: filter, OrMeterIDs: renames.bearing(filter)})
-	}
-	return scope, err
-}
-
-func holdsLines(ctx context.Context, e Engine, scope queries.Scope) (bool, error) {
-	if len(scope.Where) == 0 {
-		return true, nil // the ledger said so
-	}
-	found, err := queries.Collect(ctx, e, "any_line.sql", scope,
-		func(rows *sql.Rows, one *int) error { return rows.Scan(one) })
-	return len(found) > 0, err
-}
-
-// explainNoMatch finds the filter at fault, and suggests the nearest value.
-func explainNoMatch(
-	ctx context.Context, e Engine, all queries.Scope, currencies []bill.Currency, where []bill.Filter,
-) error {
-	for _, filter := range where {
-		var names []string
-		for _, all.Currency = range currencies {
-			values, err := Values(ctx, e, all, filter.Dimension)
-			if err != nil {
-				return err
-			}
-			names = append(names, values...)
-		}
-		if slices.ContainsFunc(names, func(name string) bool {
-			return strings.EqualFold(name, filter.Value) ||
-				filter.Dimension == bill.Region && name == bill.RegionID(filter.Value)
-		}) {
-			continue
-		}
-		cause := fmt.Errorf("%w of %s has %s", ErrNoMatch, all.Period, filter)
-		if near := words.Nearest(filter.Value, names); near != "" {
-			return fmt.Errorf("%w: did you mean %q?", cause, near)
-		}
-		names = slices.DeleteFunc(names, func(name string) bool { return name == "" })
-		if len(names) == 0 {
-			return fmt.Errorf("%w, or any other value of %s", cause, filter.Dimension)
-		}
-		return fmt.Errorf("%w: the values with most cost are %s", cause, listed(names[:min(len(names), 5)]))
-	}
-	return fmt.Errorf("%w of %s has %s at once: leave out a filter", ErrNoMatch, all.Period, listed(where))
 }
 
 // Values lists what people call the values of a dimension, most cost first.

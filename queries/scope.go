@@ -23,6 +23,8 @@ type Scope struct {
 type Condition struct {
 	bill.Filter
 	OrMeterIDs []string
+	// OrKeys lists what the value stands for if it is a label. The filters of one key hold together.
+	OrKeys [][]bill.Filter
 }
 
 // During returns the same scope over another period.
@@ -80,34 +82,6 @@ func (s Scope) narrow(relation func(bill.Basis, bill.Period) (string, error)) (s
 	if s.MeterIDs != nil {
 		all = append(all, "meter_id in ("+texts(s.MeterIDs)+")")
 	}
-	var done []bill.Dimension
-	for _, first := range s.Where {
-		if slices.Contains(done, first.Dimension) {
-			continue
-		}
-		done = append(done, first.Dimension)
-		var either []string
-		for _, c := range s.Where {
-			if c.Dimension == first.Dimension {
-				either = append(either, s.matches(c)...)
-			}
-		}
-		all = append(all, "("+strings.Join(either, " or ")+")")
-	}
+	all = append(all, s.filters()...)
 	return "(select * from (\n" + sql + "\n) where " + strings.Join(all, " and ") + ")", err
-}
-
-func (s Scope) matches(c Condition) []string {
-	value := "lower(" + text(c.Value) + ")"
-	either := []string{s.Key(c.Dimension) + " = " + value}
-	if name := s.Name(c.Dimension); name != s.Value(c.Dimension) {
-		either = append(either, "lower("+name+") = "+value)
-	}
-	if c.Dimension == bill.Region {
-		either = append(either, "region = "+text(bill.RegionID(c.Value)))
-	}
-	if len(c.OrMeterIDs) > 0 {
-		either = append(either, "meter_id in ("+texts(c.OrMeterIDs)+")")
-	}
-	return either
 }

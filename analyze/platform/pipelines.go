@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"spend/analyze"
 	"spend/internal/analysis/attribution"
@@ -97,7 +96,7 @@ func (r Row) Change() *bill.Money {
 // Pipelines divides the bill among pipelines or activities, and compares them with an earlier period.
 func Pipelines(ctx context.Context, e analyze.Engine, q analyze.Question, listing Listing) (Attribution, error) {
 	// The bill may not name a pipeline that run history does, so these filters choose among the rows.
-	asked, named := q.Where, func(f bill.Filter) bool { return f.Dimension == bill.Pipeline && f.Value != "" }
+	asked, named := q.Where, func(f bill.Filter) bool { return f.Dimension == bill.Pipeline && !f.NamesBlank() }
 	q.Where = slices.DeleteFunc(slices.Clone(asked), named)
 	c, err := analyze.Compare(ctx, e, q, listing.Against)
 	if err != nil {
@@ -120,7 +119,8 @@ func Pipelines(ctx context.Context, e analyze.Engine, q analyze.Question, listin
 			return a, fmt.Errorf("%w of %s has %w", analyze.ErrNoMatch, c.Period, err)
 		}
 		a.doubt(before.pipelines, now.pipelines)
-	} else {
+	}
+	if bill.Keep(chosen, "") {
 		a.Remainder = remainder(now.Ledger)
 		a.Unattributed, a.PreviousUnattributed = now.unattributed(), before.unattributed()
 	}
@@ -145,15 +145,13 @@ func choose(filters []bill.Filter, sides ...*side) error {
 	for _, s := range sides {
 		for step := range s.tallies {
 			names = append(names, step.Pipeline)
-			if !slices.ContainsFunc(filters, func(f bill.Filter) bool {
-				return strings.EqualFold(f.Value, step.Pipeline)
-			}) {
+			if !bill.Keep(filters, step.Pipeline, bill.ResourceName(step.Owner)+" / "+step.Pipeline) {
 				delete(s.tallies, step)
 			}
 		}
 		kept += len(s.tallies)
 	}
-	if kept > 0 {
+	if kept > 0 || bill.Keep(filters, "") {
 		return nil
 	}
 	slices.Sort(names)

@@ -142,11 +142,12 @@ func (r *Review) passOn(warnings []string) {
 	}
 }
 
-// narrowed returns the question with those filters in place of its own on the same dimensions.
+// narrowed returns the question with those filters in place of the values that it keeps of the same dimensions.
 func (g gatherer) narrowed(filters ...bill.Filter) analyze.Question {
 	q := g.question
 	q.Where = slices.DeleteFunc(slices.Clone(q.Where), func(own bill.Filter) bool {
-		return slices.ContainsFunc(filters, func(f bill.Filter) bool { return f.Dimension == own.Dimension })
+		return !own.Exclude &&
+			slices.ContainsFunc(filters, func(f bill.Filter) bool { return f.Dimension == own.Dimension && !f.Exclude })
 	})
 	q.Where = append(q.Where, filters...)
 	return q

@@ -70,25 +70,6 @@ func ParseDimension(text string) (Dimension, error) {
 	return "", fmt.Errorf("%q is not a dimension: use one of %s", text, all)
 }
 
-// Filter keeps the lines whose dimension has a value, in any letter case.
-// Filters on one dimension are alternatives; filters on different ones must all hold.
-type Filter struct {
-	Dimension Dimension `json:"dimension"`
-	Value     string    `json:"value"`
-}
-
-// ParseFilter reads DIM=VALUE.
-func ParseFilter(text string) (Filter, error) {
-	name, value, ok := strings.Cut(text, "=")
-	if !ok {
-		return Filter{}, fmt.Errorf("%q is not a filter: write DIM=VALUE, such as family=cloud-data-movement", text)
-	}
-	dimension, err := ParseDimension(name)
-	return Filter{dimension, strings.TrimSpace(value)}, err
-}
-
-func (f Filter) String() string { return string(f.Dimension) + "=" + f.Value }
-
 // ResourceName returns the name at the end of a resource ID.
 func ResourceName(id string) string {
 	id = strings.TrimRight(id, "/")

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"spend/analyze"
 	"spend/internal/bill"
@@ -93,8 +94,9 @@ func Price(ctx context.Context, e analyze.Engine, q analyze.Question, d, vs *fac
 // so a filter overrules it.
 func factoryName(d *factory.Design, q analyze.Question) string {
 	for _, filter := range q.Where {
-		if filter.Dimension == bill.Resource {
-			return bill.ResourceName(filter.Value)
+		if filter.Dimension == bill.Resource && filter.Exact() {
+			name, _, _ := strings.Cut(filter.Value, " (") // a label goes on to say where it is
+			return bill.ResourceName(name)
 		}
 	}
 	return d.Factory

@@ -60,7 +60,8 @@ func (q *question) filters(ctx context.Context, typed string) (offers []string) 
 		values, err := analyze.Values(ctx, e, frame.Scope, filter.Dimension)
 		for _, value := range values {
 			if value != "" {
-				offers = append(offers, string(filter.Dimension)+"="+report.Plain(value))
+				filter.Value = report.Plain(value)
+				offers = append(offers, filter.String())
 			}
 		}
 		return err

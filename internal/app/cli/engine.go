@@ -103,8 +103,12 @@ func chosenClients(c settings.Client, where []bill.Filter) (clients []string) {
 		return []string{c.ID}
 	}
 	for _, filter := range where {
-		if filter.Dimension == bill.Client {
+		switch {
+		case filter.Dimension != bill.Client || filter.Exclude:
+		case filter.Exact():
 			clients = append(clients, filter.Value)
+		default:
+			return nil
 		}
 	}
 	return clients

@@ -27,7 +27,8 @@ type question struct {
 func (a *app) questionFlags(cmd *cobra.Command) *question {
 	q := &question{}
 	flag(cmd.Flags(), &q.asked.Month, "month", "the month, as `YYYY-MM` (default the latest)", bill.ParseMonth)
-	cmd.Flags().Func("where", "keep lines with `DIM=VALUE`, in any letter case; repeatable", func(text string) error {
+	const where = "keep lines with `DIM=VALUE`, DIM!=VALUE or DIM~PATTERN (* for any text); repeatable"
+	cmd.Flags().Func("where", where, func(text string) error {
 		filter, err := bill.ParseFilter(text)
 		q.asked.Where = append(q.asked.Where, filter)
 		return err

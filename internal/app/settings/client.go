@@ -102,10 +102,10 @@ func (a *Amount) Value() *bill.Money {
 	return &a.Money
 }
 
-// Filter is DIM=VALUE.
+// Filter is written as after --where.
 type Filter struct{ bill.Filter }
 
-// UnmarshalText reads DIM=VALUE.
+// UnmarshalText reads a filter.
 func (f *Filter) UnmarshalText(text []byte) (err error) {
 	f.Filter, err = bill.ParseFilter(string(text))
 	return err

@@ -1,0 +1,2 @@
+-- Every key that the scope holds.
+select distinct {{include "group_columns.sql" .}} from {{totals .Scope}}
