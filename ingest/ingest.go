@@ -192,7 +192,7 @@ func (j *job) enter(d *delivery) {
 func (j *job) remember(d *delivery, outcome store.Outcome) {
 	j.seen[d.run.Location] = store.Seen{
 		Location: d.run.Location, Version: d.version(), Run: d.run.ID, Options: d.options(), Outcome: outcome,
-		Period: d.run.Period,
+		Period: d.run.Period, Columns: len(bill.Columns),
 	}
 	j.changed = true
 }

@@ -108,7 +108,7 @@ func parquet(paths []string) string {
 	for i, path := range paths {
 		escaped[i] = unglob(path)
 	}
-	return "read_parquet([" + texts(escaped) + "], hive_partitioning = false)"
+	return "read_parquet([" + texts(escaped) + "], hive_partitioning = false, union_by_name = true)"
 }
 
 func unglob(path string) string {

@@ -25,6 +25,8 @@ type Relations interface {
 	// Totals gives the same charges at any grain within a month. In place of date it has month (its first day),
 	// days (a bill.Days of the days with lines), lines, weekend_quantity and peak, which no day's cost exceeds.
 	// Selecting {{eachCost}} from it gives the date and cost of each line, and {{eachQuantity}} its quantity.
+	// list_cost is a sum. Where additional_info changes with nearly every line, it is that of one of the row's lines:
+	// its steady keys, such as ServiceType, hold for all of them, and Lines has the rest.
 	Totals(basis bill.Basis, period bill.Period) (string, error)
 }
 
@@ -36,7 +38,8 @@ type History interface {
 
 // Render fills in the named file. relations may be nil for a file that reads neither lines nor totals.
 func Render(name string, data any, relations Relations) (string, error) {
-	t := template.New(path.Base(name)).Funcs(functions(dialectOf(relations))).Funcs(template.FuncMap{
+	t := template.New(path.Base(name)).Funcs(functions(dialectOf(relations))).Funcs(columnFunctions())
+	t.Funcs(template.FuncMap{
 		"lines":   func(s Scope) (string, error) { return s.narrow(relations.Lines) },
 		"totals":  func(s Scope) (string, error) { return s.narrow(relations.Totals) },
 		"include": func(name string, data any) (string, error) { return Render(name, data, relations) },

@@ -36,6 +36,9 @@ func (s Scope) During(period bill.Period) Scope {
 // Value is the SQL for a dimension's value as the bill spells it; never null.
 func (s Scope) Value(d bill.Dimension) string {
 	key, isTag := d.TagKey()
+	if bill.ColumnNamed(string(d)).Source == bill.Detail {
+		return "coalesce(" + string(d) + ", '')"
+	}
 	if !isTag {
 		return string(d)
 	}

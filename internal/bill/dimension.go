@@ -41,7 +41,7 @@ func Dimensions() []string {
 		ResourceGroup, Subscription, Region, ChargeType, PricingModel, Customer, CostCenter} {
 		names = append(names, string(d))
 	}
-	return names
+	return append(names, detailDimensions()...)
 }
 
 // Tag returns the dimension of a tag key.

@@ -121,6 +121,8 @@ type Seen struct {
 	Options string      `json:"options"`
 	Outcome Outcome     `json:"outcome"`
 	Period  bill.Period `json:"period"`
+	// Columns is how many bill.Columns there were when it was read; zero in format 1.
+	Columns int `json:"columns"`
 }
 
 // Month is a month's coverage with the files that count in it.

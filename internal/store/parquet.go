@@ -20,7 +20,9 @@ import (
 // linesPerRowGroup is the least that a question about one meter must read.
 const linesPerRowGroup = 1 << 16
 
-// textColumns are a series file's text columns. queries/store/series.sql lists every column in order.
+var detailColumns = bill.ColumnsFrom(bill.Detail)
+
+// textColumns ties the bill.Core columns that hold names to their fields.
 var textColumns = []struct {
 	name string
 	of   func(*Series) string
@@ -69,6 +71,12 @@ func seriesSchema() *schema.GroupNode {
 		schema.NewInt32Node("lines", required, -1), schema.NewInt32Node("days", required, -1),
 		amount("cost"), amount("quantity"), amount("weekend_quantity"),
 		list(date("dates")), list(amount("costs")), list(amount("quantities")))
+	for _, column := range detailColumns {
+		fields = append(fields, text(column.Name))
+	}
+	listCost := schema.Must(schema.NewPrimitiveNodeLogical("list_costs", parquet.Repetitions.Optional,
+		schema.NewDecimalLogicalType(38, bill.StoredPlaces), parquet.Types.FixedLenByteArray, 16, -1))
+	fields = append(fields, list(listCost), text("additional_info"), list(text("additional_infos")))
 	return schema.MustGroup(schema.NewGroupNode("series", required, fields, -1))
 }
 
@@ -98,6 +106,9 @@ func (l *Loader) encode(out *bufio.Writer, groups []*group, cost int) error {
 	for _, column := range textColumns {
 		properties = append(properties, parquet.WithDictionaryFor(column.name, column.name != "resource_id"))
 	}
+	for _, column := range detailColumns {
+		properties = append(properties, parquet.WithDictionaryFor(column.Name, true))
+	}
 	writer, err := file.NewParquetWriterWithError(out, seriesSchema(),
 		file.WithWriterProps(parquet.NewWriterProperties(properties...)))
 	if err != nil {
@@ -114,6 +125,9 @@ func (l *Loader) encode(out *bufio.Writer, groups []*group, cost int) error {
 		}
 		columns.descriptions(groups[:n])
 		l.writeMeasures(&columns, groups[:n], cost)
+		columns.details(groups[:n])
+		l.writeListCosts(&columns, groups[:n])
+		l.writeInfos(&columns, groups[:n])
 		if columns.err != nil {
 			return columns.err
 		}

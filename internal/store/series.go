@@ -27,6 +27,8 @@ type Series struct {
 	Tags string
 	// ExchangeRate is zero when the line gives none.
 	ExchangeRate Amount
+	// Details holds the text of each bill.Detail column in turn, followed by a NUL. None is "".
+	Details string
 }
 
 func (s *Series) owner() Owner {
@@ -40,6 +42,11 @@ type Line struct {
 	// Cost has an amount for each basis that the row gives.
 	Cost     [2]Amount
 	Quantity Amount
+	// ListCost counts only if Listed is set.
+	ListCost Amount
+	Listed   bool
+	// Info is what Loader.Info gave for the line's additional_info; zero for none.
+	Info int32
 }
 
 const (
@@ -47,7 +54,7 @@ const (
 	// Files are this small so that several threads write a month, and rewriting one takes little memory.
 	linesPerFile = 1 << 18
 	// What a held line and series cost in memory, with the reader's caches and the work of writing them.
-	lineBytes, seriesBytes = 64, 1200
+	lineBytes, seriesBytes, infoBytes = 88, 1200, 24
 )
 
 // Loader collects one run's lines and writes them grouped by month and series.
@@ -57,6 +64,9 @@ type Loader struct {
 	index  map[Series]int32
 	chunks [][]Line
 	lines  int
+	// infos holds the lines' additional_info, the first being none, and infoSize their cost in memory.
+	infos    []string
+	infoSize int
 	// magnitude bounds every sum of the run, so that none can overflow.
 	magnitude uint64
 	segments  [2]map[bill.Month]*segmentBuilder
@@ -72,7 +82,9 @@ var ErrTooLarge = errors.New("its amounts add up to more than 10^18, which is th
 
 // NewLoader starts a run.
 func (w *Writer) NewLoader() *Loader {
-	return &Loader{w: w, index: map[Series]int32{}, segments: [2]map[bill.Month]*segmentBuilder{{}, {}}}
+	return &Loader{
+		w: w, infos: []string{""}, index: map[Series]int32{}, segments: [2]map[bill.Month]*segmentBuilder{{}, {}},
+	}
 }
 
 // Series returns the number that lines of s go by until the next Flush.
@@ -85,6 +97,12 @@ func (l *Loader) Series(s Series) int32 {
 	return id
 }
 
+// Info returns the number that a line's additional_info goes by until the next Flush.
+func (l *Loader) Info(text string) int32 {
+	l.infos, l.infoSize = append(l.infos, text), l.infoSize+len(text)+infoBytes
+	return int32(len(l.infos) - 1)
+}
+
 // Add holds a line.
 func (l *Loader) Add(line Line) error {
 	if l.lines%linesPerChunk == 0 {
@@ -93,7 +111,7 @@ func (l *Loader) Add(line Line) error {
 	*l.line(int32(l.lines)) = line
 	l.lines++
 	const limit = 1e36 / (1 << 64) // 10^18 in an Amount's high bits, rounded down below
-	for _, amount := range [...]Amount{line.Cost[0], line.Cost[1], line.Quantity} {
+	for _, amount := range [...]Amount{line.Cost[0], line.Cost[1], line.Quantity, line.ListCost} {
 		l.magnitude += uint64(max(amount.HighBits(), -amount.HighBits()))
 	}
 	if float64(l.magnitude) > limit {
@@ -106,7 +124,7 @@ func (l *Loader) line(i int32) *Line { return &l.chunks[i/linesPerChunk][i%lines
 
 // Full reports whether the held lines have used their share of the memory limit.
 func (l *Loader) Full() bool {
-	return int64(l.lines*lineBytes+len(l.series)*seriesBytes) > l.w.limits.Bytes()/4
+	return int64(l.lines*lineBytes+len(l.series)*seriesBytes+l.infoSize) > l.w.limits.Bytes()/4
 }
 
 // group is the held lines of one series in one month.
@@ -115,6 +133,9 @@ type group struct {
 	month  bill.Month
 	lines  []int32
 	days   bill.Days
+	// info is the additional_info of the last line, and varied is set when the others may have another.
+	info   int32
+	varied bool
 }
 
 // Flush writes the held lines, once for each of the first costs amounts, and starts numbering series again.
@@ -135,6 +156,7 @@ func (l *Loader) Flush(ctx context.Context, costs int) error {
 	}
 	err := work.Wait()
 	l.series, l.index, l.chunks, l.lines = nil, map[Series]int32{}, nil, 0
+	l.infos, l.infoSize = []string{""}, 0
 	return err
 }
 
@@ -177,6 +199,9 @@ func (l *Loader) groups() []*group {
 			current[line.Series], groups = g, append(groups, g)
 		}
 		g.lines = append(g.lines, i)
+		if line.Info != g.info {
+			g.varied, g.info = len(g.lines) > 1, line.Info
+		}
 		g.days |= 1 << (line.Day - days.First)
 	}
 	slices.SortFunc(groups, func(a, b *group) int {
@@ -186,7 +211,34 @@ func (l *Loader) groups() []*group {
 		}
 		return cmp.Or(strings.Compare(a.series.ResourceID, b.series.ResourceID), cmp.Compare(a.lines[0], b.lines[0]))
 	})
-	return groups
+	var split []*group
+	for _, g := range groups {
+		split = append(split, l.splitByInfo(g)...)
+	}
+	return split
+}
+
+// splitByInfo makes a group of each additional_info, as for a machine that was resized or those of a scale set.
+// Where nearly every line has its own, that would make a series of each, so the group stays whole.
+func (l *Loader) splitByInfo(g *group) []*group {
+	if !g.varied {
+		return []*group{g}
+	}
+	var parts []*group
+	most, byInfo, first := 3+len(g.lines)/8, map[string]*group{}, g.month.First()
+	for _, at := range g.lines {
+		line := l.line(at)
+		part := byInfo[l.infos[line.Info]]
+		if part == nil {
+			if len(parts) == most {
+				return []*group{g}
+			}
+			part = &group{series: g.series, month: g.month, info: line.Info}
+			parts, byInfo[l.infos[line.Info]] = append(parts, part), part
+		}
+		part.lines, part.days = append(part.lines, at), part.days|1<<(line.Day-first)
+	}
+	return parts
 }
 
 // Segments returns what was flushed, given the basis of each of a line's costs.

@@ -22,7 +22,7 @@ import (
 )
 
 // formatVersion changes when an older spend could misread a store. Older formats must keep opening.
-const formatVersion = 1
+const formatVersion = 2
 
 const dataFolder = "lines"
 

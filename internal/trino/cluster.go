@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -104,23 +105,44 @@ func (c *Cluster) Register(ctx context.Context, location, client string, months 
 	}
 	type table struct{ Schema, Table string }
 	location = strings.TrimRight(location, "/")
-	for _, step := range []struct {
-		file string
-		data any
-	}{
-		{"trino/create_schema.sql", c.address.schema},
-		{"trino/create_lines.sql", location + "/" + lake.Lines},
-		{"trino/create_runs.sql", location + "/" + lake.Runs},
-		{"trino/create_view.sql", view{"costs", bill.Actual}},
-		{"trino/create_view.sql", view{"amortized_costs", bill.Amortized}},
-		{"trino/sync.sql", table{c.address.schema, lake.Lines}},
-		{"trino/sync.sql", table{c.address.schema, lake.Runs}},
-	} {
-		if err := c.change(ctx, step.file, step.data); err != nil {
-			return "", err
+	err := c.changeAll(ctx,
+		step{"trino/create_schema.sql", c.address.schema},
+		step{"trino/create_lines.sql", location + "/" + lake.Lines},
+		step{"trino/create_runs.sql", location + "/" + lake.Runs},
+		step{"trino/sync.sql", table{c.address.schema, lake.Lines}},
+		step{"trino/sync.sql", table{c.address.schema, lake.Runs}})
+	if err != nil {
+		return "", err
+	}
+	seen, err := c.read(ctx, []string{client})
+	if err != nil {
+		return "", err
+	}
+	if !sameCoverage(merge(seen.months), months) {
+		return "", c.errOtherLake(location)
+	}
+	var steps []step
+	for _, column := range slices.Concat(seen.lacking(bill.Columns...), seen.lacking(bill.Column{Name: "cost_basis"})) {
+		steps = append(steps, step{"trino/add_column.sql", column})
+	}
+	return c.String(), c.changeAll(ctx, append(steps,
+		step{"trino/create_view.sql", view{"costs", bill.Actual}},
+		step{"trino/create_view.sql", view{"amortized_costs", bill.Amortized}})...)
+}
+
+// step is a named statement with its data.
+type step struct {
+	file string
+	data any
+}
+
+func (c *Cluster) changeAll(ctx context.Context, steps ...step) error {
+	for _, s := range steps {
+		if err := c.change(ctx, s.file, s.data); err != nil {
+			return err
 		}
 	}
-	return c.String(), c.verify(ctx, location, client, months)
+	return nil
 }
 
 // change runs a statement that is safe to repeat, and repeats it if the cluster refuses: another publisher
@@ -143,17 +165,10 @@ func (c *Cluster) change(ctx context.Context, name string, data any) error {
 	}
 }
 
-// verify catches tables that were already there and stand over another lake.
-func (c *Cluster) verify(ctx context.Context, location, client string, months []bill.Coverage) error {
-	seen, err := c.read(ctx, []string{client})
-	if err != nil {
-		return err
-	}
-	if !sameCoverage(merge(seen.months), months) {
-		return fmt.Errorf(
-			"the tables in %s do not show the months just published to %s. If they stand over another lake, choose another "+
-				"schema, or drop lines and activity_runs (the files stay) and publish again; if the cluster caches listings, turn that off",
-			c, location)
-	}
-	return nil
+// errOtherLake is for tables that were already there and do not show what was just published.
+func (c *Cluster) errOtherLake(location string) error {
+	return fmt.Errorf(
+		"the tables in %s do not show the months just published to %s. If they stand over another lake, choose another "+
+			"schema, or drop lines and activity_runs (the files stay) and publish again; if the cluster caches listings, turn that off",
+		c, location)
 }

@@ -30,6 +30,15 @@ type contents struct {
 	runs   []bill.Month
 	// newest is the time of the last file written, as the cluster spells it, which sorts as text.
 	newest string
+	// columns are those of the table of lines.
+	columns []string
+}
+
+// lacking lists the wanted columns that the table is without, because an earlier spend made it.
+func (c contents) lacking(wanted ...bill.Column) []bill.Column {
+	return slices.DeleteFunc(slices.Clone(wanted), func(w bill.Column) bool {
+		return slices.Contains(c.columns, w.Name)
+	})
 }
 
 type clientMonth struct {
@@ -79,6 +88,10 @@ func (c *Cluster) read(ctx context.Context, clients []string) (contents, error) 
 	var all contents
 	seen := map[string]bool{}
 	for _, r := range rows {
+		if r.client == "" {
+			all.columns = append(all.columns, r.about)
+			continue
+		}
 		if r.about == "" {
 			all.runs = append(all.runs, r.month)
 			continue
@@ -164,7 +177,8 @@ func (e *Engine) relation(name string, basis bill.Basis, period bill.Period) (st
 		Period  bill.Period
 		Clients []string
 		Newest  string
-	}{basis, period, e.chosen, e.newest}, nil)
+		Lacking []bill.Column
+	}{basis, period, e.chosen, e.newest, e.lacking(bill.Columns...)}, nil)
 }
 
 // HasActivityRuns reports whether a run may have been under way in the period.

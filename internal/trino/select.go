@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 
+	"spend/internal/bill"
 	"spend/queries"
 )
 
@@ -29,7 +30,8 @@ func (e *Engine) selectRows(ctx context.Context, query string) (*sql.Rows, error
 	views, err := queries.Render("trino/views.sql", struct {
 		Schema  string
 		Clients []string
-	}{e.cluster.address.schema, e.chosen}, nil)
+		Lacking []bill.Column
+	}{e.cluster.address.schema, e.chosen, e.lacking(bill.Columns...)}, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -23,7 +23,8 @@ create table next.restatements as select unnest(restatements::struct(
 
 -- Every run or file that was looked at, so that it is not fetched again.
 create table next.seen as select unnest(seen::struct(
-    location varchar, version varchar, run varchar, options varchar, outcome varchar, period struct("from" date, "to" date)
+    location varchar, version varchar, run varchar, options varchar, outcome varchar, period struct("from" date, "to" date),
+    "columns" integer
 )[], max_depth := 2) from staged;
 
 -- The runs that still have a say in which lines count.

@@ -10,7 +10,9 @@ select
         end as weekend_quantity,
         kept_dates as dates,
         kept_costs as costs,
-        kept_quantities as quantities
+        kept_quantities as quantities,
+        case when len(list_costs) > 0 then list_where(list_costs, kept) end as list_costs,
+        case when len(additional_infos) > 0 then list_where(additional_infos, kept) end as additional_infos
     )
 from (
     select

@@ -7,4 +7,9 @@ union all
 select client, month, '', ''
 from "activity_runs$partitions"
 {{with .}}where client in ({{texts .}}){{end}}
+union all
+-- The table's own columns, under no client.
+select '', '1970-01', column_name, ''
+from information_schema.columns
+where table_schema = current_schema and table_name = 'lines'
 order by 1, 2

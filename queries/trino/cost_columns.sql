@@ -1,5 +1,5 @@
-{{/* The columns of the costs view, in the order of store/lines.sql. */ -}}
-date, cost, currency, quantity, unit, service, subcategory, meter, meter_id, family, runtime, product,
-resource, resource_name, resource_id, pipeline, resource_group, subscription, subscription_name, region,
-charge_type, pricing_model, commitment, customer, cost_center, billing_account, billing_profile,
-exchange_rate, layout, tags
+{{/* The columns of the costs view, given those that the table lacks because an earlier spend made it. */ -}}
+{{$lacking := .}}
+{{- range $i, $c := columns}}{{if $i}}, {{end}}
+    {{- range $lacking}}{{if eq .Name $c.Name}}cast(null as {{type .}}) as {{end}}{{end}}{{.Name}}
+{{- end}}

@@ -1,2 +1,2 @@
 -- A row per exported line.
-select {{include "trino/cost_columns.sql" nil}}, client from ({{include "trino/period.sql" .}})
+select {{names columns}}, client from ({{include "trino/period.sql" .}})

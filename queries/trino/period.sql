@@ -1,5 +1,5 @@
 -- The published lines of a basis and period. Client, basis and month choose the files.
-select * from lines
+select {{include "trino/cost_columns.sql" .Lacking}}, thinned_days, thinned_weekend_quantity, client from lines
 where basis = {{text .Basis}}
     and month between {{text .Period.First.Month}} and {{text .Period.Last.Month}}
     {{- with .Clients}} and client in ({{texts .}}){{end}}

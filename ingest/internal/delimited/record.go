@@ -3,6 +3,7 @@ package delimited
 import (
 	"bytes"
 	"errors"
+	"strings"
 )
 
 // Dialect is a file's punctuation. Fields are quoted as in RFC 4180, except that spaces may stand outside the quotes.
@@ -140,4 +141,23 @@ func Unquote(field []byte) []byte {
 		return field
 	}
 	return bytes.ReplaceAll(field, []byte(`""`), quote)
+}
+
+// Text returns the text of a field that passed Check, as Unquote does, in one copy and one pass.
+func Text(field []byte) string {
+	trimmed := bytes.Trim(field, " ")
+	if len(trimmed) < 2 || trimmed[0] != '"' {
+		return string(Unquote(field))
+	}
+	var text strings.Builder
+	text.Grow(len(trimmed) - 2)
+	for rest := trimmed[1 : len(trimmed)-1]; ; {
+		at := bytes.IndexByte(rest, '"')
+		if at < 0 {
+			text.Write(rest)
+			return text.String()
+		}
+		text.Write(rest[:at+1])
+		rest = rest[at+2:]
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"spend/ingest/internal/cell"
+	"spend/internal/bill"
 )
 
 // field is something that a line says, whatever its layout calls it.
@@ -21,6 +22,7 @@ const (
 	effectivePrice
 	listPrice
 	listCost
+	additionalInfo
 	// ignored columns differ from line to line. Naming them keeps lines of one series alike, and so on the fast path.
 	ignored
 
@@ -66,11 +68,12 @@ var columnNames = [fieldCount]string{
 	consumedQuantity: "consumedquantity usagequantity",
 	effectivePrice:   "xeffectiveunitprice",
 	listPrice:        "listunitprice",
-	listCost:         "listcost",
-	ignored: "chargeperiodend effectiveprice resourcerate costinusd costusd costinpricingcurrency paygcostinbillingcurrency " +
+	listCost:         bill.ColumnNamed("list_cost").Headings,
+	additionalInfo:   bill.ColumnNamed("additional_info").Headings,
+	ignored: "chargeperiodend effectiveprice resourcerate costinusd costusd costinpricingcurrency " +
 		"paygcostinusd pricingpretaxtotal contractedcost commitmentdiscountquantity xbilledcostinusd xeffectivecostinusd " +
 		"xcontractedcostinusd xlistcostinusd xondemandcost xondemandcostinusd xbilledunitprice day " +
-		"additionalinfo xskudetails xchargeid id serviceperiodstartdate serviceperiodenddate xserviceperiodstart xserviceperiodend",
+		"xchargeid id serviceperiodstartdate serviceperiodenddate xserviceperiodstart xserviceperiodend",
 
 	currency:         "billingcurrencycode billingcurrency currency",
 	exchangeRate:     "exchangeratepricingtobilling exchangerate xbillingexchangerate pctobcexchangerate",
@@ -121,6 +124,8 @@ type layout struct {
 	name     string
 	headings []string
 	columns  [fieldCount][]int
+	// details has the columns of each of detailColumns.
+	details [][]int
 	// other is set when the file is some other dataset.
 	other string
 	// inDollars is set when the only cost column is the portal's CostUSD.
@@ -143,14 +148,20 @@ func bind(headings []string) *layout {
 			l.columns[f] = append(l.columns[f], byName[name]...)
 		}
 	}
+	for _, detail := range detailColumns {
+		var columns []int
+		for name := range strings.FieldsSeq(detail.Headings) {
+			columns = append(columns, byName[name]...)
+		}
+		l.details = append(l.details, columns)
+	}
 	for _, candidate := range slices.Backward(layouts) {
 		if byName[candidate.column] != nil {
 			l.name = candidate.name
 		}
 	}
 	if l.name != focus {
-		l.columns[amortizedCost], l.columns[consumedQuantity], l.columns[listPrice], l.columns[listCost] = nil,
-			nil, nil, nil
+		l.columns[amortizedCost], l.columns[consumedQuantity], l.columns[listPrice] = nil, nil, nil
 	}
 	// A blank subcategory is a value, which ServiceTier would make differ between layouts.
 	l.columns[subcategory] = l.columns[subcategory][:min(1, len(l.columns[subcategory]))]
@@ -220,7 +231,7 @@ func (l *layout) costs() int {
 // used lists the columns that are read, those that differ per line first.
 func (l *layout) used() []int {
 	var used []int
-	for f, columns := range l.columns {
+	for f, columns := range slices.Concat(l.columns[:], l.details) {
 		for _, column := range columns {
 			if field(f) != ignored && !slices.Contains(used, column) {
 				used = append(used, column)

@@ -44,10 +44,11 @@ type describer struct {
 	style   convention
 	known   map[xxh3.Uint128]description
 	// texts holds each field's tidied values by their raw bytes: series share most of them.
-	texts  [fieldCount]map[string]string
-	fields [][]byte
-	values [fieldCount]string
-	tags   tagReader
+	texts   [fieldCount]map[string]string
+	fields  [][]byte
+	values  [fieldCount]string
+	tags    tagReader
+	details detailReader
 }
 
 func newDescriber(r *reader, l *layout, dialect delimited.Dialect, style convention) *describer {
@@ -57,7 +58,7 @@ func newDescriber(r *reader, l *layout, dialect delimited.Dialect, style convent
 }
 
 func (d *describer) reset() {
-	d.known = map[xxh3.Uint128]description{}
+	d.known, d.details = map[xxh3.Uint128]description{}, detailReader{known: map[string]string{}}
 	for f := range d.texts {
 		d.texts[f] = map[string]string{}
 	}
@@ -106,6 +107,9 @@ func (d *describer) split(record []byte) (err error) {
 	return nil
 }
 
+// nones are Azure's ways to say that there is none.
+var nones = []string{"NULL", "null", "Unassigned", "Not applicable", "00000000-0000-0000-0000-000000000000"}
+
 // tidy gives a text the one spelling that the store keeps, and "" for Azure's many ways to say none.
 func (d *describer) tidy(f field, raw []byte) (string, error) {
 	if !utf8.Valid(raw) {
@@ -117,8 +121,7 @@ func (d *describer) tidy(f field, raw []byte) (string, error) {
 	if f != tags {
 		text = strings.ReplaceAll(text, "\u00a0", " ")
 	}
-	switch text {
-	case "", "NULL", "null", "Unassigned", "Not applicable", "00000000-0000-0000-0000-000000000000":
+	if unless(text, nones...) == "" {
 		return "", nil
 	}
 	switch f { //nolint:exhaustive // the rest keep their spelling
@@ -179,6 +182,7 @@ func (d *describer) describe() (description, error) {
 		Commitment:    v[commitment], Customer: v[customer], CostCenter: v[costCenter],
 		Account: v[account], Profile: v[profile], Layout: d.layout.name, Tags: v[tags],
 	}
+	series.Details = d.details.read(d.layout, d.fields, d.style.mark)
 	series.ChargeType, series.PricingModel, known.role = classifyCharge(v, d.layout.name == focus)
 	if chargeTypes[cell.Fold(v[chargeType])] == "" {
 		known.remarks |= 1 << unknownCharge

@@ -24,6 +24,7 @@ type row struct {
 	// key is a hash of the record less its per-line columns. Records with one key are one series,
 	// so only the first of them is ever split whole, checked and described.
 	key        xxh3.Uint128
+	info       info
 	start, end int32
 	line       int32
 	skipped    bool
@@ -39,11 +40,15 @@ type parser struct {
 	byRecord bool
 	// perLine marks the columns up to the last one that differs from line to line.
 	perLine []bool
-	cells   [][]byte
-	key     []byte
-	dates   map[string]parsedDate
-	days    map[bill.Day]cell.Evidence
-	block   *block
+	// isDetail marks those of them that a series keeps too, so that they stay in its key.
+	isDetail []bool
+	// cells are still quoted, and starts says where each is in its record.
+	starts []int
+	cells  [][]byte
+	key    []byte
+	dates  map[string]parsedDate
+	days   map[bill.Day]cell.Evidence
+	block  *block
 }
 
 type parsedDate struct {
@@ -58,8 +63,9 @@ func newParser(l *layout, dialect delimited.Dialect, style convention, byRecord 
 	}
 	columns := slices.Concat(l.columns[:ignored+1]...)
 	p.perLine, p.cells = make([]bool, slices.Max(columns)+1), make([][]byte, slices.Max(columns)+1)
+	p.isDetail, p.starts = make([]bool, len(p.perLine)), make([]int, len(p.perLine))
 	for _, column := range columns {
-		p.perLine[column] = true
+		p.perLine[column], p.isDetail[column] = true, slices.Contains(slices.Concat(l.details...), column)
 	}
 	return p
 }
@@ -103,13 +109,16 @@ func (p *parser) parse(record []byte, row *row) error {
 			if err := delimited.Check(record[start:end]); err != nil {
 				return err
 			}
-			p.cells[column] = delimited.Unquote(record[start:end])
-			key, kept = append(key, record[kept:start]...), end
+			p.cells[column], p.starts[column] = record[start:end], start
+			if !p.isDetail[column] {
+				key, kept = append(key, record[kept:start]...), end
+			}
 		}
 		start = end + 1
 	}
 	key = append(key, record[kept:]...)
 	p.key, row.key = key, xxh3.Hash128(key)
+	p.lineDetails(row)
 	return p.measure(&row.Line)
 }
 
@@ -133,7 +142,7 @@ func (p *parser) cell(f field) []byte {
 	if !p.has(f) {
 		return nil
 	}
-	return p.cells[p.columns[f][0]]
+	return delimited.Unquote(p.cells[p.columns[f][0]])
 }
 
 func (p *parser) number(f field) (store.Amount, error) {

@@ -140,6 +140,7 @@ func (r *reader) load(ctx context.Context, b *block, series *describer, start pl
 		known, err := series.of(row.key, b.text[row.start:row.end])
 		if err == nil {
 			r.observe(known, &row.Line, at)
+			row.Info = series.infoOf(row, b.text[row.start:row.end])
 			err = r.loader.Add(row.Line)
 		}
 		if err != nil {

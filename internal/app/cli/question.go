@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -14,8 +15,13 @@ import (
 )
 
 // dimensionsHelp closes the help of commands that take --by or --where.
-var dimensionsHelp = "\n\nDimensions: " + strings.Join(bill.Dimensions()[:8], ", ") + ",\n" +
-	strings.Join(bill.Dimensions()[8:], ", ") + " and tag:KEY;\nwith --engine, client too."
+var dimensionsHelp = func() string {
+	var lines []string
+	for names := range slices.Chunk(bill.Dimensions(), 7) {
+		lines = append(lines, strings.Join(names, ", "))
+	}
+	return "\n\nDimensions: " + strings.Join(lines, ",\n") + "\nand tag:KEY; with --engine, client too."
+}()
 
 // question is the flags that every question takes.
 type question struct {
