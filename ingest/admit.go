@@ -17,6 +17,7 @@ func (b *books) admit(run *store.Run) error {
 	})
 	if !hasScope(run) {
 		succeed(run, others)
+		settleFirsts(run, others)
 	}
 	indivisible := run.Monthly
 	for _, other := range others {
@@ -43,7 +44,9 @@ func (b *books) admit(run *store.Run) error {
 // succeed makes a file that was overwritten in place retire its earlier version, unless it is now about other
 // subscriptions.
 func succeed(run *store.Run, others []*store.Run) {
-	run.Scope = "file:" + run.ID
+	if !fromHub(run) {
+		run.Scope = "file:" + run.ID
+	}
 	for _, old := range others {
 		if old.Location == run.Location && !hasScope(old) && old.Period.Overlaps(run.Period) &&
 			mayShareSubscription(run, old) {

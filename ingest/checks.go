@@ -57,7 +57,7 @@ func (j *job) checkPrepaid() {
 func (j *job) checkPieces() {
 	loose := map[string]string{}
 	for _, run := range j.runs {
-		if !hasScope(run) && rangeFolder(run.Location) == "" {
+		if !hasScope(run) && !fromHub(run) && rangeFolder(run.Location) == "" {
 			loose[run.ID] = path.Base(run.Location)
 		}
 	}

@@ -65,30 +65,44 @@ func folderOf(location string) string {
 	return strings.TrimSuffix(folder, "/")
 }
 
+// namesRun reports whether a file stands for the whole run that it is in.
+func namesRun(location string) bool {
+	return isPart(location) || isManifest(location) || hubRun(location) != ""
+}
+
 // discover groups a source's files into deliveries.
-func discover(ctx context.Context, src source.Source) ([]*delivery, error) {
+func (j *job) discover(ctx context.Context, src source.Source) ([]*delivery, error) {
 	objects, err := src.List(ctx)
 	named := len(objects) == 1 && objects[0].Location == src.Location()
 	// One part alone would replace its whole run, so naming a part or a manifest names the run.
-	wholeRun := named && (isPart(src.Location()) || isManifest(src.Location()))
+	wholeRun := named && namesRun(src.Location())
 	if wholeRun {
 		objects, err = src.Siblings(ctx)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if len(objects) == 0 {
-		return nil, errors.New("it holds no files: check the path, and that the export has run")
-	}
 	folders := map[string][]source.Object{}
 	for _, o := range objects {
-		folders[folderOf(o.Location)] = append(folders[folderOf(o.Location)], o)
+		if o.Unlisted == nil {
+			folders[folderOf(o.Location)] = append(folders[folderOf(o.Location)], o)
+		} else {
+			j.receipt.Warnings = append(j.receipt.Warnings, fmt.Sprintf(
+				"the folder %s cannot be read (%v), so any exports in it are left out: allow reading it, or move it",
+				o.Location, o.Unlisted))
+		}
+	}
+	if len(folders) == 0 {
+		return nil, errors.New("it holds no files: check the path, and that the export has run")
 	}
 	var deliveries []*delivery
 	for _, folder := range slices.Sorted(maps.Keys(folders)) {
 		for _, d := range groupFolder(src, folder, folders[folder]) {
 			d.named = named
-			if d.partitioned || !wholeRun {
+			// A folder's marker has the location of the run in it, and would be taken in its place.
+			if !d.partitioned && d.parts[0].Size == 0 && folders[d.run.Location] != nil {
+				j.skip(d.run.Location, folderMarker)
+			} else if d.partitioned || !wholeRun {
 				deliveries = append(deliveries, d)
 			}
 		}
@@ -115,13 +129,13 @@ func noteListedSiblings(deliveries []*delivery) {
 // groupFolder makes one delivery of a manifest with all beside it, or of the parts; and one of each other file.
 func groupFolder(src source.Source, folder string, objects []source.Object) []*delivery {
 	slices.SortFunc(objects, func(a, b source.Object) int { return strings.Compare(a.Location, b.Location) })
+	deliveries, objects := groupHub(src, folder, objects)
 	run := &delivery{source: src, partitioned: true, run: store.Run{Location: folder}}
 	for _, o := range objects {
 		if isManifest(o.Location) {
 			run.manifest = &o // of two, the current kind sorts last
 		}
 	}
-	var deliveries []*delivery
 	for _, o := range objects {
 		switch {
 		case isManifest(o.Location):
@@ -150,7 +164,10 @@ func checkNumbering(folder string, parts []part) error {
 	names := map[number]string{}
 	for _, p := range parts {
 		name := path.Base(p.Location)
-		m := partName.FindStringSubmatch(name)
+		m := partName.FindStringSubmatch(strings.TrimPrefix(name, hubRun(p.Location)+"__"))
+		if m == nil {
+			continue // a hub's copy of an export that had no parts
+		}
 		group, _ := strconv.Atoi(m[1]) // 0 for legacy names, which have one counter
 		index, _ := strconv.Atoi(m[2] + m[3])
 		if twin, ok := names[number{group, index}]; ok {

@@ -13,14 +13,11 @@ import (
 )
 
 // describe completes the run from what its files held, and returns what the user should know about that.
-func (d *delivery) describe() (warnings []string) {
+func (d *delivery) describe(today bill.Day) (warnings []string) {
 	run, c := &d.run, d.content
 	run.Summary, run.UsageOnly = c.Summary, run.UsageOnly || c.UsageOnly
-	// The portal dates a month's row its 1st. An export does so only for a day's charges, or with many months in it.
-	if !slices.ContainsFunc(c.Days, func(day bill.Day) bool {
-		return day.Number() != 1
-	}) && run.Period == (bill.Period{}) {
-		run.Monthly = c.Download || len(c.Days) > 2
+	if run.Period == (bill.Period{}) {
+		run.Monthly = d.looksMonthly()
 	}
 	d.settleBases()
 	if d.hints.Basis != "" && !slices.Equal(run.Bases, []bill.Basis{d.hints.Basis}) {
@@ -28,11 +25,14 @@ func (d *delivery) describe() (warnings []string) {
 			fmt.Sprintf("--basis %s was not applied, because the run itself says that it holds %s cost",
 				d.hints.Basis, bill.BasisNames(run.Bases)))
 	}
-	d.settlePeriod()
+	d.settlePeriod(today)
 	if strays := slices.DeleteFunc(slices.Clone(c.Days), run.Period.Has); len(strays) > 0 && !run.Monthly {
 		warnings = append(warnings,
 			fmt.Sprintf("has lines dated outside its period, first on %s; they are counted on their own dates",
 				strays[0]))
+	}
+	if last := c.Days[len(c.Days)-1]; last > run.Period.Last && last > today && today != 0 {
+		warnings = append(warnings, fmt.Sprintf("has a line dated %s, which is after today: check its year", last))
 	}
 	run.Segments = c.Loader.Segments(run.Bases)
 	for _, segment := range run.Segments {
@@ -43,6 +43,25 @@ func (d *delivery) describe() (warnings []string) {
 		}
 	}
 	return warnings
+}
+
+// looksMonthly goes by the portal's habit of dating a month's row its 1st. An export does so only for a day's charges,
+// or with many months in it.
+func (d *delivery) looksMonthly() bool {
+	c := d.content
+	if slices.ContainsFunc(c.Days, func(day bill.Day) bool { return day.Number() != 1 }) {
+		return false
+	}
+	return c.ByMonth || len(c.Days) > 2 || c.Download && (len(c.Days) == 2 || !c.Quantities)
+}
+
+// horizon is the last day that a line may be dated, or zero for any. A manifest's period keeps odd dates from harm.
+func (d *delivery) horizon(today bill.Day) bill.Day {
+	const year = 366
+	if d.manifest != nil || today == 0 {
+		return 0
+	}
+	return max(today, bill.DayOf(d.run.Modified)) + year
 }
 
 // settleBases asks, in order: the columns, the manifest, the lines, the user, the path.
@@ -63,9 +82,12 @@ func (d *delivery) settleBases() {
 	}
 }
 
-func (d *delivery) settlePeriod() {
+func (d *delivery) settlePeriod(today bill.Day) {
 	run, days := &d.run, d.content.Days
 	charged := bill.Period{First: days[0], Last: days[len(days)-1]}
+	if run.Period == (bill.Period{}) {
+		charged.Last = lastOwnDay(days, today)
+	}
 	made := bill.DayOf(run.Submitted)
 	if run.Submitted.IsZero() {
 		made = bill.DayOf(run.Modified)
@@ -73,6 +95,11 @@ func (d *delivery) settlePeriod() {
 	switch {
 	case run.Period == bill.Period{} && run.Monthly:
 		run.Period = bill.Period{First: charged.First, Last: charged.Last.Month().Last()}
+		// Only the time of a download says that its last month was still running.
+		if made < charged.Last || today >= charged.Last && today < made {
+			made = cmp.Or(today, run.Period.Last+1)
+		}
+		made--
 	case run.Period == bill.Period{}:
 		run.Period = d.billed(charged)
 	case run.Period.Last.Number() == 1 && run.Period.Len() > 1 && charged.Last < run.Period.Last &&
@@ -82,10 +109,12 @@ func (d *delivery) settlePeriod() {
 	// A run cannot speak for days after it was made.
 	run.Period.Last = min(run.Period.Last, max(made, charged.Last, run.Period.First))
 	if run.Submitted.IsZero() {
-		// The earliest moment at which its last day could have been whole.
-		run.AsOf = (run.Period.Last + 1).Time().Add(-time.Nanosecond)
+		run.AsOf = endOf(run.Period.Last)
 	}
 }
+
+// endOf returns the earliest moment at which a day could have been whole.
+func endOf(day bill.Day) time.Time { return (day + 1).Time().Add(-time.Nanosecond) }
 
 // billed keeps a late charge, dated before the period that a file is for, from claiming the days between.
 func (d *delivery) billed(charged bill.Period) bill.Period {
@@ -94,6 +123,9 @@ func (d *delivery) billed(charged bill.Period) bill.Period {
 		if start, err := time.Parse("20060102", path.Base(folder)[:8]); err == nil {
 			first = bill.DayOf(start)
 		}
+	}
+	if first == 0 {
+		first = firstOwnDay(d.content)
 	}
 	if charged.Has(first) {
 		charged.First = first

@@ -22,7 +22,7 @@ func (j *job) find(ctx context.Context, addresses []string) []*delivery {
 			continue
 		}
 		j.announce("Listing " + src.Location())
-		grouped, err := discover(ctx, src)
+		grouped, err := j.discover(ctx, src)
 		if err != nil {
 			j.refuse(src.Location(), fmt.Errorf("%s: %w", src.Location(), err))
 			continue
@@ -39,7 +39,7 @@ func (j *job) find(ctx context.Context, addresses []string) []*delivery {
 
 // rootOf returns the location at or below which a source's runs are.
 func rootOf(location string) string {
-	if isPart(location) || isManifest(location) {
+	if namesRun(location) {
 		return folderOf(location)
 	}
 	return location
@@ -50,10 +50,12 @@ func within(root, location string) bool {
 	return found && (rest == "" || rest[0] == '/')
 }
 
+const folderMarker = "empty, or a folder marker"
+
 // isNew reports whether a delivery needs a look, and counts it if not. It settles the delivery's hints.
 func (j *job) isNew(d *delivery) bool {
 	if !d.named && !d.partitioned && d.parts[0].Size == 0 {
-		j.skip(d.run.Location, "empty, or a folder marker")
+		j.skip(d.run.Location, folderMarker)
 		return false
 	}
 	seen, known := j.seen[d.run.Location]

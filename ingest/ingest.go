@@ -124,7 +124,7 @@ func (j *job) read(ctx context.Context, d *delivery) error {
 	if err == nil {
 		settled, err = j.readCosts(ctx, d, export.Options{
 			Currency: d.hints.Currency, DateOrder: export.DateOrder(d.hints.DateOrder),
-			DecimalMark: d.hints.DecimalMark, Encoding: d.hints.Encoding,
+			DecimalMark: d.hints.DecimalMark, Encoding: d.hints.Encoding, Horizon: d.horizon(j.today),
 		})
 	}
 	if settled {
@@ -158,7 +158,7 @@ func (j *job) settleRead(d *delivery, err error) {
 		j.receipt.Empty++
 		j.remember(d, store.Empty)
 	default:
-		for _, warning := range slices.Concat(d.content.Warnings, d.describe()) {
+		for _, warning := range slices.Concat(d.content.Warnings, d.describe(j.today)) {
 			j.warn(d, warning)
 		}
 		return

@@ -91,7 +91,7 @@ func unsettledDays(run *store.Run, lastCovered bill.Day) bill.Period {
 	switch {
 	case !run.Submitted.IsZero():
 		return bill.Period{First: bill.DayOf(run.Submitted) - 1, Last: last}
-	case last == lastCovered && last != last.Month().Last():
+	case (last == lastCovered || run.Monthly) && last != last.Month().Last():
 		return bill.Period{First: last, Last: last}
 	}
 	return bill.Period{First: last + 1, Last: last}

@@ -101,6 +101,29 @@ func TestARefusalNamesWhatTheCredentialLacks(t *testing.T) {
 	}
 }
 
+func TestARefusalThatNoRoleMendsSaysSo(t *testing.T) {
+	const tenant = "bbbbbbbb-0000-4000-8000-000000000002"
+	for _, test := range []struct {
+		status                           int
+		query, authorization, code, want string
+	}{
+		{http.StatusUnauthorized, "", "Bearer hush", "InvalidAuthenticationInfo", "az login --tenant " + tenant},
+		{http.StatusForbidden, "", "SharedKey a:hush", "KeyBasedAuthenticationNotPermitted", "sign in with Entra"},
+		{http.StatusForbidden, "sig=hush", "", "KeyBasedAuthenticationNotPermitted", "user delegation SAS"},
+	} {
+		response := &http.Response{Header: http.Header{}, Request: &http.Request{
+			URL: &url.URL{RawQuery: test.query}, Header: http.Header{"Authorization": {test.authorization}},
+		}}
+		response.Header.Set("WWW-Authenticate",
+			"Bearer authorization_uri=https://login.test/"+tenant+"/oauth2/authorize")
+		got := Explain(&azcore.ResponseError{StatusCode: test.status, ErrorCode: test.code, RawResponse: response}).
+			Error()
+		if !strings.Contains(got, test.want) || strings.Contains(got, "Data Reader") || strings.Contains(got, "hush") {
+			t.Errorf("got %q, want %q", got, test.want)
+		}
+	}
+}
+
 func TestSecretsDoNotPrint(t *testing.T) {
 	access := Access{ConnectionString: "hush", SAS: "hush"}
 	for _, text := range []string{

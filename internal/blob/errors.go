@@ -86,6 +86,9 @@ func explainResponse(response *azcore.ResponseError) error {
 	return fmt.Errorf("the storage account answered %s", answer)
 }
 
+// challenger finds the account's tenant in the challenge of a 401.
+var challenger = regexp.MustCompile(`authorization_uri="?https://[^/ ]+/([0-9a-fA-F-]{36})`)
+
 // remedy says what the kind of credential that was sent lacks.
 func remedy(response *azcore.ResponseError) string {
 	request := response.RawResponse.Request
@@ -97,11 +100,22 @@ func remedy(response *azcore.ResponseError) string {
 	if bloberror.Code(response.ErrorCode) == bloberror.AuthorizationFailure {
 		firewall = ", and that the account's firewall admits this machine"
 	}
+	bearer := strings.HasPrefix(request.Header.Get("Authorization"), "Bearer")
 	switch query := request.URL.Query(); {
+	case response.ErrorCode == "KeyBasedAuthenticationNotPermitted":
+		return "the account takes no keys, nor a SAS made with one: sign in with Entra, by giving the container's " +
+			"https URL with no SAS, or ask for a user delegation SAS"
+	case bearer && response.StatusCode == http.StatusUnauthorized:
+		tenant := "TENANT"
+		if named := challenger.FindStringSubmatch(response.RawResponse.Header.Get("WWW-Authenticate")); named != nil {
+			tenant = named[1]
+		}
+		return "the account does not accept this sign-in, which is most often for another tenant, so no role helps: " +
+			"run az login --tenant " + tenant + ", or give that tenant in AZURE_TENANT_ID or the client's settings"
 	case query.Has("sig"):
 		return fmt.Sprintf("the SAS needs %s on the container and has sp=%s; check that it has not expired (se=%s)%s",
 			permissions, query.Get("sp"), query.Get("se"), firewall)
-	case strings.HasPrefix(request.Header.Get("Authorization"), "Bearer"):
+	case bearer:
 		return fmt.Sprintf(
 			"check that the identity has the %s role on the container (Owner and Contributor are not enough, "+
 				"and a new role can take 30 minutes)%s", role, firewall)

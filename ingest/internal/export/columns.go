@@ -17,6 +17,7 @@ const (
 	cost
 	amortizedCost
 	forecastCost
+	costStatus
 	quantity
 	consumedQuantity
 	effectivePrice
@@ -36,6 +37,7 @@ const (
 	unit
 	product
 	resourceID
+	resourceName
 	resourceGroup
 	subscription
 	subscriptionName
@@ -52,6 +54,9 @@ const (
 	profile
 	provider
 	tags
+	tagKey
+	tagValue
+	invoice
 	periodStart
 	periodEnd
 	fieldCount
@@ -61,9 +66,10 @@ const (
 // an amount or date comes from the first column present, a text from the first that is not blank.
 var columnNames = [fieldCount]string{
 	date:             "chargeperiodstart usagedatetime usagedate date billingmonth",
-	cost:             "billedcost costinbillingcurrency pretaxcost extendedcost billingpretaxtotal cost costusd",
+	cost:             "billedcost costinbillingcurrency pretaxcost extendedcost billingpretaxtotal cost totalcost costusd",
 	amortizedCost:    "effectivecost",
 	forecastCost:     "forecastcost",
+	costStatus:       "coststatus",
 	quantity:         "pricingquantity quantity usagequantity consumedquantity",
 	consumedQuantity: "consumedquantity usagequantity",
 	effectivePrice:   "xeffectiveunitprice",
@@ -84,6 +90,7 @@ var columnNames = [fieldCount]string{
 	unit:             "unitofmeasure xpricingunitdescription pricingunit unit",
 	product:          "productname product chargedescription xskudescription",
 	resourceID:       "resourceid instanceid instancename resourceuri",
+	resourceName:     "resourcename resource",
 	resourceGroup:    "resourcegroup resourcegroupname xresourcegroupname",
 	subscription:     "subscriptionguid entitlementid subscriptionid subaccountid",
 	subscriptionName: "subscriptionname subaccountname entitlementdescription",
@@ -100,6 +107,9 @@ var columnNames = [fieldCount]string{
 	profile:          "xbillingprofileid billingprofileid",
 	provider:         "providername",
 	tags:             "tags",
+	tagKey:           "tagkey",
+	tagValue:         "tagvalue",
+	invoice:          "invoicenumber",
 	periodStart:      "billingperiodstartdate billingperiodstart",
 	periodEnd:        "billingperiodenddate billingperiodend",
 }
@@ -107,11 +117,11 @@ var columnNames = [fieldCount]string{
 // layouts name a file's family by the first of these columns that it has. Families differ in how they count quantities.
 var layouts = []struct{ column, name string }{
 	{"billedcost", focus}, {"usagedatetime", "legacy"}, {"extendedcost", "ea-portal"},
-	{"billingpretaxtotal", "partner-center"},
+	{"billingpretaxtotal", partnerCenter},
 	{"costinusd", "mca"}, {"meterid", "ea"},
 }
 
-const focus, download = "focus", "download"
+const focus, download, partnerCenter = "focus", "download", "partner-center"
 
 // otherDatasets share containers and column names with cost exports, and hold no spend of their own.
 var otherDatasets = map[string]string{
@@ -145,7 +155,11 @@ func bind(headings []string) *layout {
 	}
 	for f, names := range columnNames {
 		for name := range strings.FieldsSeq(names) {
-			l.columns[f] = append(l.columns[f], byName[name]...)
+			for _, column := range byName[name] {
+				if !slices.Contains(l.columns[f], column) { // one heading can hold two names
+					l.columns[f] = append(l.columns[f], column)
+				}
+			}
 		}
 	}
 	for _, detail := range detailColumns {
@@ -159,6 +173,12 @@ func bind(headings []string) *layout {
 		if byName[candidate.column] != nil {
 			l.name = candidate.name
 		}
+	}
+	if l.name == "ea" && !l.has(quantity) { // a query grouped by meter ID
+		l.name = download
+	}
+	if l.has(resourceID) {
+		l.columns[resourceName] = nil
 	}
 	if l.name != focus {
 		l.columns[amortizedCost], l.columns[consumedQuantity], l.columns[listPrice] = nil, nil, nil
@@ -213,6 +233,11 @@ func tried(f field) string { return strings.ReplaceAll(columnNames[f], " ", ", "
 func (l *layout) translated() bool {
 	names := cell.Names(l.headings[l.columns[date][0]])
 	return len(names) == 2 && slices.Contains(strings.Fields(columnNames[date]), names[0])
+}
+
+// byMonth reports whether the date column says that it holds months.
+func (l *layout) byMonth() bool {
+	return slices.Contains(cell.Names(l.headings[l.columns[date][0]]), "billingmonth")
 }
 
 // summary reports whether the file fails to say which subscription and resource group its lines belong to.

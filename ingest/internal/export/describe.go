@@ -125,7 +125,7 @@ func (d *describer) tidy(f field, raw []byte) (string, error) {
 		return "", nil
 	}
 	switch f { //nolint:exhaustive // the rest keep their spelling
-	case resourceID, resourceGroup, meterID, commitment:
+	case resourceID, resourceName, resourceGroup, meterID, commitment:
 		return strings.ToLower(text), nil
 	case subscription, account, profile:
 		// A data frame turns enrollment 1234567 into 1234567.0, which would pass for another account and count twice.
@@ -158,6 +158,20 @@ func (d *describer) describe() (description, error) {
 	var known description
 	if v[tags] == badTags {
 		v[tags], known.remarks = "", known.remarks|1<<unreadableTags
+	}
+	if v[tagKey] != "" {
+		tag, err := d.groupedTag(v[tagKey], v[tagValue])
+		if err != nil {
+			return known, err
+		}
+		v[tags] = cmp.Or(v[tags], tag)
+	}
+	v[meter], v[resourceID] = cmp.Or(v[meter], v[meterID]), cmp.Or(v[resourceID], namedResource(v))
+	if cutAll(v) {
+		known.remarks |= 1 << longName
+	}
+	if d.layout.name == partnerCenter && d.layout.has(invoice) {
+		d.invoices[v[invoice]] = true
 	}
 	if v[provider] != "" && !strings.Contains(strings.ToLower(v[provider]), "microsoft") {
 		known.remarks |= 1 << otherCloud

@@ -44,6 +44,9 @@ func (r *reader) readFile(ctx context.Context, file File) error {
 	if err != nil {
 		return err
 	}
+	if isAnswer(text) {
+		return r.readAnswer(ctx, file.Name, text)
+	}
 	err = r.readText(ctx, place{file.Name, "line", 1}, text, r.style)
 	if _, stray := errors.AsType[*NotCostsError](err); stray && (extension == ".parquet" || extension == ".xlsx") {
 		return fmt.Errorf("it does not start like a %s file, so it is damaged or encrypted: fetch or save it again",

@@ -19,6 +19,7 @@ const (
 	otherCloud
 	otherCurrency
 	unknownCurrency
+	longName
 	purchaseAmortized
 	coveredForFree // reported as Content.Prepaid
 	remarkCount
@@ -33,6 +34,7 @@ var remarkText = [remarkCount]string{
 	otherCloud:        "%s from other clouds, counted with Azure's",
 	otherCurrency:     "--currency was not applied to %s naming another currency",
 	unknownCurrency:   "%s with a currency that is no ISO code, counted under it as written",
+	longName:          "%s with a name of more than 260 characters, which is cut short",
 	purchaseAmortized: "left out of amortized cost %s buying a commitment, because the usage that it covers carries that cost",
 }
 

@@ -123,6 +123,9 @@ func (p *parser) parse(record []byte, row *row) error {
 }
 
 func (p *parser) measure(line *store.Line) (err error) {
+	if bytes.EqualFold(p.cell(costStatus), []byte("forecast")) {
+		return errForecast
+	}
 	if line.Cost[0], err = p.number(cost); err != nil {
 		return err
 	}
@@ -208,6 +211,8 @@ func (p *parser) cellError(f field, err error) error {
 	return fmt.Errorf("%s %.40q %w: correct it or export the file again", heading, p.cell(f), err)
 }
 
+var errForecast = errors.New("it is a forecast")
+
 var totalLabel = regexp.MustCompile(
 	`(?i)^\s*(grand )?(totals?|sum|summe|gesamt(summe|ergebnis)?|totaal|totale|total général)\s*:?\s*$`)
 
@@ -229,7 +234,7 @@ func (p *parser) excuse(record []byte, cause error) (remark, error) {
 		return totalRow, nil
 	case len(fields) != len(p.headings):
 		return 0, errFieldCount(len(fields), len(p.headings))
-	case blank(p.cell(cost)) && !blank(p.cell(forecastCost)):
+	case blank(p.cell(cost)) && !blank(p.cell(forecastCost)), errors.Is(cause, errForecast):
 		return forecastRow, nil
 	}
 	return 0, cause

@@ -33,6 +33,8 @@ type Options struct {
 	DecimalMark byte
 	// Encoding names the character set of text that has no byte order mark; empty means UTF-8.
 	Encoding string
+	// Horizon, when not zero, is the last day that a line may be dated.
+	Horizon bill.Day
 	// Otherwise, when not nil, is given the unread text of a file that has no cost header.
 	Otherwise func(text *bufio.Reader)
 }
@@ -52,6 +54,8 @@ type Content struct {
 	Rows   int
 	// Days lists the days that have lines, in order.
 	Days []bill.Day
+	// Lines counts the lines of each day.
+	Lines map[bill.Day]int
 	// BilledFrom is the start of the earliest billing period; zero unless every line names one.
 	BilledFrom bill.Day
 	// BothBases is set when each line gives actual and amortized cost.
@@ -62,6 +66,10 @@ type Content struct {
 	UsageOnly bool
 	// Download is set for the portal's and other reports that are not exports.
 	Download bool
+	// ByMonth is set when the dates are headed as months, and Quantities when there is a column for those.
+	ByMonth, Quantities bool
+	// OneInvoice is set for a partner's file with a single invoice number, which bills a single month.
+	OneInvoice bool
 	// Prepaid is set when some usage costs nothing because of a commitment that the run does not price.
 	Prepaid  bool
 	Warnings []string
@@ -86,6 +94,7 @@ func Read(ctx context.Context, w *store.Writer, files []File, options Options) (
 	for {
 		r := &reader{
 			writer: w, options: options, style: style, loader: w.NewLoader(), days: map[bill.Day]cell.Evidence{},
+			content: Content{Lines: map[bill.Day]int{}}, invoices: map[string]bool{},
 		}
 		content, err := r.readAll(ctx, files)
 		if err == nil {
@@ -134,6 +143,10 @@ type reader struct {
 	notes          notes
 	// showsAmortized counts lines that only amortized cost has, and purchases those that buy a commitment.
 	showsAmortized, purchases int
+	invoices                  map[string]bool
+	// tagKey is the tag that a query was grouped by. morePages says of each JSON answer whether it points to a next.
+	tagKey    string
+	morePages []bool
 }
 
 func (r *reader) readAll(ctx context.Context, files []File) (*Content, error) {
@@ -152,6 +165,9 @@ func (r *reader) readAll(ctx context.Context, files []File) (*Content, error) {
 			return nil, locate(file.Name, err)
 		}
 	}
+	if err := r.checkPages(); err != nil {
+		return nil, locate(files[len(files)-1].Name, err)
+	}
 	r.content.Days = slices.Sorted(maps.Keys(r.days))
 	if err := r.doubt(files[0].Name); err != nil {
 		return nil, err
@@ -160,6 +176,7 @@ func (r *reader) readAll(ctx context.Context, files []File) (*Content, error) {
 		return nil, err
 	}
 	c := &r.content
+	c.OneInvoice = len(r.invoices) == 1 && !r.invoices[""]
 	switch {
 	case r.showsAmortized > 0:
 		c.Basis = bill.Amortized

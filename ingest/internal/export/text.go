@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"sync"
 
@@ -96,6 +97,7 @@ func (r *reader) readHeader(text *bufio.Reader) (*layout, delimited.Header, erro
 	}
 	c := &r.content
 	c.Summary, c.UsageOnly, c.Download = c.Summary || l.summary(), c.UsageOnly || !l.has(chargeType), l.name == download
+	c.ByMonth, c.Quantities = l.byMonth(), l.has(quantity)
 	r.costs, r.foreign = l.costs(), r.foreign || header.Separator == ';' || l.translated()
 	return l, header, nil
 }
@@ -138,6 +140,9 @@ func (r *reader) load(ctx context.Context, b *block, series *describer, start pl
 			continue
 		}
 		known, err := series.of(row.key, b.text[row.start:row.end])
+		if horizon := r.options.Horizon; horizon != 0 && row.Day > horizon {
+			err = fmt.Errorf("it is dated %s, more than a year in the future: correct the date", row.Day)
+		}
 		if err == nil {
 			r.observe(known, &row.Line, at)
 			row.Info = series.infoOf(row, b.text[row.start:row.end])
@@ -164,6 +169,7 @@ func (r *reader) load(ctx context.Context, b *block, series *describer, start pl
 func (r *reader) observe(known description, line *store.Line, at place) {
 	line.Series = known.series
 	r.content.Rows++
+	r.content.Lines[line.Day]++
 	if known.role == ordinary && known.remarks == 0 {
 		return
 	}

@@ -59,11 +59,15 @@ func walk(ctx context.Context, dir string, deep bool, above []fs.FileInfo) ([]Ob
 		switch info, err := os.Stat(path); {
 		case err == nil && info.Mode().IsRegular():
 			objects = append(objects, fileObject(path, info))
+		case errors.Is(err, fs.ErrPermission) && entry.Type()&fs.ModeSymlink == 0:
+			return nil, err // the folder may be listed but not entered
 		case err != nil || !info.IsDir(): // a broken link or a pipe, listed as empty so that it is never opened
 			objects = append(objects, Object{Location: filepath.ToSlash(path)})
 		case deep && !slices.ContainsFunc(above, func(parent fs.FileInfo) bool { return os.SameFile(parent, info) }):
 			below, err := walk(ctx, path, true, append(above, info))
-			if err != nil {
+			if failed, ok := errors.AsType[*fs.PathError](err); ok {
+				below = []Object{{Location: filepath.ToSlash(path), Unlisted: failed.Err}}
+			} else if err != nil {
 				return nil, err
 			}
 			objects = append(objects, below...)

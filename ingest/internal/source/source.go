@@ -18,6 +18,8 @@ type Object struct {
 	// Version changes whenever the content may have.
 	Version  string
 	Archived bool
+	// Unlisted is set for a folder that could not be listed, and says why.
+	Unlisted error
 }
 
 // Source is a file, or a folder with all below it.
@@ -38,5 +40,5 @@ func Open(address string, access blob.Access) (Source, error) {
 		return openFolder(address)
 	}
 	place, err := blob.Open(address, access)
-	return &container{Place: place}, err
+	return &container{Place: place, patience: patience}, err
 }
