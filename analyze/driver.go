@@ -123,6 +123,9 @@ func leadingMeter(row Row, days calendar) *Driver {
 			lead, most = d, moved
 		}
 	}
+	if lead.names.Name == "" && (lead.names.Service == "" || row.Key.Part(bill.Service).Value != "") {
+		lead.Meter = row.Label // the lines say no more of themselves than the row does
+	}
 	slices.Sort(lead.MeterIDs)
 	lead.MeterIDs = slices.Compact(lead.MeterIDs)
 	if row.Cause() != Purchases {

@@ -52,7 +52,10 @@ func (m Meter) Label() string { return m.label(false) }
 
 func (m Meter) label(full bool) string {
 	name, context := m.Name, []string{strings.TrimPrefix(m.Service, "Azure ")}
-	if name == "" {
+	switch {
+	case name == "" && m.Service != "":
+		name, context = context[0], []string{"unnamed meter"}
+	case name == "":
 		name = bill.Meter.Blank()
 	}
 	// Spark, data flows and databases all call their meter vCore.

@@ -90,11 +90,14 @@ func (l Ledger) Latest() bill.Month {
 }
 
 // Settled returns a month's days up to the last on which usage had stopped arriving. It may be empty.
-// A month of monthly rows has no days to cut, and is always whole.
+// A month of monthly rows has no days to cut: it stands for all that it covers.
 func (l Ledger) Settled(month bill.Month) bill.Period {
 	c, _ := l.Coverage(month)
 	settled := month.Period()
 	if c.Monthly {
+		if !c.Closed() {
+			settled.Last = c.Covered.Span(month).Last
+		}
 		return settled
 	}
 	if c.Latest {
@@ -160,7 +163,7 @@ func (l Ledger) known(period bill.Period) daySet {
 // requireDays refuses a period that would cut a month which is held only as a whole.
 func (l Ledger) requireDays(period bill.Period) error {
 	for _, c := range l.months {
-		if in := period.In(c.Month); c.Monthly && in != 0 && in != c.Month.Days() {
+		if in := period.In(c.Month); c.Monthly && in != 0 && l.Settled(c.Month).In(c.Month)&^in != 0 {
 			return errOnlyMonthly(c.Month)
 		}
 	}

@@ -70,6 +70,8 @@ type calendar struct {
 	gappy map[string]sides
 	// uncut is set when the earlier month could not be cut to the days of an open one.
 	uncut bool
+	// undated is set when the earlier month came as totals, which do not say on how many days a meter was used.
+	undated bool
 }
 
 // split works out the effects of each meter, and sums them.
@@ -85,6 +87,7 @@ func (c calendar) split(all []*slice) Effects {
 			nameless[s.meter.names()] = true
 		}
 	}
+	merged := sharedGrain(all)
 	var effects Effects
 	meters := map[identity][]*slice{}
 	for _, s := range all {
@@ -92,6 +95,7 @@ func (c calendar) split(all []*slice) Effects {
 		if nameless[s.meter.names()] {
 			id.meter.ID = ""
 		}
+		id.meter = merged(id.meter)
 		if _, gappy := c.gappy[s.subscription]; gappy {
 			id.subscription = s.subscription
 		}
@@ -109,7 +113,7 @@ func (c calendar) split(all []*slice) Effects {
 		if !gappy {
 			days = c.all
 		}
-		effects.add(splitMeter(usage, days, c.uncut))
+		effects.add(c.splitMeter(usage, days))
 	}
 	return effects
 }
@@ -149,7 +153,7 @@ func (t tally) coveredShare() float64 {
 }
 
 // splitMeter explains one meter's change in usage cost.
-func splitMeter(usage []*slice, days sides, uncut bool) Effects {
+func (c calendar) splitMeter(usage []*slice, days sides) Effects {
 	both := tallies(usage)
 	t0, t1 := both[before], both[now]
 	change := t1.cost.Sub(t0.cost)
@@ -158,6 +162,9 @@ func splitMeter(usage []*slice, days sides, uncut bool) Effects {
 		return Effects{New: change}
 	case !t1.used():
 		return Effects{Stopped: change}
+	case t0.quantity.IsZero() || t1.quantity.IsZero():
+		calendar := c.withoutQuantities(both, days)
+		return Effects{Calendar: calendar, Other: change.Sub(calendar)}
 	case !t0.quantity.IsPositive() || !t1.quantity.IsPositive() || !oneUnit(usage):
 		return Effects{Other: change}
 	}
@@ -165,7 +172,7 @@ func splitMeter(usage []*slice, days sides, uncut bool) Effects {
 	if !moved && (t0.cost.IsZero() || jumpsWithLayout(usage)) {
 		return Effects{Other: change}
 	}
-	expected := t0.cost.Mul(stretch(t0, days, parseUnit(usage[0].unit), uncut)).Round(bill.StoredPlaces)
+	expected := t0.cost.Mul(c.stretch(t0, days, parseUnit(usage[0].unit))).Round(bill.StoredPlaces)
 	atOldRate := t0.cost.Mul(t1.quantity).Div(t0.quantity)
 	e := Effects{Calendar: expected.Sub(t0.cost), Volume: atOldRate.Sub(expected)}
 	if t0.priced.IsPositive() && t1.priced.IsPositive() && t1.converted.IsPositive() {
@@ -180,16 +187,21 @@ func splitMeter(usage []*slice, days sides, uncut bool) Effects {
 	return e
 }
 
+// steady reports whether the earlier usage came on enough days for their number to matter.
+func (c calendar) steady(t tally, days sides) bool {
+	return days[before].len() > 0 && (c.uncut || c.undated || 4*t.days.len() >= days[before].len())
+}
+
 // stretch is the factor by which the calendar alone would have changed the earlier quantity.
-func stretch(t tally, days sides, u unit, uncut bool) decimal.Decimal {
+func (c calendar) stretch(t tally, days sides, u unit) decimal.Decimal {
 	weekdays0, weekends0 := days[before].count()
 	weekdays1, weekends1 := days[now].count()
 	switch {
-	case weekdays0+weekends0 == 0, !uncut && 4*t.days.len() < weekdays0+weekends0:
+	case !c.steady(t, days):
 		return whole(1)
-	case uncut, u.perMonth():
+	case c.uncut, u.perMonth():
 		return bill.Ratio(days[now].months(), days[before].months())
-	case weekdays0 == 0 || weekends0 == 0:
+	case c.undated, weekdays0 == 0, weekends0 == 0:
 		return bill.Ratio(whole(weekdays1+weekends1), whole(weekdays0+weekends0))
 	}
 	onWeekdays := t.quantity.Sub(t.weekend).Mul(whole(weekdays1 * weekends0))

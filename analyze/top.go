@@ -19,7 +19,7 @@ var daysPerMonth = decimal.RequireFromString("30.4375")
 // Ranking says what Top ranks, and how.
 type Ranking struct {
 	Against
-	// By defaults to meter.
+	// By defaults to meter, or to the finest dimension of a download that has none.
 	By []bill.Dimension
 	// ByCost ranks by cost in place of change.
 	ByCost bool
@@ -62,6 +62,8 @@ type Row struct {
 	Flagged                bool
 	// Absent is the part of the change that comes from subscriptions found in only one period.
 	Absent bill.Money
+	// Unmeasured is set when a period has cost and no quantity, as in a download.
+	Unmeasured bool
 	// Driver is set for flagged rows.
 	Driver *Driver
 	slices []*slice
@@ -84,12 +86,13 @@ func Top(ctx context.Context, e Engine, q Question, r Ranking) (Movers, error) {
 	if err != nil {
 		return Movers{}, err
 	}
-	if len(r.By) == 0 {
+	byDefault := len(r.By) == 0
+	if byDefault {
 		r.By = []bill.Dimension{bill.Meter}
 	}
 	days := calendar{all: sides{c.Ledger.known(c.Before), c.Ledger.known(c.Period)}, gappy: map[string]sides{}}
 	earlier, _ := c.Ledger.Coverage(c.Before.First.Month())
-	days.uncut = earlier.Monthly && !c.Complete
+	days.uncut, days.undated = earlier.Monthly && !c.Complete, earlier.Monthly && !earlier.Thinned
 	apart := c.unevenSubscriptions(days.all)
 	for id, u := range apart {
 		if !u.absent() {
@@ -102,6 +105,18 @@ func Top(ctx context.Context, e Engine, q Question, r Ranking) (Movers, error) {
 	all, err := c.slices(ctx, e, &g)
 	if err != nil {
 		return Movers{}, err
+	}
+	if byDefault {
+		months := metered{}
+		for _, s := range all {
+			months.note(s.month.Month(), s.meter)
+		}
+		if by, err := months.finest(ctx, e, c.Scope); err != nil {
+			return Movers{}, err
+		} else if by != nil {
+			r.By = by
+			return Top(ctx, e, q, r)
+		}
 	}
 	c.warnOfSubscriptions(apart, days.all, all)
 	m := Movers{
@@ -181,7 +196,7 @@ func (m *Movers) sum(row *Row, days calendar, apart map[string]uneven, r Ranking
 		row.Change = row.Cost.Sub(row.Previous)
 	}
 	if m.Compared && !r.CostsOnly {
-		row.Effects = days.split(row.slices)
+		row.Effects, row.Unmeasured = days.split(row.slices), unmeasured(row.slices)
 	}
 }
 

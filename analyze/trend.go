@@ -69,7 +69,8 @@ func Trend(ctx context.Context, e Engine, q Question, s Spread) (Timeline, error
 	if err != nil {
 		return Timeline{}, err
 	}
-	if len(s.By) == 0 {
+	byDefault := len(s.By) == 0
+	if byDefault {
 		s.By = []bill.Dimension{bill.Meter}
 	}
 	t := Timeline{
@@ -86,6 +87,15 @@ func Trend(ctx context.Context, e Engine, q Question, s Spread) (Timeline, error
 	cells, err := queries.Collect(ctx, e, name, g, func(rows *sql.Rows, d *detail) error {
 		return g.scan(rows.Scan, &d.group, &d.day, &d.cost)
 	})
+	if byDefault && err == nil {
+		months := metered{}
+		for _, cell := range cells {
+			months.note(cell.day.Month(), cell.meter)
+		}
+		if s.By, err = months.finest(ctx, e, f.Scope); err == nil && s.By != nil {
+			return Trend(ctx, e, q, s)
+		}
+	}
 	t.fill(cells)
 	t.rank(s.Limit)
 	return t, err

@@ -35,6 +35,10 @@ func Reason(row analyze.Row) string {
 		return "new subscription"
 	case main.Effect == analyze.Purchases && row.Cost.Sign() < 0:
 		return "refund"
+	case main.Effect == analyze.Other && row.Unmeasured && main.Amount.Sign() < 0:
+		return "lower cost"
+	case main.Effect == analyze.Other && row.Unmeasured:
+		return "higher cost"
 	case main.Amount.Sign() < 0:
 		return effectWords[main.Effect][2]
 	}
@@ -48,8 +52,11 @@ func Story(row analyze.Row, c bill.Currency) []string {
 	if d.Usage != nil {
 		what += ": " + usage(*d.Usage, c)
 	}
-	if row.Key.Part(bill.Meter).Dimension == "" {
+	if row.Key.Part(bill.Meter).Dimension == "" && d.Meter != row.Label {
 		what = fmt.Sprintf("Led by %s, %s. %s", d.Meter, Signed(c.Format(d.Change)), what)
+	}
+	if row.Cause() == analyze.Other && row.Unmeasured {
+		what += "; the data has no quantities to tell usage from price"
 	}
 	story := []string{what + "."}
 	if len(d.Resources) > 0 && row.Key.Part(bill.Resource).Dimension == "" {

@@ -60,6 +60,9 @@ func (w writer) steps() (steps []step) {
 				s.name, s.meaning = "Calendar, gaps", "The earlier daily usage, over the days that have data"
 			}
 		}
+		if effect.Effect == analyze.Other && w.Movers.Total.Unmeasured {
+			s.meaning = "Usage or prices: the data has no quantities to tell which"
+		}
 		steps = append(steps, s)
 	}
 	if w.Apart != nil {
@@ -125,15 +128,19 @@ func (w writer) drivers() *section {
 	if len(w.Movers.Rows) == 0 {
 		return nil
 	}
-	t := w.comparison("Meter", w.meters())
+	heading, intro := "Meter", "Azure bills each kind of usage on a meter of its own. "
+	if !slices.Contains(w.Movers.By, bill.Meter) {
+		heading, intro = "Item", "The data does not name Azure's meters, so its items are as fine as it allows. "
+	}
+	t := w.comparison(heading, w.meters())
 	if !w.Compared {
 		return &section{
-			title: "Largest items", lead: "Azure bills each kind of usage on a meter of its own. These cost most.",
+			title: "Largest items", lead: intro + "These cost most.",
 			body: []report.Block{t},
 		}
 	}
 	s := &section{
-		title: "Top drivers", lead: "Azure bills each kind of usage on a meter of its own. These moved most.",
+		title: "Top drivers", lead: intro + "These moved most.",
 		body: []report.Block{t},
 	}
 	var stories report.Items
