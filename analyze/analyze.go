@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"spend/internal/bill"
-	"spend/internal/words"
 	"spend/queries"
 )
 
@@ -89,32 +88,4 @@ func frameMonth(e Engine, q Question) (Frame, error) {
 	f.Period = ledger.Settled(f.Month)
 	f.Complete = f.Period == f.Month.Period()
 	return f, ledger.require(f.Month)
-}
-
-// warnOfGaps names the days of a period on which a figure would pass for whole, and is not.
-func (f *Frame) warnOfGaps(period bill.Period) {
-	if f.Period.Len() == 0 {
-		f.Warn("no day of %s has settled yet, so there is nothing to judge: usage arrives up to two days late",
-			f.Month.Name())
-	}
-	for _, month := range period.Months() {
-		c, loaded := f.Ledger.Coverage(month)
-		asked := period.In(month)
-		switch missing := f.Ledger.Missing(month) & asked; {
-		case !loaded:
-			f.Warn("%s is not loaded, so its cost is missing, not zero", month.Name())
-		case missing != 0:
-			f.Warn("%s is missing %s (%s), so its cost is too low: export those days again", month.Name(),
-				words.Count(missing.Len(), "day"), missing)
-		}
-		if unsettled := c.Unsettled & asked; unsettled != 0 {
-			f.Warn(
-				"%s was exported before all usage had arrived (days %s), so its cost may be too low: export it again",
-				month.Name(), unsettled)
-		}
-		if silent := silentTail(c) & asked; silent.Len() > 2 {
-			f.Warn("%s has no lines at all on days %s: check that the export is whole before taking that for a saving",
-				month.Name(), silent)
-		}
-	}
 }

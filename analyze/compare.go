@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"spend/internal/bill"
 	"spend/internal/words"
@@ -29,6 +30,8 @@ type Comparison struct {
 	// Compared is false when there is nothing to compare with. Before is then empty.
 	Compared bool
 	Before   bill.Period
+	// otherCurrency says so if that is why nothing is compared.
+	otherCurrency []Doubt
 }
 
 // Compare frames a question about a change, like for like.
@@ -49,19 +52,51 @@ func Compare(ctx context.Context, e Engine, q Question, against Against) (Compar
 	if err != nil {
 		return c, err
 	}
-	c.Compared = c.Ledger.known(c.Before).len() > 0
-	if !c.Compared {
-		if c.Period.Len() > 0 {
-			c.Warn("nothing is loaded for %s, so there is nothing to compare with", c.Before)
-		}
-		c.Before = bill.Period{First: c.Period.First, Last: c.Period.First - 1}
-	}
+	c.requireBefore()
 	if err := c.narrow(ctx, e, q, c.Month.Period(), c.Period, c.Before); err != nil {
 		return c, err
 	}
+	if own := c.Ledger.currencies(c.Period); len(own) > 0 && !slices.Contains(own, c.Currency) {
+		return c, fmt.Errorf("%s has no cost in %s: choose its own currency, as in --currency %s", c.Period, c.Currency,
+			own[0])
+	}
+	c.requireOneCurrency()
 	c.warnOfGaps(c.Period)
 	c.warnOfGaps(c.Before)
 	return c, nil
+}
+
+// requireBefore compares with the earlier period only if some of it is loaded.
+func (c *Comparison) requireBefore() {
+	c.Compared = c.Ledger.known(c.Before).len() > 0
+	if c.Compared {
+		return
+	}
+	if c.Period.Len() > 0 {
+		c.Warn("nothing is loaded for %s, so there is nothing to compare with", c.Before)
+	}
+	c.dropBefore()
+}
+
+// requireOneCurrency keeps a period that was billed in another currency from passing for one of no cost.
+func (c *Comparison) requireOneCurrency() {
+	earlier := c.Ledger.currencies(c.Before)
+	if len(earlier) == 0 || slices.Contains(earlier, c.Currency) {
+		return
+	}
+	month := c.Before.Last.Month()
+	d := Doubt{
+		Gap: Gap{Kind: OtherCurrency, Month: month, Days: c.Before.In(month)},
+		Warning: fmt.Sprintf("%s was billed in %s and %s in %s, so they are not compared: spend never converts",
+			c.Before, listed(earlier), c.Period, c.Currency),
+	}
+	c.otherCurrency = []Doubt{d}
+	c.Warn("%s", d.Warning)
+	c.dropBefore()
+}
+
+func (c *Comparison) dropBefore() {
+	c.Compared, c.Before = false, bill.Period{First: c.Period.First, Last: c.Period.First - 1}
 }
 
 // months compares an open month's settled days with the same days of the other.
@@ -74,6 +109,11 @@ func (c *Comparison) months(vs bill.Month) error {
 	case !c.Ledger.has(vs):
 		return c.Ledger.require(vs)
 	}
+	c.sameDaysOf(vs)
+	return c.Ledger.requireDays(c.Period)
+}
+
+func (c *Comparison) sameDaysOf(vs bill.Month) {
 	if settled := c.Ledger.Settled(vs); vs > c.Month && settled != vs.Period() {
 		c.Complete, c.Period = false, shortened(c.Period, settled.Len())
 	}
@@ -85,7 +125,6 @@ func (c *Comparison) months(vs bill.Month) error {
 	} else if !c.Complete {
 		c.Before = shortened(c.Before, c.Period.Len())
 	}
-	return c.Ledger.requireDays(c.Period)
 }
 
 func shortened(p bill.Period, days int) bill.Period {

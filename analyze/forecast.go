@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 
+	"spend/internal/analysis/budget"
 	"spend/internal/bill"
 	"spend/queries"
 )
@@ -15,6 +16,8 @@ type Projection struct {
 	// Period is the settled days, which may be none.
 	bill.Period
 	Complete bool `json:"complete"`
+	// Short is set when gaps in the data make Spent too low.
+	Short bool `json:"short"`
 	// Estimated is false when there is nothing to predict, or nothing to predict from: Forecast is then what was
 	// billed.
 	Estimated bool `json:"estimated"`
@@ -78,8 +81,32 @@ func (f Frame) project(ctx context.Context, e Engine, upTo bill.Day) (Projection
 		f.Warn("%s holds monthly totals and no days, so this is its cost so far and no forecast: export daily cost",
 			f.Month.Name())
 	}
-	p.Heading = f.Heading
+	doubts := f.doubtsOf(costs)
+	for _, d := range doubts {
+		if d.Kind == AbsentSubscription && d.Month == f.Month && f.Complete { // else the outlook has said so
+			f.Warn("%s", d.Warning)
+		}
+	}
+	p.Heading, p.Short = f.Heading, short(doubts, f.Month)
 	return p, nil
+}
+
+// doubtsOf finds the gaps as Top would, against the month before.
+func (f Frame) doubtsOf(costs []dayCost) []Doubt {
+	c := Comparison{Frame: f}
+	c.Warnings = nil // those of a comparison that nobody asked for
+	c.sameDaysOf(f.Month - 1)
+	c.requireBefore()
+	c.requireOneCurrency()
+	at := stakes{}
+	for _, cost := range costs {
+		for side, period := range []bill.Period{c.Before, c.Period} {
+			if period.Has(cost.day) {
+				at.add(cost.subscription, side, cost.usage.Add(cost.purchases))
+			}
+		}
+	}
+	return c.doubts(at)
 }
 
 // pending reports whether a day of the month has lines that are still arriving.
@@ -185,29 +212,26 @@ type Standing struct {
 // Verdict says which of a projection's figures are over a budget.
 type Verdict string
 
-// The verdicts: none is over it, the top of the range, the forecast, or what has already been billed.
+// The verdicts: none is over it, the top of the range, the forecast, or what has already been billed. With gaps in the
+// data, a month that seems within its budget is incomplete.
 const (
-	WithinBudget Verdict = "within"
-	AtRisk       Verdict = "at-risk"
-	HeadingOver  Verdict = "heading-over"
-	OverBudget   Verdict = "over"
+	WithinBudget   = Verdict(budget.Within)
+	AtRisk         = Verdict(budget.AtRisk)
+	HeadingOver    = Verdict(budget.HeadingOver)
+	OverBudget     = Verdict(budget.Over)
+	DataIncomplete = Verdict(budget.Incomplete)
 )
 
 // Against compares the projection with a monthly budget for the same lines.
-func (p Projection) Against(budget bill.Money) Standing {
-	s := Standing{Amount: budget, Verdict: WithinBudget, Left: budget.Sub(p.Forecast)}
-	switch {
-	case p.Spent.Add(p.Pending).Cmp(budget) > 0:
-		s.Verdict = OverBudget
-	case p.Forecast.Cmp(budget) > 0:
-		s.Verdict = HeadingOver
-	case p.High.Cmp(budget) > 0:
-		s.Verdict = AtRisk
+func (p Projection) Against(amount bill.Money) Standing {
+	month := budget.Month{
+		Billed: p.Spent.Add(p.Pending), Forecast: p.Forecast, High: p.High, Ended: p.Complete, Short: p.Short,
 	}
+	s := Standing{Amount: amount, Verdict: Verdict(budget.Judge(month, amount)), Left: amount.Sub(p.Forecast)}
 	var sum bill.Money
 	for _, day := range p.Days {
 		sum = sum.Add(day.Cost)
-		if sum.Cmp(budget) <= 0 {
+		if sum.Cmp(amount) <= 0 {
 			s.Passed = nil // a refund can bring it back
 		} else if s.Passed == nil {
 			s.Passed = &day.Date

@@ -149,6 +149,16 @@ func silentTail(c bill.Coverage) bill.Days {
 	}.In(c.Month) & c.Covered &^ c.Unsettled
 }
 
+// currencies lists those that the months of a period were billed in.
+func (l Ledger) currencies(period bill.Period) (all []bill.Currency) {
+	for _, month := range period.Months() {
+		c, _ := l.Coverage(month)
+		all = append(all, c.Currencies()...)
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
 // known returns the days of a period for which there is data.
 func (l Ledger) known(period bill.Period) daySet {
 	days := daySet{}

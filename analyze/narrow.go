@@ -50,8 +50,10 @@ func (f *Frame) narrow(ctx context.Context, e Engine, q Question, periods ...bil
 		return explainNoMatch(ctx, e, all, currencies, q.Where)
 	}
 	if len(scopes) > 1 {
+		own := f.Ledger.currencies(periods[0])
+		best := max(0, slices.IndexFunc(scopes, func(s queries.Scope) bool { return slices.Contains(own, s.Currency) }))
 		return fmt.Errorf("%s has cost in %s, which are never added together: choose one, as in --currency %s", window,
-			listed(currencies), scopes[0].Currency)
+			listed(currencies), scopes[best].Currency)
 	}
 	f.Scope, f.Currency = scopes[0].During(f.Period), scopes[0].Currency
 	return f.warnOfIdleExclusions(ctx, e, all)

@@ -2,6 +2,7 @@ package analyze
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -16,9 +17,13 @@ const mostNamed = 5
 type uneven struct {
 	name string
 	days sides
+	// compared is false when there is no earlier side to be absent from.
+	compared bool
 }
 
-func (u uneven) absent() bool { return u.days[before].len() == 0 || u.days[now].len() == 0 }
+func (u uneven) absent() bool {
+	return u.compared && (u.days[before].len() == 0 || u.days[now].len() == 0)
+}
 
 // unevenSubscriptions finds, by ID, those that are absent from a side or lack days of it.
 func (c Comparison) unevenSubscriptions(all sides) map[string]uneven {
@@ -32,7 +37,7 @@ func (c Comparison) unevenSubscriptions(all sides) map[string]uneven {
 				}
 				u, known := found[s.Subscription]
 				if !known {
-					u.days = sides{{}, {}}
+					u = uneven{days: sides{{}, {}}, compared: c.Compared}
 				}
 				u.name, u.days[side][month] = cmp.Or(s.Name, s.Subscription), all[side][month]
 				if !coverage.Monthly {
@@ -43,42 +48,55 @@ func (c Comparison) unevenSubscriptions(all sides) map[string]uneven {
 		}
 	}
 	maps.DeleteFunc(found, func(_ string, u uneven) bool {
-		return !c.Compared || u.days[before].len() == all[before].len() && u.days[now].len() == all[now].len()
+		return u.days[before].len() == all[before].len() && u.days[now].len() == all[now].len()
 	})
 	return found
 }
 
-// warnOfSubscriptions names the uneven subscriptions that have a part in the answer, largest first.
-func (c *Comparison) warnOfSubscriptions(found map[string]uneven, days sides, all []*slice) {
-	costs := map[string]bill.Money{}
-	for _, s := range all {
-		if s.subscription != "" && !s.cost.IsZero() {
-			costs[s.subscription] = costs[s.subscription].Add(s.cost)
+// subscriptionDoubts says what an uneven subscription lacks of one side's known days.
+func (c Comparison) subscriptionDoubts(id string, u uneven, side int, known daySet, cost [2]bill.Money) (all []Doubt) {
+	period := [2]bill.Period{c.Before, c.Period}[side]
+	absent := u.absent() && u.days[side].len() == 0
+	for _, month := range period.Months() {
+		d := Doubt{Gap: Gap{AbsentSubscription, month, period.In(month), id}}
+		switch {
+		case absent && side == now:
+			d.Warning = fmt.Sprintf(
+				"subscription %s (%s in %s) is absent from %s: that is no saving unless it was closed, so check its export",
+				u.name, c.Currency.Format(cost[before]), c.Before, c.Period)
+		case absent:
+			d.Warning = fmt.Sprintf(
+				"subscription %s (%s in %s) is absent from %s: either it is new, or its earlier export is missing",
+				u.name, c.Currency.Format(cost[now]), c.Period, c.Before)
+		default:
+			d.Kind, d.Days = MissingDays, known[month]&^u.days[side][month]
+			d.Warning = fmt.Sprintf("subscription %s is missing %s of %s, so its cost is too low: check its export",
+				u.name, words.Count(d.Days.Len(), "day"), period.In(month).Span(month))
+		}
+		if d.Days != 0 {
+			all = append(all, d)
 		}
 	}
-	ids := slices.SortedFunc(maps.Keys(costs), func(a, b string) int {
-		return cmp.Or(costs[b].Cmp(costs[a]), cmp.Compare(a, b))
+	return all
+}
+
+// warnOfSubscriptions passes on the doubts about single subscriptions, largest first.
+func (h *Heading) warnOfSubscriptions(doubts []Doubt, costs stakes) {
+	warnings := map[string][]string{}
+	for _, d := range doubts {
+		if d.Subscription != "" {
+			warnings[d.Subscription] = append(warnings[d.Subscription], d.Warning)
+		}
+	}
+	ids := slices.SortedFunc(maps.Keys(warnings), func(a, b string) int {
+		return cmp.Or(cmp.Compare(costs.size(b), costs.size(a)), cmp.Compare(a, b))
 	})
 	for _, id := range ids[:min(len(ids), mostNamed)] {
-		u, cost := found[id], c.Currency.Format(costs[id])
-		switch {
-		case u.days[now].len() == 0:
-			c.Warn(
-				"subscription %s (%s in %s) is absent from %s: that is no saving unless it was closed, so check its export",
-				u.name, cost, c.Before, c.Period)
-		case u.days[before].len() == 0:
-			c.Warn("subscription %s (%s in %s) is absent from %s: either it is new, or its earlier export is missing",
-				u.name, cost, c.Period, c.Before)
-		default:
-			for side, period := range []bill.Period{c.Before, c.Period} {
-				if missing := days[side].len() - u.days[side].len(); missing > 0 {
-					c.Warn("subscription %s is missing %s of %s, so its cost is too low: check its export", u.name,
-						words.Count(missing, "day"), period)
-				}
-			}
+		for _, warning := range warnings[id] {
+			h.Warn("%s", warning)
 		}
 	}
 	if more := len(ids) - mostNamed; more > 0 {
-		c.Warn("%s more: absent or missing days in one of the periods", words.Count(more, "subscription"))
+		h.Warn("%s more: absent or missing days in one of the periods", words.Count(more, "subscription"))
 	}
 }

@@ -47,6 +47,8 @@ type Movers struct {
 	// Rest sums the Others rows below the limit. It is nil when there are none.
 	Rest   *Row
 	Others int
+	// Doubts lists the gaps in the data that bear on these figures.
+	Doubts []Doubt
 	// MissingDays counts the days of both periods for which there is no data.
 	MissingDays int
 	// MonthlySaving estimates what a change saves in a mean month, purchases aside. It is set only for Around.
@@ -118,9 +120,14 @@ func Top(ctx context.Context, e Engine, q Question, r Ranking) (Movers, error) {
 			return Top(ctx, e, q, r)
 		}
 	}
-	c.warnOfSubscriptions(apart, days.all, all)
+	costs := stakes{}
+	for _, s := range all {
+		costs.add(s.subscription, s.side, s.cost)
+	}
+	doubts := c.doubts(costs)
+	c.warnOfSubscriptions(doubts, costs)
 	m := Movers{
-		Comparison: c, By: r.By,
+		Comparison: c, By: r.By, Doubts: doubts,
 		MissingDays: c.Before.Len() + c.Period.Len() - days.all[before].len() - days.all[now].len(),
 	}
 	m.Total, m.Rows = Row{Label: "Total", slices: all}, rowsOf(all)

@@ -112,6 +112,7 @@ func findings(e digest.Entry) []findingGroup {
 	return []findingGroup{
 		{"failed", "ingest", e.Failures},
 		{"stale", "status", worded(e.Stale, staleWords)},
+		{"gap", "top", worded(e.Gaps, func(g digest.Gap) string { return g.Message })},
 		{"restated", "status", worded(e.Restatements, restatementWords)},
 		{"anomaly", "anomalies", worded(anomalies, anomalyWords)},
 		{"budget", "report", worded(e.Budgets, budgetWords)},

@@ -34,7 +34,13 @@ type forecastData struct {
 func outlookSentence(p analyze.Projection) string {
 	money := p.Currency.Format
 	sentence := fmt.Sprintf("%s cost %s. No day is left to forecast.", p.Month.Name(), money(p.Forecast))
-	if p.Estimated {
+	if p.Short && !p.Estimated {
+		return fmt.Sprintf("The data for %s shows %s, and is incomplete.", p.Month.Name(), money(p.Forecast))
+	}
+	if p.Estimated && p.Complete {
+		sentence = fmt.Sprintf("With its missing days estimated, %s cost about %s, likely between %s and %s.",
+			p.Month.Name(), money(p.Forecast), money(p.Low), money(p.High))
+	} else if p.Estimated {
 		sentence = fmt.Sprintf("%s is heading for about %s, likely between %s and %s.", p.Month.Name(),
 			money(p.Forecast), money(p.Low), money(p.High))
 	}
@@ -48,6 +54,14 @@ func outlookSentence(p analyze.Projection) string {
 func standingSentence(p analyze.Projection, s analyze.Standing) string {
 	budget, gap := p.Currency.Format(s.Amount), p.Currency.Format(s.Left.Abs())
 	switch {
+	case s.Verdict == analyze.DataIncomplete && p.Complete:
+		return fmt.Sprintf(
+			"The data shows %s of the %s budget as spent, but it is incomplete, so the month may have gone over.",
+			p.Currency.Format(p.Spent), budget)
+	case s.Verdict == analyze.DataIncomplete:
+		return fmt.Sprintf(
+			"It should end about %s under the budget of %s, but the data is incomplete, so it may go over.",
+			gap, budget)
 	case !p.Estimated && s.Verdict == analyze.OverBudget:
 		return fmt.Sprintf("It is %s over the budget of %s.", gap, budget)
 	case !p.Estimated:

@@ -47,15 +47,11 @@ func (g gatherer) scopes(ctx context.Context) error {
 			}
 		}
 	}
-	size := func(l Line) float64 { return max(l.Cost.Abs().Float(), l.Previous.Abs().Float()) }
-	for _, gap := range g.whole.Gaps() {
-		owner := owners[gap.Subscription]
-		switch {
-		case !g.Compared && (gap.Month != g.Month || gap.Subscription != ""):
-		case gap.Subscription == "":
-			g.Gaps = append(g.Gaps, Gap{Gap: gap})
-		case size(owner) > 0:
-			g.Gaps = append(g.Gaps, Gap{gap, owner, size(owner) < size(g.Total)/100})
+	for _, d := range g.whole.Doubts {
+		if d.Kind == analyze.OtherCurrency {
+			g.OtherCurrency = true
+		} else {
+			g.Gaps = append(g.Gaps, Gap{d.Gap, owners[d.Subscription], d.Minor})
 		}
 	}
 	return nil

@@ -92,12 +92,10 @@ func (g gatherer) budgets(ctx context.Context) error {
 		p = p.Rounded(g.Currency.Places())
 		at := Position{
 			Name: name, Whole: len(b.Where) == 0, Amount: g.round(b.Amount), Spent: p.Spent,
-			Verdict: analyze.WithinBudget,
 		}
+		at.Verdict = p.Against(at.Amount).Verdict
 		if g.Partial() {
-			at.Forecast, at.Verdict = &p.Forecast, p.Against(at.Amount).Verdict
-		} else if at.Spent.Cmp(at.Amount) > 0 {
-			at.Verdict = analyze.OverBudget
+			at.Forecast = &p.Forecast
 		}
 		g.Budgets = append(g.Budgets, at)
 	}

@@ -4,7 +4,6 @@ package review
 
 import (
 	"context"
-	"fmt"
 	"runtime"
 	"slices"
 	"sync"
@@ -37,9 +36,11 @@ type Review struct {
 	// Period is the month's settled days, which may be none. Before is what they are compared with, if Compared.
 	Period, Before bill.Period
 	Compared       bool
-	State          bill.State
-	AsOf           bill.Day
-	Total          Line
+	// OtherCurrency is set when the month before is not compared because it was billed in another currency.
+	OtherCurrency bool
+	State         bill.State
+	AsOf          bill.Day
+	Total         Line
 	// OneOffs is the part of the cost that is purchases, refunds and adjustments.
 	OneOffs bill.Money
 
@@ -92,15 +93,9 @@ func Gather(ctx context.Context, e analyze.Engine, q analyze.Question, o Options
 	}
 	q.Month, q.Basis, q.Currency = whole.Month, whole.Basis, whole.Currency
 	coverage, _ := whole.Ledger.Coverage(whole.Month)
-	if !slices.Contains(coverage.Currencies(), whole.Currency) && len(coverage.Currencies()) > 0 {
-		return nil, fmt.Errorf("%s has no cost in %s: choose its own currency, as in --currency %s", whole.Month.Name(),
-			whole.Currency, coverage.Currencies()[0])
-	}
-	earlier, _ := whole.Ledger.Coverage(whole.Month - 1)
 	r := &Review{
 		Heading: whole.Heading, Month: whole.Month, Period: whole.Period, Before: whole.Before,
-		// A month billed in another currency is no month of zero cost.
-		Compared: whole.Compared && slices.Contains(earlier.Currencies(), whole.Currency),
+		Compared: whole.Compared,
 		State:    coverage.State(q.Today), AsOf: coverage.AsOf,
 	}
 	g := gatherer{Review: r, engine: e, question: q, options: o, whole: whole}

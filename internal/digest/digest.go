@@ -35,26 +35,28 @@ type Entry struct {
 	Months       []Month       `json:"months"`
 	Failures     []string      `json:"failures"`
 	Stale        []Stale       `json:"stale"`
+	Gaps         []Gap         `json:"gaps"`
 	Restatements []Restatement `json:"restatements"`
 	Anomalies    []Anomaly     `json:"anomalies"`
 	Budgets      []Budget      `json:"budgets"`
 	// Reports lists the Markdown files that were written.
 	Reports []string `json:"reports"`
-	// Warnings are about files that were loaded all the same. They need no look.
+	// Warnings are about work that was done all the same. They need no look of their own.
 	Warnings []string `json:"warnings"`
 }
 
 // NewEntry returns an entry whose lists are empty, and not null in JSON.
 func NewEntry(id, name string) Entry {
 	return Entry{
-		ID: id, Name: name, Months: []Month{}, Failures: []string{}, Stale: []Stale{}, Restatements: []Restatement{},
-		Anomalies: []Anomaly{}, Budgets: []Budget{}, Reports: []string{}, Warnings: []string{},
+		ID: id, Name: name, Months: []Month{}, Failures: []string{}, Stale: []Stale{}, Gaps: []Gap{},
+		Restatements: []Restatement{},
+		Anomalies:    []Anomaly{}, Budgets: []Budget{}, Reports: []string{}, Warnings: []string{},
 	}
 }
 
 // Findings counts the things to look at.
 func (e Entry) Findings() int {
-	return len(e.Stale) + len(e.Restatements) + len(e.Anomalies) + len(e.Budgets)
+	return len(e.Stale) + len(e.Gaps) + len(e.Restatements) + len(e.Anomalies) + len(e.Budgets)
 }
 
 // Month is where a month stands.
@@ -76,6 +78,17 @@ type Stale struct {
 	Bases   []bill.Basis `json:"bases"`
 	LastRun *bill.Day    `json:"last_run"`
 	Due     *bill.Day    `json:"due"`
+}
+
+// Gap is a hole in the data of the latest two months, or a change of currency between them.
+type Gap struct {
+	// Kind is missing-days, silent-days, early-days, absent-subscription or other-currency.
+	Kind  string     `json:"kind"`
+	Month bill.Month `json:"month"`
+	Days  bill.Days  `json:"days"`
+	// Subscription is the ID of the one concerned; empty when all are.
+	Subscription string `json:"subscription"`
+	Message      string `json:"message"`
 }
 
 // Restatement is a change to a month that had closed.

@@ -14,7 +14,7 @@ import (
 
 var verdicts = map[analyze.Verdict]string{
 	analyze.WithinBudget: "Within budget", analyze.AtRisk: "At risk", analyze.HeadingOver: "Heading over",
-	analyze.OverBudget: "Over budget",
+	analyze.OverBudget: "Over budget", analyze.DataIncomplete: "Data incomplete",
 }
 
 // roughly spells an estimate without the cents that it cannot know.
@@ -66,7 +66,7 @@ func (w writer) wholeBudget() (review.Position, bool) {
 func (w writer) position(b review.Position) string {
 	budget, left := w.money(b.Amount), b.Amount.Sub(b.Spent)
 	switch {
-	case b.Forecast == nil && w.Short() && left.Sign() >= 0:
+	case b.Forecast == nil && b.Verdict == analyze.DataIncomplete:
 		return fmt.Sprintf(
 			"The data shows %s of the %s budget as spent, but it is incomplete, so the month may have gone over.",
 			w.money(b.Spent), budget)
@@ -80,7 +80,8 @@ func (w writer) position(b review.Position) string {
 	return fmt.Sprintf("%s%s of the %s budget was spent by %s, and the month should end about %s %s it%s.",
 		w.money(b.Spent), aside(report.Percent(b.Spent, b.Amount)),
 		budget, longDate(w.Period.Last), w.roughly(left.Abs()), bySign(left, "over", "under"),
-		when(b.Verdict == analyze.AtRisk, ", though it could go over"))
+		when(b.Verdict == analyze.AtRisk, ", though it could go over")+
+			when(b.Verdict == analyze.DataIncomplete, ", though the data is incomplete and it could go over"))
 }
 
 func (w writer) budgetTable() report.Table {
@@ -93,8 +94,6 @@ func (w writer) budgetTable() report.Table {
 		last, status := w.money(b.Amount.Sub(b.Spent)), verdicts[b.Verdict]
 		if b.Forecast != nil {
 			last = w.roughly(*b.Forecast)
-		} else if w.Short() && b.Verdict == analyze.WithinBudget {
-			status = "Data incomplete"
 		}
 		t.Add(brief(b.Name), w.money(b.Amount), w.money(b.Spent), last, status)
 	}
@@ -107,7 +106,7 @@ func (w writer) thirdFigure() (name, figure string) {
 	switch left := b.Amount.Sub(b.Spent); {
 	case w.Partial() && w.Forecast != nil:
 		return "Forecast for the month", w.roughly(w.Forecast.Forecast)
-	case w.Partial() || w.Short():
+	case w.Partial() || w.Short() || b.Verdict == analyze.DataIncomplete:
 		return "", ""
 	case budgeted:
 		return bySign(left, "Over budget", "Under budget"), w.money(left.Abs())

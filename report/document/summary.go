@@ -49,7 +49,7 @@ func (w writer) material(m bill.Money) bool {
 func (w writer) changeSentence() string {
 	change := w.Total.Change()
 	switch {
-	case !w.Compared && w.Before.Len() > 0:
+	case w.OtherCurrency:
 		return fmt.Sprintf("%s was billed in another currency, so the two are not compared.", (w.Month - 1).Name())
 	case !w.Compared:
 		return fmt.Sprintf("There is no data for %s to compare it with.", (w.Month - 1).Name())

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/spf13/cobra"
@@ -32,7 +31,11 @@ monthly jobs. A lasting step is reported once. Purchases and refunds are left ou
 	out, q := a.outputFlags(cmd), a.questionFlags(cmd)
 	cmd.RunE = a.run(func(ctx context.Context, _ []string) error {
 		return q.ask(ctx, func(e analyze.Engine, asked analyze.Question, c settings.Client) error {
-			watch.Floor = cmp.Or(watch.Floor, c.Floor.Value())
+			if watch.Floor == nil && c.Floor != nil {
+				amounts, warnings := c.AmountsIn(asked.Currency, e.Coverage())
+				watch.Floor = amounts.Floor.Value()
+				a.warn(warnings)
+			}
 			found, err := analyze.Anomalies(ctx, e, asked, watch)
 			if err != nil {
 				return err

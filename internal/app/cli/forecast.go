@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"strings"
@@ -36,17 +35,18 @@ once. A client's budget is shown when it has the same filters as the question.` 
 			if err != nil {
 				return err
 			}
-			return out.show(report.Forecast(projection, cmp.Or(budget, budgetFor(c, asked))))
+			if budget == nil && budgetFor(c.Amounts, asked) != nil {
+				amounts, warnings := c.AmountsIn(projection.Currency, e.Coverage())
+				budget, projection.Warnings = budgetFor(amounts, asked), append(projection.Warnings, warnings...)
+			}
+			return out.show(report.Forecast(projection, budget))
 		})
 	})
 	return cmd
 }
 
 // budgetFor returns the client's budget for exactly the lines that a question keeps, or nil.
-func budgetFor(c settings.Client, q analyze.Question) *bill.Money {
-	if own := c.Ask(analyze.Question{}).Currency; own != "" && own != q.Currency {
-		return nil
-	}
+func budgetFor(c settings.Amounts, q analyze.Question) *bill.Money {
 	if len(q.Where) == 0 && c.Budget != nil {
 		return c.Budget.Value()
 	}

@@ -18,7 +18,7 @@ func (a *app) nightlyCommand() *cobra.Command {
 		Short: "Load every client, rewrite their reports, and print one digest",
 		Long: `For each client in spend.toml: load what is new, rewrite the reports of the latest two months
 and of any restated month, and publish if the settings say so. Then print one digest of failures,
-stale exports, restatements, new anomalies and budgets heading over.
+stale exports, gaps, restatements, new anomalies and budgets heading over.
 
 An anomaly or restatement is reported once. One client's failure stops no other.
 

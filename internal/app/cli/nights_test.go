@@ -102,6 +102,9 @@ func findingsOf(t *testing.T, stdout string) (findings []string) {
 		for _, s := range e.Stale {
 			findings = append(findings, fmt.Sprint(e.ID, " stale ", s.LastRun))
 		}
+		for _, g := range e.Gaps {
+			findings = append(findings, fmt.Sprint(e.ID, " gap ", g.Kind, " ", g.Month))
+		}
 		for _, a := range e.Anomalies {
 			findings = append(findings, fmt.Sprint(e.ID, " anomaly ", a.Date, " ", a.Cost))
 		}

@@ -59,7 +59,8 @@ next report opens with the correction.` + dimensionsHelp,
 			return err
 		}
 		return q.ask(ctx, func(e analyze.Engine, asked analyze.Question, c settings.Client) error {
-			o := overlay(reportdir.For(c, asked), given)
+			o := overlay(reportdir.For(c, asked, e.Coverage()), given)
+			o.Waiting = a.waiting
 			if given.Out != "" || given.Final {
 				return a.writeReport(ctx, e, asked, o)
 			}

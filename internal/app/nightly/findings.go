@@ -80,7 +80,14 @@ func (v *visit) checkBudget(ctx context.Context, s *store.Store, q analyze.Quest
 	if err != nil {
 		return err
 	}
+	// The report judges the figures as it prints them.
+	places := p.Currency.Places()
 	standing := p.Against(budget.Amount.Money)
+	standing.Verdict = p.Rounded(places).Against(budget.Amount.Round(places)).Verdict
+	if standing.Verdict == analyze.DataIncomplete {
+		v.note(fmt.Sprintf("the budget of %s cannot be judged for %s, since its data is incomplete",
+			p.Currency.Format(standing.Amount), strings.TrimPrefix(budget.Name+" in "+p.Month.Name(), " in ")))
+	}
 	if standing.Verdict != analyze.OverBudget && standing.Verdict != analyze.HeadingOver {
 		return nil
 	}

@@ -120,6 +120,14 @@ func (v *visit) fail(err error) {
 	}
 }
 
+func (v *visit) note(warnings ...string) {
+	for _, warning := range warnings {
+		if !slices.Contains(v.entry.Warnings, warning) {
+			v.entry.Warnings = append(v.entry.Warnings, warning)
+		}
+	}
+}
+
 func (v *visit) finish() digest.Entry {
 	switch {
 	case !v.reached:

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"spend/analyze"
 	"spend/internal/app/reportdir"
-	"spend/internal/app/settings"
 	"spend/internal/bill"
 	"spend/internal/store"
 )
@@ -27,22 +27,22 @@ func (v *visit) review(ctx context.Context, s *store.Store) {
 	slices.Sort(months)
 	v.memory.Due = nil
 	v.memory.forgetBefore(latest-2, anomalyKind)
+	v.memory.forgetBefore(latest-2, gapKind)
+	v.findGaps(ledger)
 	for _, month := range slices.Compact(months) {
 		questions := v.questions(ledger, base, month)
 		for _, q := range questions {
-			options := reportdir.For(v.client, q)
-			if v.mixesCurrencies(ledger, month) {
-				// The client's amounts name no currency, and reports of two must not share a file.
-				options = reportdir.Options{
-					Client: options.Client, Tag: options.Tag, Template: options.Template,
-					Out: filepath.Join(options.Out, string(q.Currency)),
-				}
+			options := reportdir.For(v.client, q, s.Coverage())
+			if len(questions) > 1 {
+				// Reports in two currencies must not share a file.
+				options.Out, options.Store = filepath.Join(options.Out, string(q.Currency)), ""
 			}
 			if month >= latest-1 {
+				v.fail(v.findUneven(ctx, s, q))
 				v.fail(v.findAnomalies(ctx, s, q, options.Floor))
 			}
 			if month == latest {
-				v.fail(v.forecast(ctx, s, q, v.mixesCurrencies(ledger, month)))
+				v.fail(v.forecast(ctx, s, q))
 			}
 			if err := v.writeReport(ctx, s, q, options); err != nil {
 				v.fail(fmt.Errorf("the report for %s: %w", month.Name(), err))
@@ -57,6 +57,9 @@ func (v *visit) questions(ledger analyze.Ledger, q analyze.Question, month bill.
 	c, loaded := ledger.Coverage(month)
 	currencies := c.Currencies()
 	if loaded && q.Currency != "" {
+		if month < ledger.Latest() && !slices.Contains(currencies, q.Currency) {
+			return nil // it was billed before the change to the client's currency
+		}
 		currencies = []bill.Currency{q.Currency}
 	}
 	for _, currency := range currencies {
@@ -66,27 +69,19 @@ func (v *visit) questions(ledger analyze.Ledger, q analyze.Question, month bill.
 	return all
 }
 
-// mixesCurrencies reports whether a month has several, and the client's settings choose none.
-func (v *visit) mixesCurrencies(ledger analyze.Ledger, month bill.Month) bool {
-	c, _ := ledger.Coverage(month)
-	return len(c.Currencies()) > 1 && v.client.Ask(analyze.Question{}).Currency == ""
-}
-
-func (v *visit) forecast(ctx context.Context, s *store.Store, q analyze.Question, mixed bool) error {
+func (v *visit) forecast(ctx context.Context, s *store.Store, q analyze.Question) error {
 	p, err := analyze.Forecast(ctx, s, q)
 	if err != nil {
 		return err
 	}
 	v.entry.Months = append(v.entry.Months, monthOf(p))
-	budgets := v.client.Budgets
-	if v.client.Budget != nil {
-		budgets = append([]settings.Budget{{Amount: *v.client.Budget}}, budgets...)
+	amounts, warnings := v.client.AmountsIn(q.Currency, s.Coverage())
+	budgets := amounts.AllBudgets()
+	if len(budgets) < len(v.client.AllBudgets()) && len(warnings) > 0 {
+		// A budget that nobody watches must not pass for one that holds.
+		return errors.New(strings.Join(warnings, "; "))
 	}
-	if mixed && len(budgets) > 0 {
-		return fmt.Errorf(
-			"%s has cost in several currencies, so the budgets cannot be checked: set the client's currency",
-			q.Month.Name())
-	}
+	v.note(warnings...)
 	var failures []error
 	for _, budget := range budgets {
 		failures = append(failures, v.checkBudget(ctx, s, q, budget))

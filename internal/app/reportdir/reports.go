@@ -41,6 +41,8 @@ type Options struct {
 	// Store is the store's folder. It gets a copy of final figures, so that a report made anywhere knows its
 	// corrections.
 	Store string
+	// Warnings about these options are passed on to the author.
+	Warnings []string
 	// Final freezes the report as written.
 	Final bool
 	// Waiting is told who holds the folder, if Write must wait for it.
@@ -48,13 +50,11 @@ type Options struct {
 }
 
 // For returns the options that a client's settings give. The question has had its defaults from c.Ask.
-func For(c settings.Client, q analyze.Question) Options {
+func For(c settings.Client, q analyze.Question, billed []bill.Coverage) Options {
 	o := Options{Client: c.Name, Tag: c.Tag, Template: c.Template, Out: c.Reports, Store: c.Store}
-	// The amounts in the settings are in the client's own currency, and all but the floor are about its whole bill.
-	if own := c.Ask(analyze.Question{}).Currency; own != "" && own != q.Currency {
-		return o
-	}
+	c.Amounts, o.Warnings = c.AmountsIn(q.Currency, billed)
 	o.Floor = c.Floor.Value()
+	// The other amounts are about the whole bill.
 	if len(q.Where) > 0 {
 		return o
 	}
@@ -174,6 +174,7 @@ func prepare(
 	if err != nil {
 		return nil, design, err
 	}
+	r.Warnings = append(r.Warnings, o.Warnings...)
 	design.Notes, err = readNotes(o, r.Month)
 	return r, design, err
 }

@@ -22,13 +22,7 @@ type Client struct {
 	// Currency and Basis are the defaults of questions.
 	Currency currency `toml:"currency"`
 	Basis    basis    `toml:"basis"`
-	// Budget is for the whole bill in a month, and Budgets for parts of it.
-	Budget  *Amount  `toml:"budget"`
-	Budgets []Budget `toml:"budgets"`
-	// Floor is the least excess that makes an anomaly.
-	Floor *Amount `toml:"floor"`
-	// Invoices holds invoice totals before tax.
-	Invoices map[month]Amount `toml:"invoices"`
+	Amounts
 	// Tag is the key by which reports show who owns the cost.
 	Tag      string `toml:"tag"`
 	Template string `toml:"template"`
