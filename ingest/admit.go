@@ -13,7 +13,8 @@ import (
 func (b *books) admit(run *store.Run) error {
 	// The same run read again, or the parts that came before their manifest, give way entirely.
 	others := slices.DeleteFunc(slices.Clone(b.runs), func(old *store.Run) bool {
-		return old.ID == run.ID || old.Location == run.Location && hasScope(run) && !hasScope(old)
+		return old.ID == run.ID || old.Location == run.Location && hasScope(run) && !hasScope(old) ||
+			isLoosePartOf(run, old)
 	})
 	if !hasScope(run) {
 		succeed(run, others)

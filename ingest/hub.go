@@ -32,6 +32,11 @@ func hubRun(location string) string {
 
 func fromHub(r *store.Run) bool { return strings.HasPrefix(r.Scope, hubScope) }
 
+// isLoosePartOf reports whether old is one file of a hub's run, which earlier releases loaded each by itself.
+func isLoosePartOf(run, old *store.Run) bool {
+	return fromHub(run) && strings.HasPrefix(old.Location, run.Location+"__")
+}
+
 // groupHub makes a delivery of each of a hub's runs in a folder, and returns the other files. The manifest there only
 // starts the hub's next step, and says nothing true of the files beside it.
 func groupHub(src source.Source, folder string, objects []source.Object) (runs []*delivery, rest []source.Object) {

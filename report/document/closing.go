@@ -33,6 +33,9 @@ func (w writer) data() *section {
 func (w writer) status() string {
 	switch w.State {
 	case bill.Open:
+		if w.Before.Len() > w.Period.Len() { // monthly totals cannot be cut to the same days
+			return "The month is still open, and its days so far stand beside all of the month before."
+		}
 		return "The month is still open. Its last days are left out until their usage has arrived, and any comparison is with the same days of the month before."
 	case bill.Provisional:
 		return fmt.Sprintf("Provisional: Azure adds late charges until %s, and this data is older.",

@@ -68,7 +68,7 @@ func (r *reader) readAnswer(ctx context.Context, name string, text io.Reader) er
 	for _, column := range page.Columns {
 		cells = append(cells, column.Name)
 	}
-	if l := bind(cells); l.has(cost) && !l.has(date) {
+	if l := bind(cells); l.has(cost) != l.has(date) {
 		return l.check()
 	}
 	table := appendRow(nil, cells)

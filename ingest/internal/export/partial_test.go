@@ -29,6 +29,8 @@ func TestAQuerysAnswerInJSON(t *testing.T) {
 	}
 	first, last := file("a.json", `{"nextLink": "next", `+table+"}"), file("b.json", "{"+table+"}")
 	d.expect(t, d.load(t, export.Options{}, first, last), "select sum(cost) from lines", "2.4681")
+	d.refuses(t, export.Options{}, file("a.json", "{"+strings.Replace(table, "Cost", "Kosten", 1)+"}"),
+		"no cost column")
 	d.refuses(t, export.Options{}, first, "one page", "nextLink")
 	d.refuses(t, export.Options{}, file("a.json", "{"+table[:len(table)-9]), "cut off")
 	d.refuses(t, export.Options{}, file("a.json", "{"+table+"}{"+table+"}"), "one whole answer")
