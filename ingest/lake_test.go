@@ -95,6 +95,11 @@ func TestAHubsIngestionContainer(t *testing.T) {
 			c.holds("2022-04 180.00")
 		})
 	}
+	t.Run("a run of the month's last day does not close it", func(t *testing.T) {
+		c := newClient(t)
+		c.load(c.save(folder+"a__export.parquet", "2022-04-30", string(kit.CSV(kit.FOCUS, kit.Daily("2022-04")))))
+		equal(t, c.april().Unsettled.String(), "29-30")
+	})
 	t.Run("one part names its run, and a missing one is noticed", func(t *testing.T) {
 		c := newClient(t)
 		ingested(c, "a", 1, "1")

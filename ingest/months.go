@@ -91,6 +91,8 @@ func unsettledDays(run *store.Run, lastCovered bill.Day) bill.Period {
 	switch {
 	case !run.Submitted.IsZero():
 		return bill.Period{First: bill.DayOf(run.Submitted) - 1, Last: last}
+	case fromHub(run) && run.Period.Has(bill.DayOf(run.Modified)-1): // a hub writes its files as the export arrives
+		return bill.Period{First: bill.DayOf(run.Modified) - 1, Last: last}
 	case (last == lastCovered || run.Monthly) && last != last.Month().Last():
 		return bill.Period{First: last, Last: last}
 	}

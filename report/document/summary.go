@@ -2,6 +2,7 @@ package document
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"spend/analyze"
@@ -72,7 +73,11 @@ func (w writer) causeSentence() string {
 	}
 	change, calendar := w.Total.Change(), w.Movers.Total.Effects.Calendar
 	driver, found := w.leadingDriver()
-	beyond := "no meter moved materially"
+	still := "no meter moved materially"
+	if by := w.Movers.By; by != nil && !slices.Contains(by, bill.Meter) {
+		still = "no item moved materially"
+	}
+	beyond := still
 	if found {
 		beyond = "the largest change is " + w.cause(driver)
 	}
@@ -86,7 +91,7 @@ func (w writer) causeSentence() string {
 	case w.Doubtful():
 		return "Where both periods have data, " + beyond + "."
 	case change.IsZero() && !found:
-		return "No meter moved materially."
+		return report.Capital(still) + "."
 	case change.IsZero():
 		return "Within that, " + beyond + "."
 	case main.Effect == analyze.Calendar && outweighs(calendar):
