@@ -58,6 +58,9 @@ func standingSentence(p analyze.Projection, s analyze.Standing) string {
 		return fmt.Sprintf(
 			"The data shows %s of the %s budget as spent, but it is incomplete, so the month may have gone over.",
 			p.Currency.Format(p.Spent), budget)
+	case s.Verdict == analyze.DataIncomplete && !p.Estimated:
+		return fmt.Sprintf("So far it has spent %s of the %s budget, and the rest cannot be forecast.",
+			p.Currency.Format(p.Spent), budget)
 	case s.Verdict == analyze.DataIncomplete:
 		return fmt.Sprintf(
 			"It should end about %s under the budget of %s, but the data is incomplete, so it may go over.",
