@@ -55,7 +55,7 @@ linters:
     depguard:
       rules:
         values:
-          files: ["**/internal/{bill,tariff,receipt,words,filelock}/**", "!$test"]
+          files: ["**/internal/{bill,tariff,receipt,words,filelock,engine}/**", "!$test"]
           list-mode: lax
           allow: [spend/internal/bill, spend/internal/words]
           deny:
@@ -63,7 +63,7 @@ linters:
         queries:
           files: ["${config-path}/queries/**", "!$test"]
           list-mode: lax
-          allow: [spend/internal/bill, spend/internal/words]
+          allow: [spend/internal/bill, spend/internal/engine, spend/internal/words]
           deny:
             - { pkg: spend/, desc: "queries is SQL text, and knows no store or question" }
         store:

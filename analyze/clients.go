@@ -5,17 +5,12 @@ import (
 	"slices"
 
 	"spend/internal/bill"
+	"spend/internal/engine"
 )
-
-// manyClients is an engine that can hold more than one client's lines.
-type manyClients interface {
-	// Caveats says what would make a total over its clients mislead.
-	Caveats(basis bill.Basis, period bill.Period) []string
-}
 
 // checkDimensions refuses a dimension that the engine lacks.
 func checkDimensions(e Engine, dimensions ...bill.Dimension) error {
-	if _, ok := e.(manyClients); !ok && slices.Contains(dimensions, bill.Client) {
+	if _, ok := e.(engine.ManyClients); !ok && slices.Contains(dimensions, bill.Client) {
 		return errors.New(
 			"a store holds one client, so client is a dimension only on a cluster: add --engine, or choose a store with --client")
 	}
@@ -29,7 +24,7 @@ func (f *Frame) checkClients(e Engine, period bill.Period) error {
 			return err
 		}
 	}
-	if many, ok := e.(manyClients); ok {
+	if many, ok := e.(engine.ManyClients); ok {
 		for _, caveat := range many.Caveats(f.Basis, period) {
 			f.Warn("%s", caveat)
 		}

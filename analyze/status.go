@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"spend/internal/bill"
+	"spend/internal/engine"
 )
 
 // Books is an engine that also knows how its lines came to be loaded.
@@ -26,6 +27,8 @@ type Inventory struct {
 	Restatements []bill.Restatement
 	Activity     map[bill.Month]int
 	Forgotten    []string
+	// Damaged lists the months whose files are not as they were written. Months has what they held.
+	Damaged []bill.Damage
 }
 
 // Stock is one month on one basis.
@@ -43,7 +46,12 @@ func Status(ctx context.Context, b Books, only bill.Month, today bill.Day) (Inve
 	if err = cmp.Or(err, forgottenErr); err != nil {
 		return Inventory{}, err
 	}
-	inv := Inventory{stocks(b.Coverage(), today), restatements, b.ActivityCounts(), forgotten}
+	inv := Inventory{stocks(b.Coverage(), today), restatements, b.ActivityCounts(), forgotten, nil}
+	if checker, ok := b.(engine.Checker); ok {
+		inv.Damaged = slices.DeleteFunc(checker.Damage(), func(d bill.Damage) bool {
+			return only != 0 && d.Month != only
+		})
+	}
 	if len(inv.Months)+len(inv.Activity)+len(inv.Forgotten) == 0 {
 		return inv, ErrEmpty
 	}

@@ -191,11 +191,14 @@ func (b *books) materialize(ctx context.Context, s *store.Segment) (err error) {
 		return nil
 	case all:
 		s.Trimmed = nil
-	case len(s.Trimmed) == 0 || !slices.Equal(b.trimmedFor[s], s.Holdings):
+	case len(s.Trimmed) > 0 && slices.Equal(b.trimmedFor[s], s.Holdings):
+	case b.damaged(s.Files):
+		s.Trimmed = []string{store.Pending}
+	default:
 		s.Trimmed, err = b.writer.Trim(ctx, *s)
 		b.trimmedFor[s] = slices.Clone(s.Holdings)
 	}
-	if err != nil || s.Thinned || !b.thin[s.Month] {
+	if err != nil || s.Thinned || !b.thin[s.Month] || b.damaged(s.Counted()) {
 		return err
 	}
 	s.Files, err = b.writer.Thin(ctx, s.Month, s.Counted())
@@ -205,6 +208,8 @@ func (b *books) materialize(ctx context.Context, s *store.Segment) (err error) {
 	}
 	return err
 }
+
+func (b *books) damaged(files []string) bool { return b.writer.Fault(files...) != "" }
 
 func counts(run *store.Run) bool {
 	return slices.ContainsFunc(run.Segments, func(s store.Segment) bool { some, _ := s.Live(); return some })

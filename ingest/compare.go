@@ -25,7 +25,7 @@ func (b *books) compare(ctx context.Context, months []store.Month, verdicts map[
 		return cmp.Or(cmp.Compare(a.Basis, b.Basis), cmp.Compare(a.Month, b.Month))
 	})
 	for _, m := range months {
-		if old := find(b.opening, m); !slices.Equal(old.Files, m.Files) {
+		if old := find(b.opening, m); !slices.Equal(old.Files, m.Files) && !b.damaged(m.Files) {
 			if err := b.compareMonth(ctx, old, m); err != nil {
 				return err
 			}
@@ -37,7 +37,7 @@ func (b *books) compare(ctx context.Context, months []store.Month, verdicts map[
 func (b *books) compareMonth(ctx context.Context, old, m store.Month) error {
 	// A further scope or further days add to a closed month without restating it: that takes lines to be replaced.
 	replaced := slices.ContainsFunc(old.Files, func(file string) bool { return !slices.Contains(m.Files, file) })
-	restating := replaced && old.Closed() && m.Covered&^old.Covered == 0 && !b.correcting
+	restating := replaced && old.Closed() && m.Covered&^old.Covered == 0 && !b.correcting && !b.damaged(old.Files)
 	currencies := slices.Concat(old.Currencies(), m.Currencies())
 	slices.Sort(currencies)
 	for _, currency := range slices.Compact(currencies) {

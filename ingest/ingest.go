@@ -55,9 +55,14 @@ func Run(ctx context.Context, w *store.Writer, sources []string, options Options
 	}
 	defer b.close()
 	j := &job{books: b, options: options}
-	if deliveries := j.prepare(ctx, j.find(ctx, sources)); len(deliveries) > 0 {
+	found := j.find(ctx, sources)
+	if err := j.renew(ctx, found); err != nil {
+		return j.receipt, cmp.Or(ctx.Err(), err)
+	}
+	if deliveries := j.prepare(ctx, found); len(deliveries) > 0 {
 		err = j.load(ctx, deliveries)
 	}
+	j.checkStore()
 	j.checkSources()
 	j.checkPrepaid()
 	j.checkPieces()

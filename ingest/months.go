@@ -118,6 +118,8 @@ func (e entry) share() bill.Share {
 func (b *books) total(ctx context.Context, m *store.Month, entries []entry) (err error) {
 	if known := find(b.writer.Months(), *m); slices.Equal(known.Files, m.Files) {
 		m.Subtotals = slices.Clone(known.Subtotals)
+	} else if b.damaged(m.Files) {
+		m.Subtotals, m.Files = slices.Clone(known.Subtotals), append(m.Files, store.Pending)
 	} else if m.Subtotals, err = b.writer.Subtotals(ctx, m.Files); err != nil {
 		return err
 	}

@@ -3,8 +3,11 @@ package queries
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"iter"
+
+	"spend/internal/bill"
 )
 
 // Runner runs a named file with the data that it needs.
@@ -17,6 +20,9 @@ func Collect[Row any](
 	ctx context.Context, r Runner, name string, data any, scan func(*sql.Rows, *Row) error,
 ) ([]Row, error) {
 	rows, err := r.Query(ctx, name, data)
+	if damage, ok := errors.AsType[bill.Damage](err); ok {
+		return nil, damage // it is no fault of the query
+	}
 	if err != nil {
 		return nil, fmt.Errorf("run %s: %w", name, err)
 	}

@@ -6,6 +6,7 @@ import (
 	"text/template"
 
 	"spend/internal/bill"
+	"spend/internal/engine"
 )
 
 // Dialect is an engine's way of spelling SQL.
@@ -18,7 +19,7 @@ const (
 )
 
 func dialectOf(relations Relations) Dialect {
-	if r, ok := relations.(interface{ Dialect() Dialect }); ok {
+	if r, ok := relations.(engine.Speaker[Dialect]); ok {
 		return r.Dialect()
 	}
 	return DuckDB

@@ -43,6 +43,11 @@ func Receipt(r receipt.Receipt) Result {
 	if len(items) > 0 {
 		result.Page = append(result.Page, items)
 	}
+	if r.Refilled > 0 {
+		result.Page = append(result.Page,
+			Note(fmt.Sprintf("Read %s again for columns that the store lacked.",
+				words.Count(r.Refilled, "unchanged run"))))
+	}
 	if r.Forgotten > 0 {
 		result.Page = append(result.Page, Note("Add --again to load what was forgotten."))
 	}

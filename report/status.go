@@ -15,6 +15,9 @@ import (
 // Status shows what a store holds. With runs, it shows every run behind each month too.
 func Status(inv analyze.Inventory, runs bool) Result {
 	r := Result{Value: statusValue(inv, runs), Records: statusRecords(inv)}
+	for _, damage := range inv.Damaged {
+		r.Warnings = append(r.Warnings, damage.Error())
+	}
 	for _, basis := range []bill.Basis{bill.Actual, bill.Amortized} {
 		months := slices.DeleteFunc(slices.Clone(inv.Months), func(s analyze.Stock) bool { return s.Basis != basis })
 		var currencies []bill.Currency
@@ -24,7 +27,7 @@ func Status(inv analyze.Inventory, runs bool) Result {
 		slices.Sort(currencies)
 		for _, currency := range slices.Compact(currencies) {
 			r.Page = append(r.Page, Title(fmt.Sprintf("%s cost in %s", Capital(string(basis)), currency)),
-				stockTable(months, currency))
+				stockTable(months, currency, inv.Damaged))
 		}
 	}
 	if len(inv.Months) == 0 {
@@ -49,7 +52,7 @@ func section(page []Block, title Title, items Items) []Block {
 	return append(page, title, items)
 }
 
-func stockTable(months []analyze.Stock, currency bill.Currency) Table {
+func stockTable(months []analyze.Stock, currency bill.Currency, damaged []bill.Damage) Table {
 	table := Table{
 		Columns: slices.Concat(texts("Month", "State", "Days", "Missing", "As of"), figures("Lines", "Cost"),
 			texts("From")),
@@ -71,6 +74,11 @@ func stockTable(months []analyze.Stock, currency bill.Currency) Table {
 			}}
 			if m.Missing != 0 {
 				row.Tone = Rise
+			}
+			if slices.ContainsFunc(damaged, func(d bill.Damage) bool {
+				return d.Month == m.Month && d.Basis == m.Basis
+			}) {
+				row.Cells[1], row.Tone = "damaged", Rise
 			}
 			table.Rows = append(table.Rows, row)
 		}

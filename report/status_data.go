@@ -16,6 +16,7 @@ type statusJSON struct {
 	Restatements []restatementJSON `json:"restatements"`
 	History      []activityJSON    `json:"history"`
 	Forgotten    []string          `json:"forgotten"`
+	Damaged      []bill.Damage     `json:"damaged"`
 }
 
 // stockJSON is a month on one basis in one currency. Sets of days are spelled as in "1-9, 12".
@@ -69,6 +70,7 @@ type activityJSON struct {
 func statusValue(inv analyze.Inventory, allRuns bool) statusJSON {
 	v := statusJSON{
 		[]stockJSON{}, restatementValues(inv.Restatements), []activityJSON{}, append([]string{}, inv.Forgotten...),
+		append([]bill.Damage{}, inv.Damaged...),
 	}
 	for _, m := range inv.Months {
 		stock := stockJSON{

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"spend/internal/bill"
+	"spend/internal/engine"
 	"spend/internal/receipt"
 )
 
@@ -40,11 +41,6 @@ type Invoice struct {
 	Actual bill.Money `json:"actual"`
 }
 
-// restater is an engine that remembers how closed months changed.
-type restater interface {
-	Restatements(context.Context) ([]bill.Restatement, error)
-}
-
 func (g gatherer) provenance(ctx context.Context) error {
 	coverage, _ := g.whole.Ledger.Coverage(g.Month)
 	g.Monthly, g.Summary = coverage.Monthly, coverage.Summary
@@ -69,11 +65,11 @@ func source(run bill.Share) Source {
 
 // restatements are of whole months, so a report on part of the bill must not show them.
 func (g gatherer) restatements(ctx context.Context) error {
-	engine, remembers := g.engine.(restater)
+	restater, remembers := g.engine.(engine.Restater)
 	if !remembers || len(g.Where) > 0 {
 		return nil
 	}
-	all, err := engine.Restatements(ctx)
+	all, err := restater.Restatements(ctx)
 	// With no final report to follow on from, only the two months compared are news.
 	var told []bill.Restatement
 	first := g.Month - 1

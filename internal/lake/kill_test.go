@@ -1,71 +1,62 @@
 package lake_test
 
 import (
+	"bufio"
 	"context"
-	"encoding/hex"
-	"math/rand/v2"
+	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
-	"time"
 
 	"spend/internal/lake"
-	"spend/internal/testkit"
 )
 
-// TestMain lets the test binary stand in for a publisher that can be killed.
+// TestMain lets the test binary stand in for a publisher, which waits to be killed once it has staged April.
 func TestMain(m *testing.M) {
 	if store := os.Getenv("SPEND_TEST_PUBLISH"); store != "" {
-		must(lake.Publish(context.Background(), lake.Job{Store: store, Client: "a", Target: os.Args[1]}))
+		job := lake.Job{Store: store, Client: "a", Target: os.Args[1]}
+		must(lake.Publish(context.Background(), lake.BeforeSwap(job, func(path string) {
+			if strings.Contains(path, "2022-04") {
+				fmt.Fprintln(os.Stdout, "held")
+				must(io.ReadAll(os.Stdin))
+			}
+		})))
 		return
 	}
 	m.Run()
 }
 
-// largeApril restates April to 10,000, with tags that pack into no less than 5 MB.
-func largeApril() testkit.Run {
-	noise, bytes := rand.NewChaCha8([32]byte{}), make([]byte, 500)
-	run := testkit.Run{Submitted: "2022-05-20"}
-	for range 10_000 {
-		must(noise.Read(bytes))
-		run.Lines = append(run.Lines, testkit.Line{
-			Date: "2022-04-15", Tags: map[string]string{"noise": hex.EncodeToString(bytes)},
-		})
-	}
-	return run
-}
-
 func TestAKilledPublisherLeavesWholeMonths(t *testing.T) {
-	const before, after = "a actual 2022-03 31.00, a actual 2022-04 30.00",
-		"a actual 2022-03 31.00, a actual 2022-04 10000.00"
 	p, store := inFolder(t), twoMonths(t)
 	p.publish(t, store, "a")
-	testkit.Load(t, store, testkit.Exports(t, largeApril()))
+	restate(t, store, "2022-03")
+	restate(t, store, "2022-04")
 
 	publisher := exec.CommandContext(t.Context(), os.Args[0], p.target)
 	publisher.Env = append(os.Environ(), "SPEND_TEST_PUBLISH="+store)
+	said := bufio.NewReader(must(publisher.StdoutPipe()))
+	defer must(publisher.StdinPipe()).Close()
 	must(0, publisher.Start())
-	ended := make(chan error, 1)
-	go func() { ended <- publisher.Wait() }()
+	line, _ := said.ReadString('\n')
+	must(0, publisher.Process.Kill())
+	if err := publisher.Wait(); err == nil || line != "held\n" {
+		t.Fatalf("the publisher was not stopped before its swap: it said %q, and ended with %v", line, err)
+	}
 	staging := filepath.Join(p.target, "_staging", "a")
-	for unfinished := []os.DirEntry(nil); len(unfinished) == 0 && len(ended) == 0; time.Sleep(100 * time.Microsecond) {
-		unfinished, _ = os.ReadDir(staging)
+	if unfinished := must(os.ReadDir(staging)); len(unfinished) != 1 {
+		t.Fatalf("April was not staged: %v", unfinished)
 	}
-	_ = publisher.Process.Kill() // on a busy machine it may have finished
-	t.Log("the publisher ended with", <-ended)
 
-	totals := p.totals(t)
-	if totals != before && totals != after {
-		t.Fatalf("the lake holds %s", totals)
-	}
-	t.Log("killed before the swap:", totals == before)
+	equal(t, p.totals(t), "a actual 2022-03 62.00, a actual 2022-04 30.00")
 	equal(t,
 		p.read(t,
 			`select (sum(cost) = sum((month_coverage ->> '$.coverage.subtotals[0].cost')::decimal))::varchar from LINES`),
 		"true")
-	p.publish(t, store, "a")
-	equal(t, p.totals(t), after)
+	equal(t, p.publish(t, store, "a"), "+actual 2022-04")
+	equal(t, p.totals(t), "a actual 2022-03 62.00, a actual 2022-04 60.00")
 	if _, err := os.Stat(staging); err == nil {
 		t.Error("the unfinished file was left")
 	}

@@ -5,6 +5,7 @@
 package lake
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -37,6 +38,8 @@ type Job struct {
 	Location string
 	// Progress, when not nil, is given a line of text before each slow step.
 	Progress func(text string)
+	// beforeSwap, when not nil, lets a test hold the publisher between staging a file and putting it in place.
+	beforeSwap func(path string)
 }
 
 // Catalog is a query engine that keeps a list of a lake's partitions.
@@ -87,12 +90,15 @@ func Publish(ctx context.Context, job Job) (done receipt.Publication, err error)
 		return done, err
 	}
 	defer s.Close()
-	if err := mirror(ctx, job, s, to, &done); err != nil {
-		return done, fmt.Errorf("publish to %s: %w", to, err)
+	err = mirror(ctx, job, s, to, &done)
+	if err != nil {
+		err = fmt.Errorf("publish to %s: %w", to, err)
 	}
-	if job.Catalog == nil {
-		return done, nil
+	_, damaged := errors.AsType[bill.Damage](err) // the other months were written, and want registering
+	if job.Catalog == nil || err != nil && !damaged {
+		return done, err
 	}
+	damage := err
 	if job.Location == "" {
 		job.Location = to.location()
 	}
@@ -101,9 +107,9 @@ func Publish(ctx context.Context, job Job) (done receipt.Publication, err error)
 		return done, fmt.Errorf("publish to %s: %w", to, err)
 	}
 	if done.Registered, err = job.Catalog.Register(ctx, job.Location, job.Client, s.Coverage()); err != nil {
-		return done, fmt.Errorf("the files are published, but registering them failed: %w", err)
+		return done, cmp.Or(damage, fmt.Errorf("the files are published, but registering them failed: %w", err))
 	}
-	return done, nil
+	return done, damage
 }
 
 func openTarget(job Job) (target, error) {
@@ -140,6 +146,7 @@ func mirror(ctx context.Context, job Job, s *store.Store, to target, done *recei
 	}
 	staging := to.staging(job)
 	defer os.RemoveAll(staging) // with whatever a killed publisher left
+	var damage error
 	for _, f := range files {
 		current := published[f.Path] == f.Stamp
 		delete(published, f.Path)
@@ -147,16 +154,23 @@ func mirror(ctx context.Context, job Job, s *store.Store, to target, done *recei
 			done.Unchanged++
 			continue
 		}
+		if cause := s.Fault(f.stored...); cause != "" { // the lake keeps what it has of this month
+			damage = cmp.Or[error](damage, bill.Damage{Month: f.Month, Basis: f.Basis, Cause: cause})
+			continue
+		}
 		job.tell("writing " + f.Path)
 		if err := stage(ctx, s, &f, staging); err != nil {
 			return fmt.Errorf("write %s: %w", f.Path, err)
+		}
+		if job.beforeSwap != nil {
+			job.beforeSwap(f.Path)
 		}
 		if err := to.swap(ctx, f.To, f.Path, f.Stamp); err != nil {
 			return fmt.Errorf("replace %s: %w", f.Path, err)
 		}
 		done.Written = append(done.Written, f.Partition)
 	}
-	return remove(ctx, to, published, done)
+	return cmp.Or(remove(ctx, to, published, done), damage)
 }
 
 // dropOtherNames keeps a store from being in the lake as two clients, which a sum over all would count twice.

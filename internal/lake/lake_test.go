@@ -3,11 +3,13 @@ package lake_test
 import (
 	"context"
 	"database/sql"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
+	"math/rand/v2"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -324,4 +326,17 @@ func must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
+}
+
+// largeApril restates April to 10,000, with tags that pack into no less than 5 MB.
+func largeApril() testkit.Run {
+	noise, bytes := rand.NewChaCha8([32]byte{}), make([]byte, 500)
+	run := testkit.Run{Submitted: "2022-05-20"}
+	for range 10_000 {
+		must(noise.Read(bytes))
+		run.Lines = append(run.Lines, testkit.Line{
+			Date: "2022-04-15", Tags: map[string]string{"noise": hex.EncodeToString(bytes)},
+		})
+	}
+	return run
 }

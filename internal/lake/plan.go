@@ -17,6 +17,8 @@ import (
 type file struct {
 	receipt.Partition
 	query string
+	// stored has the store's names for Files.
+	stored []string
 
 	Files           []string
 	About           string
@@ -59,7 +61,7 @@ func plan(ctx context.Context, s *store.Store, client, publisher string) ([]file
 			return nil, err
 		}
 		files[i].Stamp = stamp{publisher, fmt.Sprintf("%.16x", sha256.Sum256([]byte(recipe)))}
-		files[i].Files = s.Paths(files[i].Files...)
+		files[i].stored, files[i].Files = files[i].Files, s.Paths(files[i].Files...)
 	}
 	return files, nil
 }

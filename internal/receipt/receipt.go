@@ -15,6 +15,8 @@ type Receipt struct {
 	// Superseded counts the runs that were not fetched because a newer one covers them.
 	Superseded int `json:"superseded"`
 	Unchanged  int `json:"unchanged"`
+	// Refilled counts those of the unchanged runs that were read again for columns that the store lacked.
+	Refilled int `json:"refilled"`
 	// Empty counts the runs that had no rows.
 	Empty int `json:"empty"`
 	// Forgotten counts the runs that were left out because they had been forgotten.

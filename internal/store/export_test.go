@@ -7,9 +7,10 @@ const FormatVersion = formatVersion
 
 // Age makes it as if the writer's files had been replaced that much earlier.
 func (w *Writer) Age(by time.Duration) {
-	for i, f := range w.files {
+	for name, f := range w.files {
 		if !f.Retired.IsZero() {
-			w.files[i].Retired = f.Retired.Add(-by)
+			f.Retired = f.Retired.Add(-by)
+			w.files[name] = f
 		}
 	}
 }

@@ -39,21 +39,24 @@ func (s *Store) ActivityCounts() map[bill.Month]int {
 }
 
 // HasActivityRuns reports whether a run may have been under way in the period.
-func (s *Store) HasActivityRuns(period bill.Period) bool { return len(s.historyFiles(period)) > 0 }
+func (s *Store) HasActivityRuns(period bill.Period) bool { return len(s.historyOf(period)) > 0 }
 
 // ActivityRuns implements queries.History.
 func (s *Store) ActivityRuns(period bill.Period) (string, error) {
-	return queries.Render("store/activity_runs.sql", s.historyFiles(period), nil)
+	var names []string
+	for _, m := range s.historyOf(period) {
+		if err := s.checkHistory(m); err != nil {
+			return "", err
+		}
+		names = append(names, m.File)
+	}
+	return queries.Render("store/activity_runs.sql", s.paths(names), nil)
 }
 
-func (s *Store) historyFiles(period bill.Period) []string {
-	var names []string
-	for _, m := range s.history {
-		if m.Month >= period.First.Month()-1 && m.Month <= period.Last.Month() {
-			names = append(names, m.File)
-		}
-	}
-	return s.paths(names)
+func (s *Store) historyOf(period bill.Period) []HistoryMonth {
+	return slices.DeleteFunc(slices.Clone(s.history), func(m HistoryMonth) bool {
+		return m.Month < period.First.Month()-1 || m.Month > period.Last.Month()
+	})
 }
 
 // HistoryStage collects the runs of any number of source files in one file on disk, until they are merged.
@@ -174,26 +177,42 @@ func (w *Writer) rewriteHistory(ctx context.Context, month bill.Month, job histo
 		return int(m.Month - month)
 	})
 	if found {
+		if err := w.checkHistory(w.history[at]); err != nil {
+			return err
+		}
 		job.From = w.paths([]string{w.history[at].File})
 	}
-	next := HistoryMonth{Month: month, File: "runs-" + newName(month)}
+	next := HistoryMonth{Month: month, File: w.newName("runs-" + month.String())}
 	job.Month, job.To = month.Period(), w.paths([]string{next.File})[0]
 	if err := w.exec(ctx, "store/write_history.sql", job); err != nil {
 		return fmt.Errorf("write the run history of %s to the store: %w", month, err)
 	}
-	counts, err := queries.Collect(ctx, w, "store/history_count.sql", []string{job.To},
-		func(rows *sql.Rows, n *int) error { return rows.Scan(n) })
+	runs, err := w.countRuns(ctx, next.File)
 	if err = errors.Join(err, syncFile(job.To)); err != nil {
 		return err
 	}
 	if found {
 		w.history = slices.Delete(w.history, at, at+1)
 	}
-	next.Runs = counts[0]
+	next.Runs = runs
 	if next.Runs > 0 {
 		w.history = slices.Insert(w.history, at, next)
 	}
 	return nil
+}
+
+func (s *Store) countRuns(ctx context.Context, file string) (int, error) {
+	counts, err := queries.Collect(ctx, s, "store/history_count.sql", s.paths([]string{file}),
+		func(rows *sql.Rows, n *int) error { return rows.Scan(n) })
+	if err != nil {
+		return 0, err
+	}
+	return counts[0], nil
+}
+
+// DropHistory takes out a month's run history, so that it can be read anew. The next commit records that.
+func (w *Writer) DropHistory(month bill.Month) {
+	w.history = slices.DeleteFunc(w.history, func(m HistoryMonth) bool { return m.Month == month })
 }
 
 func (w *Writer) historyNames() []string {

@@ -30,7 +30,7 @@ func (w *Writer) rewrite(
 ) ([]string, error) {
 	var written []string
 	for _, file := range files {
-		name := newName(month)
+		name := w.newName(month.String())
 		paths := w.paths([]string{file, name})
 		job := struct {
 			From []string

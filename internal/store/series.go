@@ -169,7 +169,7 @@ func (l *Loader) newFile(cost int, month bill.Month, groups []*group) (path stri
 	for _, g := range groups {
 		segment.days[g.series.owner()] |= g.days
 	}
-	name := newName(month)
+	name := l.w.newName(month.String())
 	segment.files = append(segment.files, name)
 	return l.w.paths([]string{name})[0]
 }

@@ -25,9 +25,8 @@ func (s *Store) prepareSelect(ctx context.Context, query string) error {
 	if err := s.checkReadOnly(ctx, query); err != nil {
 		return err
 	}
-	always := bill.Period{First: 0, Last: bill.Date(9999, 12, 31)}
 	for name, basis := range map[string]bill.Basis{"costs": bill.Actual, "amortized_costs": bill.Amortized} {
-		lines, err := s.Lines(basis, always)
+		lines, err := s.viewOfLines(basis)
 		if err != nil {
 			return err
 		}
@@ -35,11 +34,44 @@ func (s *Store) prepareSelect(ctx context.Context, query string) error {
 			return err
 		}
 	}
-	runs, err := s.ActivityRuns(always)
+	runs, err := s.viewOfRuns()
 	if err != nil {
 		return err
 	}
 	return s.exec(ctx, "store/view.sql", struct{ Name, Select string }{"activity_runs", runs})
+}
+
+var always = bill.Period{First: 0, Last: bill.Date(9999, 12, 31)}
+
+func (s *Store) viewOfLines(basis bill.Basis) (_ string, err error) {
+	var view struct {
+		Lines  string
+		Damage []bill.Damage
+	}
+	var whole []Month
+	for _, m := range s.months {
+		if m.Basis != basis {
+			continue
+		}
+		if damage, ok := errors.AsType[bill.Damage](s.checkMonth(m)); ok {
+			view.Damage = append(view.Damage, damage)
+		} else {
+			whole = append(whole, m)
+		}
+	}
+	if view.Lines, err = s.relation("store/lines.sql", whole, basis, always); err != nil {
+		return "", err
+	}
+	return queries.Render("store/view_lines.sql", view, nil)
+}
+
+func (s *Store) viewOfRuns() (string, error) {
+	runs, err := s.ActivityRuns(always)
+	damage, damaged := errors.AsType[bill.Damage](err)
+	if !damaged {
+		return runs, err
+	}
+	return queries.Render("store/view_damaged_runs.sql", damage, nil)
 }
 
 // checkReadOnly walks the parse tree: a select can hide COPY or DELETE in a WITH clause.

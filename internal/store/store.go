@@ -1,6 +1,6 @@
 // Package store keeps one client's lines: a small DuckDB catalog beside immutable Parquet files.
 //
-// A commit writes new files, syncs them and renames the next numbered catalog into place. Readers open the highest
+// A commit moves new files in, and renames the next numbered catalog into place. Readers open the highest
 // number and take no lock, so whatever a commit replaces stays for an hour.
 package store
 
@@ -16,8 +16,10 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"sync"
 
 	"spend/internal/bill"
+	"spend/internal/engine"
 	"spend/queries"
 )
 
@@ -38,17 +40,37 @@ type Store struct {
 	catalogs []string // oldest first; the last is the open one
 	months   []Month
 	history  []HistoryMonth
+	format   int
+	files    map[string]dataFile
+	// staged holds the names of the files that a writer has yet to commit.
+	staged map[string]bool
+
+	checking sync.Mutex
+	// faults holds what is wrong with each file that was examined, or "".
+	faults map[string]string
+	// addsUp holds, by a month's first file, whether files of format 1 may have the totals that the catalog records.
+	addsUp map[string]bool
 }
 
-// Open reads the newest commit in dir. A folder with no commit, or no folder, is an empty store.
+var _ interface {
+	queries.Relations
+	queries.History
+	engine.RunHistory
+	engine.Restater
+	engine.Checker
+} = (*Store)(nil)
+
+// Open reads the newest commit in dir. A folder with no lines, or no folder, is an empty store.
 func Open(ctx context.Context, dir string, limits Limits) (*Store, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{dir: dir, limits: limits}
-	if s.catalogs, err = listMatching(dir, catalogName); err != nil {
-		return nil, fmt.Errorf("open the store: %w", err)
+	s := &Store{
+		dir: dir, limits: limits, staged: map[string]bool{}, faults: map[string]string{}, addsUp: map[string]bool{},
+	}
+	if err := s.findCatalogs(); err != nil {
+		return nil, fmt.Errorf("open the store in %s: %w", dir, err)
 	}
 	if s.db, err = openDuckDB(limits); err != nil {
 		return nil, err
@@ -85,23 +107,12 @@ func (s *Store) attach(ctx context.Context) error {
 	if s.months, err = readTable[Month](ctx, s, "months"); err != nil {
 		return err
 	}
-	return s.checkFiles()
-}
-
-// checkFiles finds a store that was copied in part, whose catalog would go on showing the full totals.
-func (s *Store) checkFiles() error {
-	present, err := listMatching(filepath.Join(s.dir, dataFolder), dataName)
-	if err != nil {
-		return err
+	files, err := readTable[dataFile](ctx, s, "files")
+	s.format, s.files = about[0].Version, map[string]dataFile{}
+	for _, f := range files {
+		s.files[f.Name] = f
 	}
-	for _, m := range s.months {
-		for _, name := range m.Files {
-			if _, found := slices.BinarySearch(present, name); !found {
-				return fmt.Errorf("%s is missing: %s", filepath.Join(dataFolder, name), mend)
-			}
-		}
-	}
-	return nil
+	return err
 }
 
 // Close frees the database.
@@ -179,15 +190,6 @@ func readTable[Row any](ctx context.Context, s *Store, table string) ([]Row, err
 		}
 		return json.Unmarshal(text, row)
 	})
-}
-
-// paths turns the catalog's file names into paths. The catalog holds none, so that a store can move.
-func (s *Store) paths(names []string) []string {
-	paths := make([]string, len(names))
-	for i, name := range names {
-		paths[i] = filepath.Join(s.dir, dataFolder, name)
-	}
-	return paths
 }
 
 // listMatching returns the sorted names in dir that match. Anything else in there is the user's.

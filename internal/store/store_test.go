@@ -98,13 +98,13 @@ func refuses(t *testing.T, dir, why string) {
 	}
 }
 
-func TestADamagedStoreSaysWhatToDo(t *testing.T) {
+func TestADamagedOrLostCatalogSaysWhatToDoAndCostsNoFile(t *testing.T) {
 	dir := t.TempDir()
 	loadApril(t, dir, "1", "2022-05-06")
-	check(t, os.Remove(matching(dir, "lines/*")[0]))
-	refuses(t, dir, ".parquet is missing: restore the folder")
 	check(t, os.Truncate(matching(dir, "catalog-*")[0], 100))
 	refuses(t, dir, ".duckdb cannot be read: restore the folder")
+	check(t, os.Remove(matching(dir, "catalog-*")[0]))
+	refuses(t, dir, "it has lines but no catalog")
 }
 
 func TestAWaitingWriterCanBeInterrupted(t *testing.T) {

@@ -23,6 +23,7 @@ import (
 
 func TestOnARealCluster(t *testing.T) {
 	s := startServer(t)
+	t.Run("a released lake", s.releasedLake)
 	t.Run("the same answers", s.sameAnswers)
 	t.Run("run history", s.runHistory)
 	t.Run("several clients", s.severalClients)

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"spend/internal/bill"
+	"spend/internal/engine"
 	"spend/internal/lake"
 	"spend/internal/words"
 	"spend/queries"
@@ -23,6 +24,15 @@ type Engine struct {
 	contents
 	coverage []bill.Coverage
 }
+
+var _ interface {
+	queries.Relations
+	queries.History
+	engine.RunHistory
+	engine.Restater
+	engine.ManyClients
+	engine.Speaker[queries.Dialect]
+} = (*Engine)(nil)
 
 // contents is what a lake holds.
 type contents struct {

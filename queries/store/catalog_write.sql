@@ -42,8 +42,9 @@ create table next.runs as select unnest(runs::struct(
 -- The file of each month's activity runs.
 create table next.history as select unnest(history::struct("month" varchar, file varchar, runs bigint)[], max_depth := 2) from staged;
 
--- Every data file, and for one no longer used, since when.
-create table next.files as select unnest(files::struct(name varchar, retired varchar)[], max_depth := 2) from staged;
+-- Every data file with its size and XXH3 hash, and for one no longer used, since when.
+create table next.files as select unnest(files::struct(name varchar, retired varchar, size bigint, hash varchar,
+    "columns" integer)[], max_depth := 2) from staged;
 
 commit;
 detach next;

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"spend/internal/bill"
+	"spend/internal/engine"
 	"spend/internal/tariff"
 	"spend/queries"
 )
@@ -18,8 +19,8 @@ type Engine interface {
 }
 
 // HasRuns reports whether the engine holds run history for the period.
-func HasRuns(engine Engine, period bill.Period) bool {
-	history, ok := engine.(interface{ HasActivityRuns(bill.Period) bool })
+func HasRuns(e Engine, period bill.Period) bool {
+	history, ok := e.(engine.RunHistory)
 	return ok && history.HasActivityRuns(period)
 }
 

@@ -94,7 +94,7 @@ func stalling(t *testing.T) (source string, resume func()) {
 func awaitMay(t *testing.T, store string) {
 	t.Helper()
 	for deadline := time.Now().Add(2 * time.Minute); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
-		if files, _ := filepath.Glob(filepath.Join(store, "lines", "2022-05-*")); len(files) > 0 {
+		if files, _ := filepath.Glob(filepath.Join(store, ".staging", "2022-05-*")); len(files) > 0 {
 			return
 		}
 	}

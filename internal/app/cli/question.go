@@ -12,6 +12,7 @@ import (
 	"spend/analyze"
 	"spend/internal/app/settings"
 	"spend/internal/bill"
+	"spend/internal/store"
 )
 
 // dimensionsHelp closes the help of commands that take --by or --where.
@@ -58,11 +59,26 @@ func (q *question) ask(
 		asked := c.Ask(q.asked)
 		asked.Today = q.app.today
 		err := action(e, asked, c)
+		for q.leftOutDamage(e, err) {
+			err = action(e, asked, c)
+		}
 		if errors.Is(err, analyze.ErrEmpty) {
 			return q.app.errEmpty(c)
 		}
 		return err
 	})
+}
+
+// leftOutDamage takes a damaged month out of the engine's view, if it is not the one that --month asks about.
+func (q *question) leftOutDamage(e engine, err error) bool {
+	damage, damaged := errors.AsType[bill.Damage](err)
+	s, isStore := e.(*store.Store)
+	if !damaged || !isStore || q.asked.Month == 0 || q.asked.Month == damage.Month {
+		return false
+	}
+	s.LeaveOut(damage)
+	q.app.log.Warn().Msgf("this answer is as if %s were not loaded, because %s", damage.Month, damage)
+	return true
 }
 
 // againstFlags adds the flags that choose what to compare. Call checkAgainst before using them.

@@ -1,0 +1,1 @@
+select distinct strftime("month", '%Y-%m') from {{parquet .}}
