@@ -330,13 +330,15 @@ func must[T any](value T, err error) T {
 
 // largeApril restates April to 10,000, with tags that pack into no less than 5 MB.
 func largeApril() testkit.Run {
-	noise, bytes := rand.NewChaCha8([32]byte{}), make([]byte, 500)
+	noise, bytes := rand.NewChaCha8([32]byte{}), make([]byte, 50)
 	run := testkit.Run{Submitted: "2022-05-20"}
 	for range 10_000 {
-		must(noise.Read(bytes))
-		run.Lines = append(run.Lines, testkit.Line{
-			Date: "2022-04-15", Tags: map[string]string{"noise": hex.EncodeToString(bytes)},
-		})
+		tags := map[string]string{}
+		for i := range 10 { // ingest would cut one long value short
+			must(noise.Read(bytes))
+			tags[fmt.Sprint("noise", i)] = hex.EncodeToString(bytes)
+		}
+		run.Lines = append(run.Lines, testkit.Line{Date: "2022-04-15", Tags: tags})
 	}
 	return run
 }

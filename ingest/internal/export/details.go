@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/shopspring/decimal"
 	"github.com/zeebo/xxh3"
@@ -81,8 +82,11 @@ func tidyDetail(column bill.Column, field []byte, mark byte) string {
 
 // detailText returns a field as valid text, and "" for Azure's many ways to say none.
 func detailText(field []byte) string {
-	text := strings.ReplaceAll(strings.ToValidUTF8(delimited.Text(field), "\ufffd"), "\x00", "")
-	return unless(strings.TrimSpace(text), nones...)
+	text := delimited.Text(field)
+	if !utf8.ValidString(text) { // which is much quicker than mending
+		text = strings.ToValidUTF8(text, "\ufffd")
+	}
+	return unless(strings.TrimSpace(strings.ReplaceAll(text, "\x00", "")), nones...)
 }
 
 var term = regexp.MustCompile(`(?i)^p?([1-9]\d{0,2})(?:[.,]0+)? ?(?:(y|years?)|m|months?)?$`)
