@@ -77,7 +77,7 @@ func tidyDetail(column bill.Column, field []byte, mark byte) string {
 	case column.Name == "frequency":
 		return cmp.Or(frequencies[cell.Fold(text)], text)
 	}
-	return text
+	return cutNames(text, "\x00")
 }
 
 // detailText returns a field as valid text, and "" for Azure's many ways to say none.
