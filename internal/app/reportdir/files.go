@@ -8,9 +8,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
-	"github.com/natefinch/atomic"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -25,41 +25,19 @@ const folderMode, fileMode = 0o777, 0o644
 // mostText bounds notes and templates.
 const mostText = 4 << 20
 
-// save writes the charts before the Markdown that links to them, and then removes those that it no longer shows.
-func save(dir string, w Written, d document.Document) error {
-	var stale []string
+// filesOf lists a report's files: the charts before the Markdown that links to them, and last those that it no longer
+// shows.
+func filesOf(dir string, w Written, d document.Document) []file {
+	var shown, stale []file
 	for _, chart := range d.Charts {
-		path := filepath.Join(dir, filepath.FromSlash(chart.Path))
+		f := file{filepath.Join(dir, filepath.FromSlash(chart.Path)), chart.SVG}
 		if chart.SVG == nil {
-			stale = append(stale, path)
-		} else if err := replace(path, chart.SVG); err != nil {
-			return err
+			stale = append(stale, f)
+		} else {
+			shown = append(shown, f)
 		}
 	}
-	if err := errors.Join(replace(w.Page, d.HTML), replace(w.Markdown, d.Markdown)); err != nil {
-		return err
-	}
-	for _, path := range stale {
-		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
-	return nil
-}
-
-// replace leaves a file that is already right alone, so that a folder which is synced stays quiet.
-func replace(path string, content []byte) error {
-	old, unread := os.ReadFile(path)
-	if unread == nil && bytes.Equal(old, content) {
-		return nil
-	}
-	if err := os.MkdirAll(filepath.Dir(path), folderMode); err != nil {
-		return err
-	}
-	if err := atomic.WriteFile(path, bytes.NewReader(content)); err != nil || unread == nil {
-		return err
-	}
-	return os.Chmod(path, fileMode)
+	return slices.Concat(shown, []file{{w.Page, d.HTML}, {w.Markdown, d.Markdown}}, stale)
 }
 
 func exists(path string) (bool, error) {

@@ -23,22 +23,18 @@ func FinalPath(dir string, month bill.Month) string {
 	return filepath.Join(dir, finalFolder, month.String()+".json")
 }
 
-// freeze writes the folder's own record last, so that a report which failed to freeze can be made again.
-func freeze(f review.Final, o Options) error {
+// finalFiles lists the folder's own record last, so that a report which failed to freeze can be made again.
+func finalFiles(f review.Final, o Options) ([]file, error) {
 	record, err := json.MarshalIndent(f, "", "  ")
-	if err != nil {
-		return err
-	}
 	record = append(record, '\n')
+	var files []file
 	if o.Store != "" {
 		// One store can have several series of reports: one for each currency or filter.
 		series := sha256.Sum256([]byte(f.Audience()))
-		if err := replace(filepath.Join(o.Store, finalFolder, fmt.Sprintf("%s-%x.json", f.Month, series[:4])),
-			record); err != nil {
-			return fmt.Errorf("keep the final figures in the store: %w", err)
-		}
+		name := fmt.Sprintf("%s-%x.json", f.Month, series[:4])
+		files = append(files, file{filepath.Join(o.Store, finalFolder, name), record})
 	}
-	return replace(FinalPath(o.Out, f.Month), record)
+	return append(files, file{FinalPath(o.Out, f.Month), record}), err
 }
 
 // readFinals lists the store's records and then the folder's, which have the last word.

@@ -83,7 +83,7 @@ type Written struct {
 	Warnings []string
 }
 
-// Write puts the question's report in o.Out. Each file is replaced atomically, and writers take turns.
+// Write puts the question's report in o.Out. Its files are replaced together, and writers take turns.
 func Write(ctx context.Context, e analyze.Engine, q analyze.Question, o Options) (w Written, err error) {
 	frame, err := analyze.Resolve(ctx, e, q)
 	if err != nil {
@@ -123,10 +123,15 @@ func Write(ctx context.Context, e analyze.Engine, q analyze.Question, o Options)
 	if err != nil {
 		return w, err
 	}
-	if err := save(o.Out, w, d); err != nil || !o.Final {
-		return w, err
+	files := filesOf(o.Out, w, d)
+	if o.Final {
+		records, err := finalFiles(r.Figures, o)
+		if err != nil {
+			return w, err
+		}
+		files = append(files, records...)
 	}
-	return w, freeze(r.Figures, o)
+	return w, replace(files...)
 }
 
 // Markdown returns the question's report as one text with no charts, and the warnings for its author.
