@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/shopspring/decimal"
 	"github.com/spf13/cobra"
@@ -101,6 +102,14 @@ func atLeast(least int) func(string) (int, error) {
 		}
 		return n, nil
 	}
+}
+
+func duration(text string) (time.Duration, error) {
+	d, err := time.ParseDuration(text)
+	if err != nil || d <= 0 {
+		return 0, fmt.Errorf("%q is not a length of time: write it as 90s, 20m or 2h", text)
+	}
+	return d, nil
 }
 
 func notEmpty(text string) (string, error) {

@@ -36,6 +36,8 @@ Exit codes: 0 a quiet night; 4 something to look at; 3 some of the work failed; 
 	var config, only string
 	configFlag(cmd, &config)
 	flag(cmd.Flags(), &only, "client", "visit only the client with this `ID`", notEmpty)
+	flag(cmd.Flags(), &night.Timeout, "timeout",
+		"stop a client's loading, reports or publishing after this `DURATION` (default 1h)", duration)
 	out := a.outputFlags(cmd)
 	limitsFlags(cmd, &night.Limits)
 	cmd.RunE = a.run(func(ctx context.Context, _ []string) error {

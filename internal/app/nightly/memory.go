@@ -20,7 +20,7 @@ import (
 	"spend/internal/filelock"
 )
 
-// patience bounds the wait for another nightly run, so that runs do not pile up behind one that hangs.
+// patience bounds a night's whole wait for another, so that runs do not pile up behind one that hangs.
 const patience = 2 * time.Hour
 
 // memory is what earlier digests have said about a client. It lives in the store, and is locked for a whole run,
@@ -35,7 +35,7 @@ type memory struct {
 	lock io.Closer
 }
 
-func openMemory(ctx context.Context, dir string, waiting func(holder string)) (*memory, error) {
+func openMemory(ctx context.Context, dir string, patience time.Duration, waiting func(holder string)) (*memory, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, fmt.Errorf("make the store's folder: %w", err)
 	}
@@ -47,17 +47,26 @@ func openMemory(ctx context.Context, dir string, waiting func(holder string)) (*
 	if err != nil {
 		return nil, fmt.Errorf("lock the store in %s: %w", dir, err)
 	}
-	m := &memory{Told: map[string]bill.Month{}, path: filepath.Join(dir, "nightly.json"), lock: lock}
+	return &memory{Told: map[string]bill.Month{}, path: filepath.Join(dir, "nightly.json"), lock: lock}, nil
+}
+
+// recall reads what was saved. If that fails the memory stays empty, which repeats findings and loses none.
+func (m *memory) recall() error {
+	var saved memory
 	text, err := os.ReadFile(m.path)
 	if err == nil {
-		err = json.Unmarshal(text, m)
+		err = json.Unmarshal(text, &saved)
 	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		m.unlock()
-		return nil, fmt.Errorf("read %s: %w: delete it, and the next digest repeats what was reported before",
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+	case err != nil:
+		return fmt.Errorf("%s could not be read (%w), so it starts afresh, and this digest may repeat earlier findings",
 			m.path, err)
+	default:
+		maps.Copy(m.Told, saved.Told)
+		m.Due = saved.Due
 	}
-	return m, nil
+	return nil
 }
 
 // isNews reports whether a finding has yet to be told, and notes that now it is.

@@ -6,12 +6,14 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"spend/ingest"
 	"spend/internal/app/settings"
 	"spend/internal/bill"
 	"spend/internal/blob"
 	"spend/internal/digest"
+	"spend/internal/receipt"
 	"spend/internal/store"
 )
 
@@ -20,6 +22,8 @@ type Night struct {
 	Today  bill.Day
 	Limits store.Limits
 	Getenv func(string) string
+	// Timeout bounds each of a client's loading, reports and publishing. It defaults to DefaultTimeout.
+	Timeout time.Duration
 	// Waiting is told who holds a lock that the run must wait for.
 	Waiting func(holder string)
 	// Publish is called for the clients whose settings name a lake.
@@ -33,10 +37,15 @@ func (n Night) Run(
 ) (digest.Digest, error) {
 	var entries []digest.Entry
 	var memories []*memory
+	n.Timeout = cmp.Or(n.Timeout, DefaultTimeout)
+	wait := patience
 	for _, c := range clients {
 		v := visit{Night: n, client: c, entry: digest.NewEntry(c.ID, c.Name)}
+		began := time.Now()
 		var err error
-		if v.memory, err = openMemory(ctx, c.Store, n.Waiting); err == nil {
+		v.memory, err = openMemory(ctx, c.Store, wait.Round(time.Second), n.Waiting)
+		wait = max(0, wait-time.Since(began))
+		if err == nil {
 			defer v.memory.unlock()
 			memories = append(memories, v.memory)
 			v.run(ctx)
@@ -69,46 +78,67 @@ type visit struct {
 }
 
 func (v *visit) run(ctx context.Context) {
-	v.fail(v.ingest(ctx))
+	if err := v.memory.recall(); err != nil {
+		v.note(err.Error())
+	}
+	v.load(ctx)
+	loaded := false
+	v.fail(v.step(ctx, "writing the reports", func(ctx context.Context) error {
+		loaded = v.look(ctx)
+		return ctx.Err()
+	}))
+	if loaded && v.client.Publish != "" {
+		_, err := detached(ctx, v.Night, "publishing", func(ctx context.Context) (struct{}, error) {
+			return struct{}{}, v.Publish(ctx, v.client)
+		})
+		v.fail(err)
+	}
+}
+
+// look reviews the store, and reports whether it holds any cost.
+func (v *visit) look(ctx context.Context) bool {
 	s, err := store.Open(ctx, v.client.Store, v.Limits)
 	if err != nil {
 		v.fail(err)
-		return
+		return false
 	}
 	defer s.Close()
 	if len(s.Coverage()) == 0 {
 		if len(v.entry.Failures) == 0 {
 			v.entry.Stale = append(v.entry.Stale, digest.Stale{Bases: []bill.Basis{}})
 		}
-		return
+		return false
 	}
 	v.entry.Stale = append(v.entry.Stale, stale(s.Coverage(), v.Today, v.client.StaleAfter)...)
 	v.fail(v.findRestatements(ctx, s))
 	v.review(ctx, s)
-	if v.client.Publish != "" {
-		v.fail(v.Publish(ctx, v.client))
-	}
+	return true
 }
 
-func (v *visit) ingest(ctx context.Context) error {
-	access, err := v.client.Access(v.Getenv)
-	if err != nil {
-		return err
-	}
-	w, err := store.OpenWriter(ctx, v.client.Store, v.Limits, v.Waiting)
-	if err != nil {
-		return err
-	}
-	receipt, err := ingest.Run(ctx, w, v.client.Sources,
-		ingest.Options{Access: access, Hints: v.client.Files.Hints(), Today: v.Today})
-	for _, refused := range receipt.Refused {
+func (v *visit) load(ctx context.Context) {
+	got, err := detached(ctx, v.Night, "loading the sources", v.ingest)
+	for _, refused := range got.Refused {
 		v.entry.Failures = append(v.entry.Failures, refused.Reason)
 	}
 	if err == nil {
-		v.entry.Loaded, v.reached = len(receipt.Loaded), !receipt.Failed()
+		v.entry.Loaded, v.reached = len(got.Loaded), !got.Failed()
 	}
-	v.entry.Warnings = append(v.entry.Warnings, receipt.Warnings...)
-	return cmp.Or(err, w.Close())
+	v.note(got.Warnings...)
+	v.fail(err)
+}
+
+func (v *visit) ingest(ctx context.Context) (receipt.Receipt, error) {
+	access, err := v.client.Access(v.Getenv)
+	if err != nil {
+		return receipt.Receipt{}, err
+	}
+	w, err := store.OpenWriter(ctx, v.client.Store, v.Limits, v.Waiting)
+	if err != nil {
+		return receipt.Receipt{}, err
+	}
+	got, err := ingest.Run(ctx, w, v.client.Sources,
+		ingest.Options{Access: access, Hints: v.client.Files.Hints(), Today: v.Today})
+	return got, cmp.Or(err, w.Close())
 }
 
 func (v *visit) fail(err error) {
