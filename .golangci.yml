@@ -63,7 +63,7 @@ linters:
         queries:
           files: ["${config-path}/queries/**", "!$test"]
           list-mode: lax
-          allow: [spend/internal/bill, spend/internal/engine, spend/internal/words]
+          allow: [spend/internal/bill, spend/internal/engine, spend/internal/tariff, spend/internal/words]
           deny:
             - { pkg: spend/, desc: "queries is SQL text, and knows no store or question" }
         store:

@@ -49,6 +49,7 @@ func TestFilters(t *testing.T) {
 			"meter!=Old Name":                                   "55",
 			"meter~old*":                                        "8",
 			"region~West Eu*":                                   "4",
+			"family=Copying data":                               "7",
 			"resource~adf-*":                                    "47",
 		} {
 			m, err := ask(t, nil, strings.Split(where, " & ")...)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"spend/internal/bill"
+	"spend/internal/tariff"
 )
 
 // filters spells the scope's conditions, all of which must hold.
@@ -45,6 +46,11 @@ func (s Scope) matches(c Condition) []string {
 			pieces[i] = bill.RegionID(piece)
 		}
 		either = append(either, fits("region", pieces))
+	}
+	if c.Dimension == bill.Family && len(pieces) == 1 {
+		if labelled := tariff.Families(func(t tariff.Traits) bool { return c.Names(t.Label) }); len(labelled) > 0 {
+			either = append(either, "family = "+text(labelled[0]))
+		}
 	}
 	if len(c.OrMeterIDs) > 0 {
 		either = append(either, "meter_id in ("+texts(c.OrMeterIDs)+")")

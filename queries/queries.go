@@ -40,9 +40,11 @@ type History interface {
 func Render(name string, data any, relations Relations) (string, error) {
 	t := template.New(path.Base(name)).Funcs(functions(dialectOf(relations))).Funcs(columnFunctions())
 	t.Funcs(template.FuncMap{
-		"lines":   func(s Scope) (string, error) { return s.narrow(relations.Lines) },
-		"totals":  func(s Scope) (string, error) { return s.narrow(relations.Totals) },
-		"include": func(name string, data any) (string, error) { return Render(name, data, relations) },
+		"lines":        func(s Scope) (string, error) { return s.narrow(relations.Lines) },
+		"totals":       func(s Scope) (string, error) { return s.narrow(relations.Totals) },
+		"families":     func(trait string) string { return families(familyTraits[trait]) },
+		"tagDimension": bill.Tag,
+		"include":      func(name string, data any) (string, error) { return Render(name, data, relations) },
 	})
 	if history, ok := relations.(History); ok {
 		t.Funcs(template.FuncMap{"activityRuns": history.ActivityRuns})

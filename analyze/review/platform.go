@@ -9,6 +9,7 @@ import (
 	"spend/analyze"
 	"spend/analyze/platform"
 	"spend/internal/bill"
+	"spend/internal/tariff"
 	"spend/internal/words"
 )
 
@@ -51,7 +52,9 @@ func (g gatherer) platform(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	m.Rows = slices.DeleteFunc(m.Rows, func(row analyze.Row) bool { return row.Key.Part(bill.Family).Value == "other" })
+	m.Rows = slices.DeleteFunc(m.Rows, func(row analyze.Row) bool {
+		return !tariff.Family(row.Key.Part(bill.Family).Value).Traits().Platform
+	})
 	m.Total = analyze.Row{}
 	for _, row := range m.Rows {
 		m.Total.Cost, m.Total.Previous = m.Total.Cost.Add(row.Cost), m.Total.Previous.Add(row.Previous)

@@ -9,10 +9,9 @@ with charged as (
         charge_type = 'Usage' as used, pricing_model in ('Reservation', 'SavingsPlan') as reserved
     from {{totals .Scope}}
     where {{folded "service"}} like 'azure data factory%'
-        or family in ('cloud-data-movement', 'self-hosted-data-movement', 'orchestration', 'pipeline-activity',
-                      'external-activity', 'data-flow-vcore', 'spark-vcore')
+        or family in ({{families "runs"}})
     {{- if .Wide}}
-        or family in ('ssis', 'dedicated-sql', 'serverless-sql', 'data-explorer')
+        or family in ({{families "advice"}})
         or resource like '%/microsoft.kusto/clusters/%'
         or lower(meter) like '%data stored' and regexp_extract({{folded "concat(service, ' ', subcategory)"}}, 'data lake|hierarchical namespace|onelake') <> ''
     {{- end}}

@@ -6,8 +6,7 @@ select
     regexp_extract(rtrim(resource, '/'), '[^/]*$') as resource_name,
     case
         -- A long "in" list would become a join, which runs the catalogue even for a question that needs none of it.
-        when not contains(['cloud-data-movement', 'self-hosted-data-movement', 'orchestration',
-                           'pipeline-activity', 'external-activity'], family) then ''
+        when not contains([{{families "runtime"}}], family) then ''
         when meter_words like 'self hosted%' or meter_words like 'on premises%' then 'self-hosted'
         when meter_words like '%managed vnet%' then 'managed-vnet'
         else 'azure'
@@ -15,18 +14,24 @@ select
 from (
     select
         *,
-        case
-        {{- range catalogue}}
-            when service_words like {{text .Pattern}} then case
+        coalesce(
+        {{- $services := catalogue}}
+        {{- range $services}}{{if .Rules}}
+            case when service_words like {{text .Pattern}} then case
             {{- range .Rules}}
                 when true
                 {{- with .Subcategory}} and subcategory_words like {{text .}}{{end}}
                 {{- with .Meter}} and meter_words like {{text .}}{{end}} then {{text .Family}}
             {{- end}}
-                else 'other' end
-        {{- end}}
-            else 'other'
-        end as family,
+            end end,
+        {{- end}}{{end}}
+            case
+            {{- range $services}}{{if .Rest}}
+                when service_words like {{text .Pattern}} then {{text .Rest}}
+            {{- end}}{{end}}
+                else 'other'
+            end
+        ) as family,
         -- With billing by pipeline, a factory's lines carry its ID plus /pipelines/NAME or /triggers/NAME.
         case when contains(resource_id, '/microsoft.datafactory/')
             then regexp_replace(resource_id, '(/microsoft\.datafactory/[^/]+/[^/]+)/.*', '\1')

@@ -7,30 +7,10 @@ import (
 
 	"spend/analyze/platform"
 	"spend/analyze/review"
+	"spend/internal/tariff"
 	"spend/internal/words"
 	"spend/report"
 )
-
-var familyWords = map[string]string{
-	"cloud-data-movement":       "Copying data",
-	"self-hosted-data-movement": "Copying data on self-hosted machines",
-	"orchestration":             "Starting activities (orchestration)",
-	"pipeline-activity":         "Lookups and other pipeline activities",
-	"external-activity":         "Waiting on other services (external activities)",
-	"data-flow-vcore":           "Transforming data in data flows",
-	"spark-vcore":               "Spark pools",
-	"ssis":                      "Running SSIS packages",
-	"airflow":                   "Managed Airflow",
-	"factory-operations":        "Editing and monitoring factories",
-	"serverless-sql":            "Serverless SQL queries",
-	"dedicated-sql":             "Dedicated SQL pools",
-	"synapse-storage":           "Synapse storage",
-	"data-explorer":             "Data Explorer",
-	"databricks":                "Databricks",
-	"fabric":                    "Microsoft Fabric",
-	"data-factory-other":        "Other Data Factory charges",
-	"synapse-other":             "Other Synapse charges",
-}
 
 var reasonWords = map[platform.Reason]string{
 	platform.NoHistory:    "arose on days for which we have no run history",
@@ -54,7 +34,7 @@ func (w writer) platform() *section {
 	s.lead += "."
 	families := review.Breakdown{Total: total}
 	for _, line := range p.Families.Lines {
-		line.Name = cmp.Or(familyWords[line.Name], line.Name)
+		line.Name = cmp.Or(tariff.Family(line.Name).Traits().Label, line.Name)
 		families.Lines = append(families.Lines, line)
 	}
 	s.add(w.comparison("Kind of work", families))

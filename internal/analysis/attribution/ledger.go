@@ -4,7 +4,6 @@ package attribution
 
 import (
 	"context"
-	"slices"
 
 	"spend/internal/bill"
 	"spend/internal/engine"
@@ -190,7 +189,7 @@ func (l *Ledger) Billed() (cost bill.Money) {
 }
 
 // CausedByRuns reports whether activity runs are what a family bills.
-func CausedByRuns(family tariff.Family) bool { return slices.Contains(RunFamilies(), family) }
+func CausedByRuns(family tariff.Family) bool { return family.Traits().CausedByRuns() }
 
 // RunFamilies lists the families that bill activity runs.
-func RunFamilies() []tariff.Family { return append(timedFamilies(), tariff.Orchestration) }
+func RunFamilies() []tariff.Family { return tariff.Families(tariff.Traits.CausedByRuns) }

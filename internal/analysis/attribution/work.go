@@ -133,6 +133,5 @@ func (w *work) size(family tariff.Family) float64 {
 
 // timedFamilies lists the families that bill an activity's time.
 func timedFamilies() []tariff.Family {
-	return []tariff.Family{tariff.CloudMovement, tariff.SelfHostedMovement, tariff.DataFlowVCore, tariff.SparkVCore,
-		tariff.PipelineActivity, tariff.ExternalActivity}
+	return tariff.Families(func(t tariff.Traits) bool { return t.BillsTime })
 }
