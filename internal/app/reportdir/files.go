@@ -27,17 +27,17 @@ const mostText = 4 << 20
 
 // filesOf lists a report's files: the charts before the Markdown that links to them, and last those that it no longer
 // shows.
-func filesOf(dir string, w Written, d document.Document) []file {
-	var shown, stale []file
+func filesOf(dir string, w Written, d document.Document) []version {
+	var shown, stale []version
 	for _, chart := range d.Charts {
-		f := file{filepath.Join(dir, filepath.FromSlash(chart.Path)), chart.SVG}
+		f := version{filepath.Join(dir, filepath.FromSlash(chart.Path)), chart.SVG}
 		if chart.SVG == nil {
 			stale = append(stale, f)
 		} else {
 			shown = append(shown, f)
 		}
 	}
-	return slices.Concat(shown, []file{{w.Page, d.HTML}, {w.Markdown, d.Markdown}}, stale)
+	return slices.Concat(shown, []version{{w.Page, d.HTML}, {w.Markdown, d.Markdown}}, stale)
 }
 
 func exists(path string) (bool, error) {

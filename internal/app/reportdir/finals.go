@@ -24,17 +24,17 @@ func FinalPath(dir string, month bill.Month) string {
 }
 
 // finalFiles lists the folder's own record last, so that a report which failed to freeze can be made again.
-func finalFiles(f review.Final, o Options) ([]file, error) {
+func finalFiles(f review.Final, o Options) ([]version, error) {
 	record, err := json.MarshalIndent(f, "", "  ")
 	record = append(record, '\n')
-	var files []file
+	var files []version
 	if o.Store != "" {
 		// One store can have several series of reports: one for each currency or filter.
 		series := sha256.Sum256([]byte(f.Audience()))
 		name := fmt.Sprintf("%s-%x.json", f.Month, series[:4])
-		files = append(files, file{filepath.Join(o.Store, finalFolder, name), record})
+		files = append(files, version{filepath.Join(o.Store, finalFolder, name), record})
 	}
-	return append(files, file{FinalPath(o.Out, f.Month), record}), err
+	return append(files, version{FinalPath(o.Out, f.Month), record}), err
 }
 
 // readFinals lists the store's records and then the folder's, which have the last word.

@@ -12,26 +12,26 @@ import (
 	"github.com/natefinch/atomic"
 )
 
-// file is what a path should hold. With nil content, it should not be there.
-type file struct {
+// version is what a path should hold. With nil content, it should not be there.
+type version struct {
 	path    string
 	content []byte
 }
 
 // draft is where a file's new content waits. The name is fixed, so what a killed run leaves is cleared by the next.
-func (f file) draft() string {
+func (f version) draft() string {
 	return filepath.Join(filepath.Dir(f.path), "."+filepath.Base(f.path)+".new")
 }
 
 // replace changes all the files or none, so that a month never has two totals. All that needs room on the disk is done
 // before the first file changes. Files that are already right are left alone, so that a synced folder stays quiet.
-func replace(files ...file) error {
+func replace(files ...version) error {
 	defer func() {
 		for _, f := range files {
 			_ = os.Remove(f.draft()) // most are gone already
 		}
 	}()
-	var changes, olds []file
+	var changes, olds []version
 	for _, f := range files {
 		old, err := os.ReadFile(f.path)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -43,7 +43,7 @@ func replace(files ...file) error {
 		if err := f.prepare(); err != nil {
 			return untouched(err)
 		}
-		changes, olds = append(changes, f), append(olds, file{f.path, old})
+		changes, olds = append(changes, f), append(olds, version{f.path, old})
 	}
 	for i, f := range changes {
 		if err := f.swap(); err != nil {
@@ -56,7 +56,7 @@ func replace(files ...file) error {
 func untouched(cause error) error { return fmt.Errorf("%w; the report is left as it was", cause) }
 
 // undo is for a file that cannot be replaced, as on Windows while it is open.
-func undo(olds []file, cause error) error {
+func undo(olds []version, cause error) error {
 	for _, old := range slices.Backward(olds) {
 		err := old.prepare()
 		if err == nil {
@@ -69,7 +69,7 @@ func undo(olds []file, cause error) error {
 	return untouched(cause)
 }
 
-func (f file) prepare() error {
+func (f version) prepare() error {
 	if f.content == nil {
 		return nil
 	}
@@ -89,7 +89,7 @@ func (f file) prepare() error {
 	return errors.Join(err, draft.Chmod(mode), draft.Sync(), draft.Close())
 }
 
-func (f file) swap() error {
+func (f version) swap() error {
 	if f.content == nil {
 		return os.Remove(f.path)
 	}

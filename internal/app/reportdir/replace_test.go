@@ -10,7 +10,7 @@ import (
 
 func TestFilesChangeTogetherOrNotAtAll(t *testing.T) {
 	dir := t.TempDir()
-	in := func(name, content string) file { return file{filepath.Join(dir, name), []byte(content)} }
+	in := func(name, content string) version { return version{filepath.Join(dir, name), []byte(content)} }
 	want := func(listing string) {
 		t.Helper()
 		var got []string
@@ -31,7 +31,7 @@ func TestFilesChangeTogetherOrNotAtAll(t *testing.T) {
 	if err := os.MkdirAll(filepath.Join(blocked, "full"), folderMode); err != nil {
 		t.Fatal(err)
 	}
-	next := []file{in("a", "2"), {path: filepath.Join(dir, "c")}, in("d", "2"), in("b", "2")}
+	next := []version{in("a", "2"), {path: filepath.Join(dir, "c")}, in("d", "2"), in("b", "2")}
 	if err := replace(next...); err == nil {
 		t.Fatal("no error")
 	}
