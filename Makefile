@@ -23,8 +23,12 @@ demo: build ## Load a made-up bill into spend-demo and show what drove it
 # Azure's default sign-in would otherwise probe the instance metadata address.
 test test-trino: export AZURE_TOKEN_CREDENTIALS := EnvironmentCredential
 
+# Each test program links DuckDB, which is several times quicker without symbols, and again with mold.
+MOLD = $(shell $$(go env CC) -fuse-ld=mold -Wl,--version >/dev/null 2>&1 && echo -extldflags=-fuse-ld=mold)
+TEST_LINK = -ldflags "-s -w $(MOLD)"
+
 test: $(AZURITE) ## Run the tests, with Azurite as Blob Storage; TESTFLAGS go to go test
-	go test -timeout 20m $(TESTFLAGS) ./...
+	go test $(TEST_LINK) -timeout 20m $(TESTFLAGS) ./...
 
 lint: $(LINTER) ## Check formatting, go.mod, go vet and golangci-lint
 	@unformatted=$$(gofmt -l $$(go list -tags trino -f '{{.Dir}}' ./...) | sort -u); test -z "$$unformatted" || { echo "Run gofmt -w on:"; echo "$$unformatted"; exit 1; }
@@ -37,7 +41,7 @@ lint-examples: ## Check the example schedules and the shell scripts; needs syste
 
 test-trino: ## Ask a real Trino cluster and the embedded engine the same questions; needs micromamba
 	scripts/install-trino.sh .tools/trino
-	SPEND_TEST_TRINO="$(TOOLS)/trino" go test -tags trino -count=1 -timeout 20m ./internal/trino/...
+	SPEND_TEST_TRINO="$(TOOLS)/trino" go test $(TEST_LINK) -tags trino -count=1 -timeout 20m ./internal/trino/...
 
 bench: build $(AZURITE) ## Time spend against its peers on a generated export; needs micromamba
 	bench/run

@@ -64,7 +64,8 @@ func columnsOffered(t *testing.T, dir string) (all []string) {
 }
 
 func fieldsOffered(t *testing.T, dir string) (all []string) {
-	write(t, filepath.Join(dir, "spend.toml"), "[clients.demo]\nsources = [\"exports\"]\nbudget = 100\n")
+	write(t, filepath.Join(dir, "spend.toml"),
+		"[clients.demo]\nsources = [\"exports\"]\nstore = \"second\"\nbudget = 100\n")
 	for _, line := range []string{
 		"top --month 2022-04", "top --around 2022-05-16", "trend", "anomalies --month 2022-04", "forecast", "status",
 		"pipelines --month 2022-04", "pipelines --month 2022-04 --by activity", "advise --month 2022-04",

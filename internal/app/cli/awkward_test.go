@@ -92,7 +92,8 @@ func TestAwkwardBillsAreNeverGoodNews(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			env := map[string]string{"SPEND_CONFIG": kit.WriteFile(t, filepath.Join(t.TempDir(), "spend.toml"),
+			dir := t.TempDir()
+			env := map[string]string{"SPEND_CONFIG": kit.WriteFile(t, filepath.Join(dir, "spend.toml"),
 				fmt.Appendf(nil, "[clients.a]\nsources = ['%s']\n%s", kit.Exports(t, c.runs...), c.settings))}
 			for _, want := range [][]string{c.first, c.second} {
 				code, stdout, _ := spend(t, env, "nightly", "--today", "2022-05-06", "--format", "json")
@@ -103,7 +104,9 @@ func TestAwkwardBillsAreNeverGoodNews(t *testing.T) {
 				if !slices.Equal(got, want) || (code == 0) != (want == nil) {
 					t.Errorf("nightly: exit %d with %q, want %q\n%s", code, got, want, stdout)
 				}
+				freeze(t, filepath.Join(dir, "reports/a"), true) // the first night has written them
 			}
+			freeze(t, filepath.Join(dir, "reports/a"), false)
 			ask := func(args ...string) string {
 				code, stdout, stderr := spend(t, env,
 					slices.Concat(args, c.flags, []string{"--client", "a", "--today", "2022-05-06"})...)

@@ -20,6 +20,7 @@ func TestADamagedMemoryCostsANote(t *testing.T) {
 	exports := kit.Exports(t, kit.Run{Lines: kit.Between("2022-04-01", "2022-04-20")}) // a gap that is told once
 	env := map[string]string{"SPEND_CONFIG": kit.WriteFile(t, filepath.Join(dir, "spend.toml"),
 		fmt.Appendf(nil, "[clients.a]\nsources = ['%s']", exports))}
+	freeze(t, filepath.Join(dir, "reports/a"), true)
 	for content, noted := range map[string]bool{"": true, `{"told": {"gap`: true, `{"told": null}`: false} {
 		kit.WriteFile(t, filepath.Join(dir, "stores/a/nightly.json"), []byte(content))
 		code, stdout, stderr := spend(t, env, "nightly", "--today", "2022-05-06", "--format", "csv")

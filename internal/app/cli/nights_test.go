@@ -16,6 +16,7 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/storage/azblob/sas"
 
 	"spend/internal/app/cli"
+	"spend/internal/app/reportdir"
 	"spend/internal/bill"
 	"spend/internal/digest"
 	kit "spend/internal/testkit"
@@ -172,6 +173,12 @@ func TestFortyNightsSayJustWhatTheyShould(t *testing.T) {
 		if between(day, "2022-04-26", "2022-05-01") {
 			env["BRAVO"] = expired
 		}
+		// Reports are most of a night's work, so the clients take turns at them, but for the nights of a restatement
+		// and the last.
+		for i, c := range tenants {
+			due := int(day)%len(tenants) == i || slices.Contains([]string{"05-04", "05-14", "05-21"}, day.String()[5:])
+			freeze(t, filepath.Join(dir, "reports", c.id), !due)
+		}
 		code, stdout, stderr := spend(t, env, "nightly", "--today", day.String(), "--format", "json")
 		want, wantCode := expectedOn(day)
 		got := findingsOf(t, stdout)
@@ -193,6 +200,18 @@ func TestFortyNightsSayJustWhatTheyShould(t *testing.T) {
 			func(id string) bool { return id == c.id })
 		wantNone(t, filepath.Join(dir, "reports", c.id), others)
 		wantNone(t, filepath.Join(dir, "stores", c.id), others)
+	}
+}
+
+// freeze makes the reports of early 2022 pass for final, so that a night skips them, or lifts that.
+func freeze(t *testing.T, reports string, frozen bool) {
+	t.Helper()
+	for month := kit.Month("2022-02"); month <= kit.Month("2022-05"); month++ {
+		if path := reportdir.FinalPath(reports, month); frozen {
+			kit.WriteFile(t, path, nil)
+		} else if err := os.RemoveAll(path); err != nil {
+			t.Fatal(err)
+		}
 	}
 }
 
