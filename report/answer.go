@@ -17,6 +17,8 @@ func WriteAnswer(w io.Writer, a receipt.Answer, style Style) error {
 		return answerCSV(w, a)
 	case JSON:
 		return answerJSON(w, a)
+	case Workbook:
+		return answerWorkbook(w, a)
 	default:
 	}
 	var t Table
@@ -105,7 +107,8 @@ func answerJSON(w io.Writer, a receipt.Answer) error {
 		}
 		members := answerCells(a.Fields, row, "null")
 		for i, value := range members {
-			if row[i] != nil && (a.Fields[i].Kind == receipt.TextField || !json.Valid([]byte(value))) {
+			literal := a.Fields[i].Kind == receipt.NumberField || a.Fields[i].Kind == receipt.JSONField
+			if row[i] != nil && (!literal || !json.Valid([]byte(value))) {
 				value = quoted(value)
 			}
 			members[i] = quoted(a.Fields[i].Name) + ": " + value

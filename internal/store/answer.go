@@ -33,6 +33,7 @@ func (s *Store) Answer(ctx context.Context, query string) (receipt.Answer, error
 		func(rows *sql.Rows, f *receipt.Field) error {
 			var kind string
 			err := rows.Scan(&f.Name, &kind)
+			f.Kind = receipt.MomentKind(kind)
 			if numberType.MatchString(kind) {
 				f.Kind = receipt.NumberField
 			} else if jsonType.MatchString(kind) {

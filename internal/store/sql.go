@@ -27,6 +27,9 @@ func (s *Store) prepareSelect(ctx context.Context, query string) error {
 	}
 	for name, basis := range map[string]bill.Basis{"costs": bill.Actual, "amortized_costs": bill.Amortized} {
 		lines, err := s.viewOfLines(basis)
+		if err == nil {
+			lines, err = s.aliased(lines)
+		}
 		if err != nil {
 			return err
 		}

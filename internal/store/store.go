@@ -50,6 +50,9 @@ type Store struct {
 	faults map[string]string
 	// addsUp holds, by a month's first file, whether files of format 1 may have the totals that the catalog records.
 	addsUp map[string]bool
+
+	// aliases lists, by tag key, those that stand for it in the views.
+	aliases map[string][]string
 }
 
 var _ interface {

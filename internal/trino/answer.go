@@ -33,7 +33,7 @@ func (e *Engine) Answer(ctx context.Context, query string) (receipt.Answer, erro
 	}
 	var answer receipt.Answer
 	for _, column := range columns {
-		field := receipt.Field{Name: column.Name()}
+		field := receipt.Field{Name: column.Name(), Kind: receipt.MomentKind(column.DatabaseTypeName())}
 		if kind := column.DatabaseTypeName(); numberType.MatchString(kind) {
 			field.Kind = receipt.NumberField
 		} else if jsonType.MatchString(kind) {

@@ -23,6 +23,7 @@ type Engine struct {
 	chosen  []string // nil for all
 	contents
 	coverage []bill.Coverage
+	aliases  map[string][]string
 }
 
 var _ interface {

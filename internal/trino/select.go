@@ -26,12 +26,16 @@ var (
 	position      = regexp.MustCompile(`^line \d+:\d+: `)
 )
 
+// FollowAliases gives each tag key, in the views that users query, the values of the keys that stand for it.
+func (e *Engine) FollowAliases(aliases map[string][]string) { e.aliases = aliases }
+
 func (e *Engine) selectRows(ctx context.Context, query string) (*sql.Rows, error) {
 	views, err := queries.Render("trino/views.sql", struct {
 		Schema  string
 		Clients []string
 		Lacking []bill.Column
-	}{e.cluster.address.schema, e.chosen, e.lacking(bill.Columns...)}, nil)
+		Scope   queries.Scope
+	}{e.cluster.address.schema, e.chosen, e.lacking(bill.Columns...), queries.Scope{TagAliases: e.aliases}}, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -2,7 +2,7 @@
 views; for more, client too. "With recursive" needs the columns named. */ -}}
 {{- $client := ", client"}}{{if eq (len .Clients) 1}}{{$client = ""}}{{end}}
 {{- $costs := print (names columns) $client}}
-{{- $values := print (include "trino/cost_columns.sql" .Lacking) $client}}
+{{- $values := print (include "trino/user_columns.sql" .) $client}}
 {{- $runs := print (include "trino/run_columns.sql" nil) $client}}
 {{- $chosen := "true"}}{{with .Clients}}{{$chosen = printf "client in (%s)" (texts .)}}{{end -}}
 costs ({{$costs}}) as (select {{$values}} from "{{.Schema}}".lines where basis = 'actual' and {{$chosen}}),

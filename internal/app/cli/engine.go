@@ -23,6 +23,8 @@ const localEngine = "local"
 type engine interface {
 	analyze.Engine
 	Answer(ctx context.Context, query string) (receipt.Answer, error)
+	// FollowAliases gives each tag key, in the views that users query, the values of the keys that stand for it.
+	FollowAliases(map[string][]string)
 }
 
 // engineChoice is a place, or a cluster in its stead.

@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/natefinch/atomic"
@@ -14,8 +16,10 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"spend/analyze"
 	"spend/internal/app/settings"
 	"spend/internal/store"
+	"spend/internal/words"
 	"spend/report"
 )
 
@@ -24,6 +28,9 @@ const (
 	parquetFormat report.Format = "parquet"
 	arrowFormat   report.Format = "arrow"
 )
+
+// terminalRows is how much of a table a terminal gets unasked.
+const terminalRows = 100
 
 func (a *app) sqlCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -35,51 +42,81 @@ The views costs (actual) and amortized_costs have a row per exported line; activ
 one per run. "describe costs" lists the columns. Group by currency if a store holds several.`,
 		Example: `  spend sql "select family, currency, sum(cost) from costs group by all order by 3 desc"
   spend sql "select tags['team'] as team, sum(cost) from costs group by 1" --format csv
-  spend sql --file question.sql --out answer.parquet`,
+  spend sql --file question.sql --out answer.xlsx`,
 		Args: arguments(0, 1, "one query, in quotes"),
 	}
 	var file, path string
 	out := &output{app: a}
 	flag(cmd.Flags(), &file, "file", "read the query from `FILE`", notEmpty)
 	flag(cmd.Flags(), &path, "out", "write to `FILE`, whose ending gives the default format", notEmpty)
-	flag(cmd.Flags(), &out.format, "format", "`FORMAT` is table, markdown, csv, json, parquet or arrow (default table)",
+	flag(cmd.Flags(), &out.format, "format",
+		"`FORMAT` is table, markdown, csv, json, xlsx, parquet or arrow (default table)",
 		parseSQLFormat)
-	complete(cmd, "format", "table", "markdown", "csv", "json", "parquet", "arrow")
+	complete(cmd, "format", "table", "markdown", "csv", "json", "xlsx", "parquet", "arrow")
+	limit := 0
+	flag(cmd.Flags(), &limit, "limit",
+		fmt.Sprintf("give `N` rows; 0 gives all (default all, but %d of a table on a terminal)", terminalRows),
+		atLeast(0))
 	from := a.engineFlags(cmd)
 	cmd.RunE = a.run(func(ctx context.Context, args []string) error {
 		query, err := a.readQuery(args, file)
 		if err != nil {
 			return err
 		}
-		if out.format == "" {
-			out.format, _ = parseSQLFormat(strings.TrimPrefix(filepath.Ext(path), ".")) // any other ending gets a table
+		_, onTerminal := terminalWidth(a.Stdout)
+		onTerminal = onTerminal && path == ""
+		if out.format, err = sqlFormat(out.format, path, onTerminal); err != nil {
+			return err
 		}
-		if _, isTerminal := terminalWidth(a.Stdout); isTerminal && path == "" &&
-			(out.format == parquetFormat || out.format == arrowFormat) {
-			return usage("%s is not for a terminal: add --out FILE", out.format)
+		switch {
+		case limit > 0 && isColumnar(out.format):
+			return usage("--limit does not go with %s: end the query with limit %d", out.format, limit)
+		case onTerminal && out.format == report.Terminal && !cmd.Flags().Changed("limit"):
+			limit = terminalRows
 		}
 		return from.open(ctx, nil, func(e engine, c settings.Client) error {
 			if len(e.Coverage()) == 0 {
 				a.warn([]string{a.errEmpty(c).Error()})
 			}
+			e.FollowAliases(c.Ask(analyze.Question{}).TagAliases)
 			if path == "" {
-				return answer(ctx, e, query, a.Stdout, out.style())
+				return a.answer(ctx, e, query, limit, a.Stdout, out.style())
 			}
 			return writeFile(path, c.Store, func(w io.Writer) error {
-				return answer(ctx, e, query, w, report.Style{Format: out.format})
+				return a.answer(ctx, e, query, limit, w, report.Style{Format: out.format})
 			})
 		})
 	})
 	return cmd
 }
 
+func isColumnar(f report.Format) bool { return f == parquetFormat || f == arrowFormat }
+
+// sqlFormat settles the format from the flag, which may be empty, and from where the answer goes.
+func sqlFormat(given report.Format, path string, onTerminal bool) (report.Format, error) {
+	ending := strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
+	named, _ := parseSQLFormat(ending) // any other ending gets a table
+	format := cmp.Or(given, named, report.Terminal)
+	switch {
+	case slices.Contains([]string{"xls", "xlsm", "xlsb", "ods"}, ending):
+		return "", usage("spend does not write .%s: end the file's name in .xlsx or .csv", ending)
+	case named == report.Workbook && format != named:
+		return "", usage("%s would not be a workbook with --format %s: leave that out, or change the file's ending",
+			path,
+			format)
+	case onTerminal && (isColumnar(format) || format == report.Workbook):
+		return "", usage("%s is not for a terminal: add --out FILE", format)
+	}
+	return format, nil
+}
+
 func parseSQLFormat(text string) (report.Format, error) {
-	if f := report.Format(strings.ToLower(text)); f == parquetFormat || f == arrowFormat {
+	if f := report.Format(strings.ToLower(text)); isColumnar(f) || f == report.Workbook {
 		return f, nil
 	}
 	f, err := report.ParseFormat(text)
 	if err != nil {
-		err = fmt.Errorf("%q is not a format: use table, markdown, csv, json, parquet or arrow", text)
+		err = fmt.Errorf("%q is not a format: use table, markdown, csv, json, xlsx, parquet or arrow", text)
 	}
 	return f, err
 }
@@ -110,13 +147,21 @@ func (a *app) readQuery(args []string, file string) (string, error) {
 	return string(text), err
 }
 
-func answer(ctx context.Context, e engine, query string, w io.Writer, style report.Style) error {
-	if style.Format != parquetFormat && style.Format != arrowFormat {
+func (a *app) answer(ctx context.Context, e engine, query string, limit int, w io.Writer, style report.Style) error {
+	if !isColumnar(style.Format) {
 		result, err := e.Answer(ctx, query)
 		if err != nil {
 			return err
 		}
-		return report.WriteAnswer(w, result, style)
+		cut := false
+		if limit > 0 {
+			result = result.First(limit, func() { cut = true })
+		}
+		err = report.WriteAnswer(w, result, style)
+		if cut {
+			a.log.Warn().Msgf("the answer goes on after %s: --limit 0 gives all of it", words.Count(limit, "row"))
+		}
+		return err
 	}
 	s, isLocal := e.(*store.Store)
 	switch {
