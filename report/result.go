@@ -28,8 +28,9 @@ func ParseFormat(text string) (Format, error) {
 		return f, nil
 	case "md":
 		return Markdown, nil
+	default:
+		return "", fmt.Errorf("%q is not a format: use table, markdown, csv or json", text)
 	}
-	return "", fmt.Errorf("%q is not a format: use table, markdown, csv or json", text)
 }
 
 // DefaultWidth is the widest that a table gets, and its width in a pipe.
