@@ -44,7 +44,7 @@ func remainder(l *attribution.Ledger) []Remainder {
 		owner  string
 		reason Reason
 	}
-	gaps := map[key][]*attribution.Gap{}
+	gaps := map[key][]*attribution.Untraced{}
 	for _, g := range l.Gaps {
 		k := key{attribution.Owner(g.Resource), g.Reason}
 		gaps[k] = append(gaps[k], g)

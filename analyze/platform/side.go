@@ -124,7 +124,7 @@ func (s *side) update(key pot, change func(*potCost)) {
 	s.pots[key] = cost
 }
 
-func (t *tally) add(share *attribution.Share, method Method) {
+func (t *tally) add(share *attribution.Portion, method Method) {
 	t.cost = t.cost.Add(share.Cost)
 	t.byMethod[method] = t.byMethod[method].Add(share.Cost)
 	t.byFamily[share.Family] = t.byFamily[share.Family].Add(share.Cost)

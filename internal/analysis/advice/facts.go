@@ -36,7 +36,7 @@ type facts struct {
 	// itemized holds each resource's charges in the ledger, which keep its pipelines apart.
 	itemized map[string]usage
 	// gaps holds each resource's gaps in the ledger.
-	gaps    map[string][]*attribution.Gap
+	gaps    map[string][]*attribution.Untraced
 	stretch map[attribution.Meter]float64
 	history
 }
@@ -47,7 +47,7 @@ func readBill(ctx context.Context, e analyze.Engine, q analyze.Question) (*facts
 		return nil, err
 	}
 	f := &facts{Frame: frame, charges: map[string]usage{}, itemized: map[string]usage{},
-		gaps:    map[string][]*attribution.Gap{},
+		gaps:    map[string][]*attribution.Untraced{},
 		stretch: map[attribution.Meter]float64{}}
 	f.days = f.daysOf(f.Month)
 	if len(f.days) == 0 {

@@ -32,7 +32,7 @@ type step struct {
 	// recurs is false for an activity that has stopped, hardly ran or is a migration: there is no next month to save
 	// on.
 	recurs bool
-	shares []*attribution.Share
+	shares []*attribution.Portion
 	chain  chain
 	spans  []span
 }
@@ -169,7 +169,7 @@ func (f *facts) readChains(ctx context.Context, e analyze.Engine) error {
 func (f *facts) readSpans(ctx context.Context, e analyze.Engine) error {
 	var pipelines []string
 	for _, s := range f.steps {
-		if slices.ContainsFunc(s.shares, func(share *attribution.Share) bool {
+		if slices.ContainsFunc(s.shares, func(share *attribution.Portion) bool {
 			return share.Runtime == tariff.ManagedVNet || share.Family == tariff.SparkVCore ||
 				share.Family == tariff.DataFlowVCore
 		}) {
@@ -244,19 +244,19 @@ func (s *step) still(holds func(*attribution.Activity) bool) bool {
 }
 
 // byUptime reports whether a share is of compute that stays up, and so costs the same with a run less.
-func byUptime(share *attribution.Share) bool {
+func byUptime(share *attribution.Portion) bool {
 	return share.Runtime == tariff.ManagedVNet && share.Family != tariff.Orchestration &&
 		(share.Family != tariff.CloudMovement || share.Split == attribution.ByEstimate)
 }
 
 // spent gives what the step's runs cost in a month, on those of the families that bill by the run.
 func (f *facts) spent(s *step, families ...tariff.Family) bill.Money {
-	return f.spentOn(s, func(share *attribution.Share) bool {
+	return f.spentOn(s, func(share *attribution.Portion) bool {
 		return slices.Contains(families, share.Family) && !byUptime(share)
 	})
 }
 
-func (f *facts) spentOn(s *step, keep func(*attribution.Share) bool) (cost bill.Money) {
+func (f *facts) spentOn(s *step, keep func(*attribution.Portion) bool) (cost bill.Money) {
 	for _, share := range s.shares {
 		if keep(share) {
 			cost = cost.Add(f.fromRuns(share.Meter, share.Cost))

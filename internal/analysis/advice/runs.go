@@ -28,7 +28,7 @@ func failingRuns() rule {
 			if pool, found := s.meter(tariff.SparkVCore); found {
 				c.resource = pool.Resource
 			}
-			c.Saving = new(f.spentOn(s, func(share *attribution.Share) bool {
+			c.Saving = new(f.spentOn(s, func(share *attribution.Portion) bool {
 				return share.Failed && share.Resource == c.resource && !byUptime(share)
 			}))
 			return c

@@ -26,7 +26,7 @@ func longNotebooks() rule {
 		families:   only(tariff.SparkVCore),
 		find: eachStep("", func(f *facts, s *step) *Case {
 			pool, found := s.meter(tariff.SparkVCore)
-			cost := f.spentOn(s, func(share *attribution.Share) bool { return share.Meter == pool })
+			cost := f.spentOn(s, func(share *attribution.Portion) bool { return share.Meter == pool })
 			share := ratio(cost.Float(),
 				f.cost(Spend{Resource: pool.Resource, Families: only(tariff.SparkVCore)}).Float())
 			if !found || share < dominant || !s.still(func(a *attribution.Activity) bool { return a.Seconds >= long }) {
@@ -58,7 +58,7 @@ func tableUpkeep() rule {
 				!s.still(func(a *attribution.Activity) bool { return weekly(a) >= 4 }) {
 				return nil
 			}
-			cost := f.spentOn(s, func(share *attribution.Share) bool { return share.Meter == pool })
+			cost := f.spentOn(s, func(share *attribution.Portion) bool { return share.Meter == pool })
 			return &Case{resource: pool.Resource, Saving: new(times(cost, 1-1/weekly(s.Activity))),
 				Evidence: fmt.Sprintf("%s runs %s times a week, for %s.", s.label(), number(weekly(s.Activity)),
 					duration(s.Seconds))}

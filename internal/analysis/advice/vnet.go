@@ -15,7 +15,7 @@ func inVNet(c attribution.Charge) bool { return c.Runtime == tariff.ManagedVNet 
 // users lists the steps that have a share of a meter.
 func (f *facts) users(meter attribution.Meter) []*step {
 	return slices.DeleteFunc(slices.Clone(f.steps), func(s *step) bool {
-		return !slices.ContainsFunc(s.shares, func(share *attribution.Share) bool { return share.Meter == meter })
+		return !slices.ContainsFunc(s.shares, func(share *attribution.Portion) bool { return share.Meter == meter })
 	})
 }
 

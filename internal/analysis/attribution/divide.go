@@ -57,14 +57,15 @@ type division struct {
 	order    []*account
 	// itemized holds the days on which an owner billed by pipeline.
 	ran, itemized map[dayOfJob]bool
-	shares        map[Use]*Share
-	gaps          map[gapKey]*Gap
+	shares        map[Use]*Portion
+	gaps          map[gapKey]*Untraced
 	excess        map[Excess]*Excess
 }
 
 func newDivision(l *Ledger, monthly map[bill.Month]bool) *division {
 	return &division{Ledger: l, monthly: monthly, accounts: map[accountKey]*account{}, ran: map[dayOfJob]bool{},
-		itemized: map[dayOfJob]bool{}, shares: map[Use]*Share{}, gaps: map[gapKey]*Gap{}, excess: map[Excess]*Excess{}}
+		itemized: map[dayOfJob]bool{}, shares: map[Use]*Portion{}, gaps: map[gapKey]*Untraced{},
+		excess: map[Excess]*Excess{}}
 }
 
 // day folds a month whose lines are monthly into one day.

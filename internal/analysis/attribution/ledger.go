@@ -72,8 +72,8 @@ type Amount struct {
 // Add returns a + b.
 func (a Amount) Add(b Amount) Amount { return Amount{a.Cost.Add(b.Cost), a.Quantity + b.Quantity} }
 
-// Share is an activity's part of a meter.
-type Share struct {
+// Portion is an activity's part of a meter.
+type Portion struct {
 	Use
 	Amount
 }
@@ -91,8 +91,8 @@ const (
 	NotUsage     Reason = "purchases-and-refunds"
 )
 
-// Gap is cost that no pipeline is known to have caused.
-type Gap struct {
+// Untraced is cost that no pipeline is known to have caused.
+type Untraced struct {
 	Meter
 	Reason Reason
 	Amount
@@ -113,8 +113,8 @@ type Ledger struct {
 	Period bill.Period
 	// Charges holds the lines that the scope's filters keep. Shares and Gaps are parts of those.
 	Charges []Charge
-	Shares  []*Share
-	Gaps    []*Gap
+	Shares  []*Portion
+	Gaps    []*Untraced
 	Excess  []*Excess
 	// Strays counts the activity runs that were left out.
 	Strays map[Stray]int

@@ -136,7 +136,7 @@ func (d *division) share(use Use, amount Amount) {
 		return
 	}
 	if d.shares[use] == nil {
-		d.shares[use] = &Share{Use: use}
+		d.shares[use] = &Portion{Use: use}
 		d.Shares = append(d.Shares, d.shares[use])
 	}
 	d.shares[use].Amount = d.shares[use].Add(amount)
@@ -155,7 +155,7 @@ func (d *division) leave(a accountKey, meter Meter, reason Reason, amount Amount
 	}
 	key := gapKey{meter, reason}
 	if d.gaps[key] == nil {
-		d.gaps[key] = &Gap{Meter: meter, Reason: reason}
+		d.gaps[key] = &Untraced{Meter: meter, Reason: reason}
 		d.Gaps = append(d.Gaps, d.gaps[key])
 	}
 	gap := d.gaps[key]
