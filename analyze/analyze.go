@@ -29,6 +29,8 @@ type Question struct {
 	// TagAliases lists, by tag key, the other keys that mean the same.
 	TagAliases map[string][]string
 	Today      bill.Day
+	// Known lists the user's notes on events.
+	Known []bill.KnownEvent
 }
 
 // Heading is what every answer says about its figures.

@@ -1,15 +1,12 @@
 package analyze
 
 import (
-	"cmp"
 	"context"
-	"slices"
-	"strings"
 
 	"github.com/shopspring/decimal"
 
 	"spend/internal/analysis/anomaly"
-	"spend/internal/analysis/daily"
+	"spend/internal/analysis/events"
 	"spend/internal/bill"
 )
 
@@ -36,11 +33,16 @@ type Findings struct {
 	Others int        `json:"others"`
 }
 
-// Anomaly is a run of days on which one resource's meter cost more than expected.
+// Anomaly is an event of the month that raised cost.
 type Anomaly struct {
-	// ID stays the same when later days lengthen the anomaly or change its kind.
+	// ID stays the same when later days lengthen the anomaly or change its kind, and in every month of a creep.
 	ID   string      `json:"id"`
 	Kind AnomalyKind `json:"kind"`
+	// Event is the kind that Top gives it, and Text its sentence. Note is the user's own, if she has marked it as
+	// known.
+	Event events.Kind `json:"event"`
+	Text  string      `json:"text"`
+	Note  *string     `json:"note"`
 	// Date is its first day, and Cost and Expected are that day's.
 	Date     bill.Day   `json:"date"`
 	Cost     bill.Money `json:"cost"`
@@ -50,27 +52,32 @@ type Anomaly struct {
 	Excess  bill.Money `json:"excess"`
 	Ongoing bool       `json:"ongoing"`
 
-	Subscription string `json:"subscription"`
-	Resource     string `json:"resource"`
-	Service      string `json:"service"`
-	Subcategory  string `json:"subcategory"`
-	Meter        string `json:"meter"`
+	// Resources lists all that it touched. Resource and the meter are those that rose most.
+	Resources    []string `json:"resources"`
+	Subscription string   `json:"subscription"`
+	Resource     string   `json:"resource"`
+	Service      string   `json:"service"`
+	Subcategory  string   `json:"subcategory"`
+	Meter        string   `json:"meter"`
 	// ResourceLabel and MeterLabel are for people.
 	ResourceLabel string `json:"resource_label"`
 	MeterLabel    string `json:"meter_label"`
+	// Parts names each resource and meter that rose, as the end of an ID does.
+	Parts []string `json:"-"`
 }
 
 // AnomalyKind is the shape of an anomaly.
 type AnomalyKind string
 
-// The kinds: a rise that has not lasted, one that has, and cost where there was none.
+// The kinds: a rise that has not lasted, one that has, cost where there was none, and growth day by day.
 const (
-	Spike    = AnomalyKind(anomaly.Spike)
-	Step     = AnomalyKind(anomaly.Step)
-	NewSpend = AnomalyKind(anomaly.New)
+	Spike    AnomalyKind = "spike"
+	Step     AnomalyKind = "step"
+	NewSpend AnomalyKind = "new"
+	Creep    AnomalyKind = "creep"
 )
 
-// Anomalies finds the spikes, steps and new spend that began in a month. Purchases and refunds are none of these.
+// Anomalies finds the events of a month that raise cost: all that Top tells, and smaller ones that stand out.
 // A small step can take a week to show, so whoever watches every night asks for the month before as well.
 func Anomalies(ctx context.Context, e Engine, q Question, w Watch) (Findings, error) {
 	f, err := Resolve(ctx, e, q)
@@ -83,24 +90,36 @@ func Anomalies(ctx context.Context, e Engine, q Question, w Watch) (Findings, er
 	if w.Floor != nil {
 		found.Floor = *w.Floor
 	}
-	window := f.watched()
-	blanks := f.blanks(window)
-	found.Judged = f.warnOfShortPasts(blanks)
-	if found.Judged {
-		detector := anomaly.NewDetector(window, f.Month, found.Floor.Float())
-		err = f.eachSuspect(ctx, e, window, found.Floor, blanks, func(s suspect) {
-			for _, finding := range detector.Find(s.Series) {
-				a := s.anomaly(finding)
-				found.Anomalies, found.Excess = append(found.Anomalies, a), found.Excess.Add(a.Excess)
-			}
-			if len(found.Anomalies) > 2*w.Limit {
-				found.cut(w.Limit) // a bill of short-lived resources has very many
-			}
-		})
-	}
+	inquiry := f.inquiry(f.earlierDays(), f.Period)
+	inquiry.Floor, inquiry.Watch, inquiry.Known = found.Floor, true, q.Known
+	found.Judged = f.warnOfShortPasts(inquiry)
 	found.Heading = f.Heading
-	found.rank(w.Limit)
+	if !found.Judged {
+		return found, nil
+	}
+	happened, err := events.Find(ctx, e, inquiry)
+	if err != nil {
+		return found, err
+	}
+	alarms, others, excess, err := happened.Alarms(ctx, w.Limit)
+	for _, a := range alarms {
+		found.Anomalies = append(found.Anomalies, anomalyOf(a))
+	}
+	found.Others, found.Excess = others, excess
+	found.label()
 	return found, err
+}
+
+// earlierDays returns the days of the month before with which Top compares the frame's. It is empty if they are not
+// loaded by day.
+func (f Frame) earlierDays() bill.Period {
+	if c, loaded := f.Ledger.Coverage(f.Month - 1); !loaded || c.Monthly {
+		return bill.Period{First: f.Period.First, Last: f.Period.First - 1}
+	}
+	if f.Complete {
+		return (f.Month - 1).Period()
+	}
+	return shortened((f.Month - 1).Period(), f.Period.Len())
 }
 
 // defaultFloor is five of a currency like the dollar, and a round figure of about that worth in a smaller one.
@@ -113,34 +132,8 @@ func defaultFloor(currency bill.Currency) bill.Money {
 	return bill.MoneyOf(decimal.New(5, zeros[currency]))
 }
 
-// watched returns the days to read: the months to learn from, the month, and the week after it if that has settled.
-func (f Frame) watched() bill.Period {
-	window := bill.Period{First: (f.Month - learningMonths).First(), Last: f.Period.Last}
-	if next, loaded := f.Ledger.Coverage(f.Month + 1); loaded && !next.Monthly {
-		window.Last = min(f.Month.Last()+daily.Week, f.Ledger.Settled(next.Month).Last)
-	}
-	return window
-}
-
-// blanks returns, for each of the month's subscriptions, the series of a meter that was never used.
-func (f Frame) blanks(window bill.Period) map[string]daily.Series {
-	blanks := map[string]daily.Series{}
-	now, _ := f.Ledger.Coverage(f.Month)
-	for id := range f.subscriptionNames(f.Month) {
-		days := f.reliable(window, id)
-		for month := range days {
-			// Beside a download that names no resources, every resource would be new.
-			if c, _ := f.Ledger.Coverage(month); c.Summary != now.Summary {
-				delete(days, month)
-			}
-		}
-		blanks[id] = days.zeros(window)
-	}
-	return blanks
-}
-
 // warnOfShortPasts says which days have too little before them to be judged, and reports whether any can be.
-func (f *Frame) warnOfShortPasts(blanks map[string]daily.Series) bool {
+func (f *Frame) warnOfShortPasts(q events.Inquiry) bool {
 	if c, _ := f.Ledger.Coverage(f.Month); c.Monthly {
 		f.Warn(
 			"%s holds monthly totals and no days, so it cannot be searched for anomalies: spend top compares whole months",
@@ -151,7 +144,8 @@ func (f *Frame) warnOfShortPasts(blanks map[string]daily.Series) bool {
 		return false
 	}
 	names, short, judged, settled := f.subscriptionNames(f.Month), map[string]bool{}, false, false
-	for id, blank := range blanks {
+	for id := range names {
+		blank := q.Subscriptions[id].Blank
 		judged = judged || blank.KnownBefore(f.Period.Last+1) > anomaly.Warmup
 		if blank.KnownBefore(f.Period.First) >= anomaly.Warmup {
 			settled = true
@@ -174,32 +168,29 @@ func (f *Frame) warnOfShortPasts(blanks map[string]daily.Series) bool {
 	return judged
 }
 
-func (s suspect) anomaly(f anomaly.Finding) Anomaly {
-	id := strings.Join([]string{
-		f.Day.String(), cmp.Or(s.resource, s.subscription), s.meter.Service, s.meter.Subcategory, s.meter.Name,
-	}, "|")
-	return Anomaly{
-		ID: strings.ToLower(id), Kind: AnomalyKind(f.Kind), Date: f.Day, Last: f.Last, Ongoing: f.Ongoing,
-		Cost: bill.Estimated(f.Cost), Expected: bill.Estimated(f.Expected), Excess: bill.Estimated(f.Excess),
-		Subscription: s.subscription, Resource: s.resource, Service: s.meter.Service, Subcategory: s.meter.Subcategory,
-		Meter: s.meter.Name,
+func anomalyOf(a events.Alarm) Anomaly {
+	kind, id := Step, a.First.String()+"|"+a.Parts[0]
+	switch {
+	case a.Kind == events.Creep:
+		kind, id = Creep, "creep|"+a.Parts[0]
+	case a.New:
+		kind = NewSpend
+	case a.Kind == events.Spike, a.Kind == events.Purchase:
+		kind = Spike
 	}
+	found := Anomaly{
+		ID: id, Kind: kind, Event: a.Kind, Text: a.Text, Note: a.Note, Date: a.First, Last: a.Last, Ongoing: a.Ongoing,
+		Cost: a.Cost, Expected: a.Expected, Excess: a.Excess, Resources: a.Resources, Parts: a.Parts,
+		Subscription: a.Subscription, Service: a.Service, Subcategory: a.Subcategory, Meter: a.Meter,
+	}
+	if len(a.Resources) > 0 {
+		found.Resource = a.Resources[0]
+	}
+	return found
 }
 
-func largestFirst(a, b Anomaly) int { return cmp.Or(b.Excess.Cmp(a.Excess), cmp.Compare(a.ID, b.ID)) }
-
-// cut keeps the largest anomalies, and counts the others. A limit of 0 keeps all.
-func (f *Findings) cut(limit int) {
-	if limit > 0 && len(f.Anomalies) > limit {
-		slices.SortFunc(f.Anomalies, largestFirst)
-		f.Anomalies, f.Others = f.Anomalies[:limit], f.Others+len(f.Anomalies)-limit
-	}
-}
-
-// rank cuts, sorts and labels the anomalies.
-func (f *Findings) rank(limit int) {
-	f.cut(limit)
-	slices.SortFunc(f.Anomalies, largestFirst)
+// label names each anomaly's resource and meter for people.
+func (f *Findings) label() {
 	var resources, meters []Key
 	for _, a := range f.Anomalies {
 		resources = append(resources, Key{{bill.Resource, a.Resource, bill.ResourceName(a.Resource)}})

@@ -59,7 +59,7 @@ func TestAnomaliesAreFoundOnceInTheirOwnMonth(t *testing.T) {
 }
 
 func TestBookkeepingIsNoAnomaly(t *testing.T) {
-	job := kit.Line{Quantity: "2000"}
+	job, instalment := kit.Line{Quantity: "2000"}, kit.Line{ChargeType: "Purchase", Cost: "9000"}
 	s := kit.Store(t,
 		// Letter case drifts, and then billing by pipeline is switched on.
 		workweek("2022-02-01", "2022-04-10", kit.Line{}),
@@ -67,7 +67,8 @@ func TestBookkeepingIsNoAnomaly(t *testing.T) {
 		workweek("2022-04-18", "2022-04-30", kit.Line{Resource: kit.Factory("adf-main/pipelines/load")}),
 		workweek("2022-02-01", "2022-04-12", kit.Line{Service: "Storage", MeterID: "m1", Meter: "Old Name"}),
 		workweek("2022-04-13", "2022-04-30", kit.Line{Service: "Storage", MeterID: "m1", Meter: "New Name"}),
-		kit.On("2022-04-06", kit.Line{ChargeType: "Purchase", Cost: "9000"}),
+		// An instalment comes every month.
+		kit.On("2022-02-06", instalment), kit.On("2022-03-06", instalment), kit.On("2022-04-06", instalment),
 		kit.On("2022-02-15", job), kit.On("2022-03-15", job), kit.On("2022-04-15", job))
 	if found := wantAnomalies(t, s, "2022-04"); !found.Judged {
 		t.Error("the month was not judged")
@@ -89,8 +90,11 @@ func TestASpikeWaitsForItsDayToSettleAndKeepsItsID(t *testing.T) {
 }
 
 func TestAMissingPastIsAWarningAndNoNewSpend(t *testing.T) {
-	s := kit.Store(t, workweek("2022-03-01", "2022-04-30", kit.Line{}),
-		workweek("2022-04-01", "2022-04-30", kit.Line{Subscription: kit.SubscriptionB}))
+	// The other subscription has an export of its own, so nothing says that it cost nothing in March.
+	s := kit.StoreOf(t, append(kit.Closed(workweek("2022-03-01", "2022-04-30", kit.Line{})), kit.Run{
+		Lines: workweek("2022-04-01", "2022-04-30", kit.Line{Subscription: kit.SubscriptionB}),
+		Scope: "/subscriptions/" + kit.SubscriptionB, Export: "other",
+	})...)
 	wantCaveat(t, wantAnomalies(t, s, "2022-04").Heading, "nothing before April 2022 is loaded for subscription Sub B")
 
 	found := wantAnomalies(t,

@@ -7,7 +7,7 @@ import (
 	"maps"
 	"slices"
 
-	"spend/internal/analysis/onset"
+	"spend/internal/analysis/events"
 	"spend/internal/bill"
 	"spend/queries"
 )
@@ -38,7 +38,10 @@ type Driver struct {
 	MeterIDs []string `json:"meter_ids"`
 	// Itemized is set when some of its lines name a pipeline.
 	Itemized bool `json:"-"`
-	names    Meter
+	// Effects is the meter's own, and Told is set when an event tells of it.
+	Effects *Effects `json:"-"`
+	Told    bool     `json:"-"`
+	names   Meter
 }
 
 // Usage is a meter's quantity and effective rate in both periods.
@@ -75,7 +78,7 @@ func (m *Movers) explain(ctx context.Context, e Engine, g grouping, days calenda
 	rows := map[string]*Row{}
 	for i := range m.Rows {
 		if row := &m.Rows[i]; row.Flagged {
-			row.Driver = leadingMeter(*row, days)
+			row.Driver = leadingMeter(*row, days, m.Currency)
 			rows[row.Key.id()], g.MeterIDs = row, append(g.MeterIDs, row.Driver.MeterIDs...)
 		}
 	}
@@ -84,23 +87,16 @@ func (m *Movers) explain(ctx context.Context, e Engine, g grouping, days calenda
 	}
 	slices.Sort(g.MeterIDs)
 	g.MeterIDs = slices.Compact(g.MeterIDs)
-	resources, err := m.details(ctx, e, "top_resources.sql", g, rows, func(d *detail) []any {
-		return []any{&d.resource, &d.itemized}
-	})
-	if err != nil {
-		return err
-	}
-	daily, err := m.details(ctx, e, "top_days.sql", g, rows, func(d *detail) []any { return []any{&d.day} })
+	resources, err := m.details(ctx, e, g, rows)
 	for _, row := range rows {
 		row.Driver.Resources = contributors(resources[row], row.Change.Sub(row.Effects.Calendar).Sign(), days.all)
 		row.Driver.Itemized = slices.ContainsFunc(resources[row], func(d detail) bool { return d.itemized })
-		m.date(row, daily[row], days.all)
 	}
 	return err
 }
 
 // leadingMeter finds the meter that did most to move a row the way that it went.
-func leadingMeter(row Row, days calendar) *Driver {
+func leadingMeter(row Row, days calendar, currency bill.Currency) *Driver {
 	byName := map[Meter][]*slice{}
 	for _, s := range row.slices {
 		byName[s.meter.names()] = append(byName[s.meter.names()], s)
@@ -116,8 +112,8 @@ func leadingMeter(row Row, days calendar) *Driver {
 			d.MeterIDs = append(d.MeterIDs, s.meter.ID)
 			spelling = max(spelling, s.meter.Label())
 		}
-		d.Meter = spelling
-		moved := d.Change.Sub(days.split(all).Calendar).Mul(direction)
+		d.Meter, d.Effects = spelling, new(days.split(all))
+		moved := d.Change.Sub(d.Effects.Calendar).Mul(direction)
 		if lead == nil || cmp.Or(moved.Cmp(most), cmp.Compare(lead.Meter, d.Meter),
 			cmp.Compare(lead.names.Subcategory, names.Subcategory)) > 0 {
 			lead, most = d, moved
@@ -129,12 +125,12 @@ func leadingMeter(row Row, days calendar) *Driver {
 	slices.Sort(lead.MeterIDs)
 	lead.MeterIDs = slices.Compact(lead.MeterIDs)
 	if row.Cause() != Purchases {
-		lead.Usage = usageOf(byName[lead.names])
+		lead.Usage = usageOf(byName[lead.names], currency)
 	}
 	return lead
 }
 
-func usageOf(all []*slice) *Usage {
+func usageOf(all []*slice, currency bill.Currency) *Usage {
 	usage := slices.DeleteFunc(slices.Clone(all), func(s *slice) bool { return !s.isUsage() })
 	both := tallies(usage)
 	if !both[before].quantity.IsPositive() && !both[now].quantity.IsPositive() || !oneUnit(usage) ||
@@ -142,7 +138,7 @@ func usageOf(all []*slice) *Usage {
 		return nil
 	}
 	sample := slices.MaxFunc(usage, func(a, b *slice) int { return cmp.Compare(a.unit, b.unit) })
-	name, size := realUnit(sample.unit, sample.family, sample.runtime)
+	name, size := realUnit(sample, currency)
 	measure := func(t tally) (quantity bill.Quantity, rate bill.Money) {
 		quantity.Decimal = t.quantity.Mul(size)
 		if quantity.IsPositive() {
@@ -167,16 +163,14 @@ type detail struct {
 	cost     bill.Money
 }
 
-// details runs a query for both sides, and keeps what concerns each row's driver.
-func (m *Movers) details(
-	ctx context.Context, e Engine, name string, g grouping, rows map[string]*Row, columns func(*detail) []any,
-) (map[*Row][]detail, error) {
+// details reads both sides by resource, and keeps what concerns each row's driver.
+func (m *Movers) details(ctx context.Context, e Engine, g grouping, rows map[string]*Row) (map[*Row][]detail, error) {
 	both, err := Both(m.Comparison, func(side int, period bill.Period) ([]detail, error) {
 		one := g
 		one.Period = period
-		return queries.Collect(ctx, e, name, one, func(r *sql.Rows, d *detail) error {
+		return queries.Collect(ctx, e, "top_resources.sql", one, func(r *sql.Rows, d *detail) error {
 			d.side = side
-			return one.scan(r.Scan, &d.group, append(columns(d), &d.purchase, &d.cost)...)
+			return one.scan(r.Scan, &d.group, &d.resource, &d.itemized, &d.purchase, &d.cost)
 		})
 	})
 	byRow := map[*Row][]detail{}
@@ -217,30 +211,29 @@ func contributors(details []detail, direction int, days sides) []Contributor {
 	return found
 }
 
-// date finds the day on which a row's change began.
-func (m *Movers) date(row *Row, details []detail, days sides) {
-	costs := map[bill.Day]bill.Money{}
-	for _, d := range details {
-		if coverage, _ := m.Ledger.Coverage(d.day.Month()); coverage.Monthly {
-			return
+// dateDrivers gives each driver the days of the event behind it. Where several are, or none, it has no day.
+func (m *Movers) dateDrivers() {
+	for _, row := range m.Rows {
+		d := row.Driver
+		if d == nil {
+			continue
 		}
-		costs[d.day] = costs[d.day].Add(d.cost)
-	}
-	var series []onset.Point
-	for side, period := range []bill.Period{m.Before, m.Period} {
-		for day := period.First; day <= period.Last; day++ {
-			if days[side].has(day) {
-				series = append(series, onset.Point{Day: day, Cost: costs[day].Float()})
+		resource := ""
+		if len(d.Resources) > 0 {
+			resource = d.Resources[0].Resource
+		}
+		var behind []Event
+		for _, e := range m.Events {
+			if e.Touches(d.names.Service, d.names.Name, resource) {
+				behind = append(behind, e)
 			}
 		}
-	}
-	if row.MostlyAbsent() || m.Before.First > m.Period.First {
-		return
-	}
-	d := row.Driver
-	if row.Cause() == Purchases {
-		d.Since = onset.Largest(series)
-	} else {
-		d.Since, d.Until, d.Gradual = onset.Find(series)
+		d.Told = len(behind) > 0
+		if len(behind) == 1 && !row.MostlyAbsent() {
+			d.Gradual = behind[0].Kind == events.Creep
+			if !d.Gradual {
+				d.Since, d.Until = behind[0].Date, behind[0].Until
+			}
+		}
 	}
 }

@@ -75,7 +75,11 @@ func (f Frame) project(ctx context.Context, e Engine, upTo bill.Day) (Projection
 	p := Projection{Month: f.Month, Period: f.Period, Complete: f.Complete, Previous: f.previousCost(costs)}
 	p.addBilled(f, costs)
 	if c, _ := f.Ledger.Coverage(f.Month); !c.Monthly {
-		p.addExpected(f.outlooks(window, costs))
+		shifts, err := f.shifts(ctx, e)
+		if err != nil {
+			return Projection{}, err
+		}
+		p.addExpected(f.outlooks(window, costs, shifts))
 		f.warnOfRepeatedPurchases(costs)
 	} else if !c.Closed() || f.Month.Period().Has(f.Ledger.today) {
 		f.Warn("%s holds monthly totals and no days, so this is its cost so far and no forecast: export daily cost",

@@ -1,12 +1,14 @@
 package analyze
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"math"
 	"slices"
 
 	"spend/internal/analysis/daily"
+	"spend/internal/analysis/events"
 	"spend/internal/analysis/forecast"
 	"spend/internal/bill"
 	"spend/internal/words"
@@ -27,11 +29,28 @@ type cohort struct {
 	names  map[string]bool
 }
 
-func (f *Frame) outlooks(window bill.Period, costs []dayCost) expectation {
+// shifts finds the events from whose new level an open month goes on. One day of a new machine says more than a fit
+// can.
+func (f Frame) shifts(ctx context.Context, e Engine) ([]events.Shift, error) {
+	if f.Complete {
+		return nil, nil
+	}
+	if f.Period.Len() == 0 {
+		f.Month--
+		f.Period, f.Complete = f.Ledger.Settled(f.Month), true
+	}
+	if c, loaded := f.Ledger.Coverage(f.Month); !loaded || c.Monthly || f.Period.Len() == 0 {
+		return nil, nil
+	}
+	found, err := events.Find(ctx, e, f.inquiry(f.earlierDays(), f.Period))
+	return found.Shifts(), err
+}
+
+func (f *Frame) outlooks(window bill.Period, costs []dayCost, shifts []events.Shift) expectation {
 	all := expectation{days: map[bill.Day]float64{}}
 	gappy, mostKnown := map[string]bool{}, 0
 	settledDays := f.Ledger.known(f.Period).len()
-	for _, c := range f.cohorts(window, costs) {
+	for _, c := range f.cohorts(window, costs, shifts) {
 		mostKnown = max(mostKnown, c.KnownBefore(window.Last+1))
 		if known := c.KnownBefore(window.Last+1) - c.KnownBefore(f.Month.First()); known < settledDays {
 			maps.Copy(gappy, c.names)
@@ -70,7 +89,7 @@ func (c cohort) predict(month bill.Month) forecast.Outlook {
 }
 
 // cohorts leaves out the subscriptions that the month lacks, and warns of those that the month before had.
-func (f *Frame) cohorts(window bill.Period, costs []dayCost) []*cohort {
+func (f *Frame) cohorts(window bill.Period, costs []dayCost, shifts []events.Shift) []*cohort {
 	names, earlier := f.subscriptionNames(f.Month), f.subscriptionNames(f.Month-1)
 	byDays, bySubscription, absent := map[string]*cohort{}, map[string]*cohort{}, map[string]bool{}
 	for _, cost := range costs {
@@ -100,6 +119,11 @@ func (f *Frame) cohorts(window bill.Period, costs []dayCost) []*cohort {
 			c.billed[cost.day] += cost.usage.Float()
 		}
 	}
+	for _, shift := range shifts {
+		if c := bySubscription[shift.Subscription]; c != nil {
+			c.rebase(shift.Missing)
+		}
+	}
 	if len(absent) > 0 && !f.Complete {
 		f.Warn("%s has no lines for %s, which the forecast leaves out: unless that was closed, check its export",
 			f.Month.Name(), someSubscriptions(absent))
@@ -109,4 +133,13 @@ func (f *Frame) cohorts(window bill.Period, costs []dayCost) []*cohort {
 		cohorts = append(cohorts, byDays[key])
 	}
 	return cohorts
+}
+
+// rebase makes the past what it would have been, had an event's new level always held.
+func (c *cohort) rebase(missing daily.Series) {
+	for t, cost := range c.Cost {
+		if more := missing.At(missing.Index(c.Day(t))); daily.Known(more) {
+			c.Cost[t] = max(0, cost+more)
+		}
+	}
 }

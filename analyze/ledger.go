@@ -119,15 +119,20 @@ func (l Ledger) Missing(month bill.Month) bill.Days {
 	if c.Monthly {
 		return 0
 	}
-	missing := month.Days() &^ c.Covered
-	if charged, daily := chargedDays(c); daily {
-		holes := charged.Span(month).In(month) &^ charged
-		if charged&month.Weekends() == 0 {
-			holes &^= month.Weekends()
-		}
-		missing |= holes
+	return (month.Days()&^c.Covered | holes(c)) & l.Settled(month).In(month)
+}
+
+// holes returns the days without lines among those of a bill that otherwise has lines every day.
+func holes(c bill.Coverage) bill.Days {
+	charged, daily := chargedDays(c)
+	if !daily {
+		return 0
 	}
-	return missing & l.Settled(month).In(month)
+	holes := charged.Span(c.Month).In(c.Month) &^ charged
+	if charged&c.Month.Weekends() == 0 {
+		holes &^= c.Month.Weekends()
+	}
+	return holes
 }
 
 // chargedDays returns the days with lines, and whether they are the rule between the first and the last.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/shopspring/decimal"
 
+	"spend/internal/analysis/usage"
 	"spend/internal/bill"
 	"spend/internal/tariff"
 )
@@ -108,12 +109,12 @@ func (c calendar) split(all []*slice) Effects {
 			meters[id] = append(meters[id], s)
 		}
 	}
-	for id, usage := range meters {
+	for id, used := range meters {
 		days, gappy := c.gappy[id.subscription]
 		if !gappy {
 			days = c.all
 		}
-		effects.add(c.splitMeter(usage, days))
+		effects.add(c.splitMeter(used, days))
 	}
 	return effects
 }
@@ -127,9 +128,9 @@ type tally struct {
 	days              daySet
 }
 
-func tallies(usage []*slice) [2]tally {
+func tallies(used []*slice) [2]tally {
 	both := [2]tally{{days: daySet{}}, {days: daySet{}}}
-	for _, s := range usage {
+	for _, s := range used {
 		t := &both[s.side]
 		t.cost = t.cost.Add(s.cost)
 		t.quantity = t.quantity.Add(s.quantity.Decimal)
@@ -153,8 +154,8 @@ func (t tally) coveredShare() float64 {
 }
 
 // splitMeter explains one meter's change in usage cost.
-func (c calendar) splitMeter(usage []*slice, days sides) Effects {
-	both := tallies(usage)
+func (c calendar) splitMeter(used []*slice, days sides) Effects {
+	both := tallies(used)
 	t0, t1 := both[before], both[now]
 	change := t1.cost.Sub(t0.cost)
 	switch {
@@ -165,14 +166,14 @@ func (c calendar) splitMeter(usage []*slice, days sides) Effects {
 	case t0.quantity.IsZero() || t1.quantity.IsZero():
 		calendar := c.withoutQuantities(both, days)
 		return Effects{Calendar: calendar, Other: change.Sub(calendar)}
-	case !t0.quantity.IsPositive() || !t1.quantity.IsPositive() || !oneUnit(usage):
+	case !t0.quantity.IsPositive() || !t1.quantity.IsPositive() || !oneUnit(used):
 		return Effects{Other: change}
 	}
 	moved := math.Abs(t1.coveredShare()-t0.coveredShare()) >= coverageMove
-	if !moved && (t0.cost.IsZero() || jumpsWithLayout(usage)) {
+	if !moved && (t0.cost.IsZero() || jumpsWithLayout(used)) {
 		return Effects{Other: change}
 	}
-	expected := t0.cost.Mul(c.stretch(t0, days, parseUnit(usage[0].unit))).Round(bill.StoredPlaces)
+	expected := t0.cost.Mul(c.stretch(t0, days, usage.ParseUnit(used[0].unit))).Round(bill.StoredPlaces)
 	atOldRate := t0.cost.Mul(t1.quantity).Div(t0.quantity)
 	e := Effects{Calendar: expected.Sub(t0.cost), Volume: atOldRate.Sub(expected)}
 	if t0.priced.IsPositive() && t1.priced.IsPositive() && t1.converted.IsPositive() {
@@ -193,13 +194,13 @@ func (c calendar) steady(t tally, days sides) bool {
 }
 
 // stretch is the factor by which the calendar alone would have changed the earlier quantity.
-func (c calendar) stretch(t tally, days sides, u unit) decimal.Decimal {
+func (c calendar) stretch(t tally, days sides, u usage.Unit) decimal.Decimal {
 	weekdays0, weekends0 := days[before].count()
 	weekdays1, weekends1 := days[now].count()
 	switch {
 	case !c.steady(t, days):
 		return whole(1)
-	case c.uncut, u.perMonth():
+	case c.uncut, u.PerMonth():
 		return bill.Ratio(days[now].months(), days[before].months())
 	case c.undated, weekdays0 == 0, weekends0 == 0:
 		return bill.Ratio(whole(weekdays1+weekends1), whole(weekdays0+weekends0))
@@ -210,23 +211,23 @@ func (c calendar) stretch(t tally, days sides, u unit) decimal.Decimal {
 }
 
 // oneUnit reports whether quantities can be compared. A layout that names no unit contradicts none.
-func oneUnit(usage []*slice) bool {
+func oneUnit(used []*slice) bool {
 	var first string
-	return !slices.ContainsFunc(usage, func(s *slice) bool {
+	return !slices.ContainsFunc(used, func(s *slice) bool {
 		if first == "" {
 			first = s.unit
 		}
-		return s.unit != "" && s.unit != first && parseUnit(s.unit) != parseUnit(first)
+		return s.unit != "" && s.unit != first && usage.ParseUnit(s.unit) != usage.ParseUnit(first)
 	})
 }
 
 // jumpsWithLayout reports whether one layout counts blocks where another counts single units.
-func jumpsWithLayout(usage []*slice) bool {
-	if !slices.ContainsFunc(usage, func(s *slice) bool { return s.layout != usage[0].layout }) {
+func jumpsWithLayout(used []*slice) bool {
+	if !slices.ContainsFunc(used, func(s *slice) bool { return s.layout != used[0].layout }) {
 		return false
 	}
 	costs, quantities := map[string]float64{}, map[string]float64{}
-	for _, s := range usage {
+	for _, s := range used {
 		costs[s.layout] += s.cost.Float()
 		quantities[s.layout] += s.quantity.InexactFloat64()
 	}

@@ -47,10 +47,22 @@ func (c Comparison) unevenSubscriptions(all sides) map[string]uneven {
 			}
 		}
 	}
-	maps.DeleteFunc(found, func(_ string, u uneven) bool {
-		return u.days[before].len() == all[before].len() && u.days[now].len() == all[now].len()
+	maps.DeleteFunc(found, func(id string, u uneven) bool {
+		return c.joined(id) || u.days[before].len() == all[before].len() && u.days[now].len() == all[now].len()
 	})
 	return found
+}
+
+// joined reports whether a subscription is simply new: it began within the later period, whose export has all of its
+// days, and the same exports held nothing of it before.
+func (c Comparison) joined(id string) bool {
+	window := bill.Period{First: c.Before.First.Month().First(), Last: c.Period.Last}
+	life := c.life(window, id)
+	return c.Compared && life.Len() > 0 && life.First > c.Period.First &&
+		c.reliable(c.Period, id).len() == c.Ledger.known(c.Period).len() &&
+		!slices.ContainsFunc(c.Before.Months(), func(month bill.Month) bool {
+			return !c.trulyAbsent(window, month, id)
+		})
 }
 
 // subscriptionDoubts says what an uneven subscription lacks of one side's known days.

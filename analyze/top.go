@@ -5,9 +5,11 @@ import (
 	"context"
 	"database/sql"
 	"maps"
+	"runtime"
 	"slices"
 
 	"github.com/shopspring/decimal"
+	"golang.org/x/sync/errgroup"
 
 	"spend/internal/bill"
 	"spend/queries"
@@ -27,7 +29,7 @@ type Ranking struct {
 	Limit int
 	// Bounds defaults to DefaultBounds.
 	Bounds *Bounds
-	// CostsOnly leaves out effects, flags and drivers, which take most of the time.
+	// CostsOnly leaves out events, effects, flags and drivers, which take most of the time.
 	CostsOnly bool
 }
 
@@ -41,6 +43,8 @@ func DefaultBounds() Bounds { return Bounds{decimal.New(5, 0), decimal.New(5, -1
 type Movers struct {
 	Comparison
 	By []bill.Dimension
+	// Events is what happened, the largest change first. With Remainder they add up to the total's change.
+	Events []Event
 	// Total's effects are worked out by meter, whatever the rows are by.
 	Total Row
 	Rows  []Row
@@ -88,6 +92,27 @@ func Top(ctx context.Context, e Engine, q Question, r Ranking) (Movers, error) {
 	if err != nil {
 		return Movers{}, err
 	}
+	var m Movers
+	happened := []Event{}
+	running, ctx := errgroup.WithContext(ctx)
+	running.SetLimit(runtime.GOMAXPROCS(0))
+	if !r.CostsOnly {
+		running.Go(func() (err error) {
+			happened, err = c.events(ctx, e, q, r.By)
+			return err
+		})
+	}
+	running.Go(func() (err error) {
+		m, err = c.movers(ctx, e, r)
+		return err
+	})
+	err = running.Wait()
+	m.Events = happened
+	m.dateDrivers()
+	return m, err
+}
+
+func (c Comparison) movers(ctx context.Context, e Engine, r Ranking) (Movers, error) {
 	byDefault := len(r.By) == 0
 	if byDefault {
 		r.By = []bill.Dimension{bill.Meter}
@@ -117,7 +142,7 @@ func Top(ctx context.Context, e Engine, q Question, r Ranking) (Movers, error) {
 			return Movers{}, err
 		} else if by != nil {
 			r.By = by
-			return Top(ctx, e, q, r)
+			return c.movers(ctx, e, r)
 		}
 	}
 	costs := stakes{}

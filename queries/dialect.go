@@ -46,7 +46,10 @@ func functions(d Dialect) template.FuncMap {
 		"eachQuantity": d.spelt("unnest(quantities) as quantity", "quantity"),
 		"joined":       d.spelt("string_agg(%v, ' ')", "array_join(array_agg(%v), ' ')"),
 		"bitOr":        d.spelt("bit_or(%v)", "bitwise_or_agg(%v)"),
-		"micros":       d.spelt("epoch_us(%v)", "cast(round(to_unixtime(%v) * 1e6) as bigint)"),
+		"lowestBit":    d.spelt("round(log2(%[1]v & -%[1]v))", "round(log2(bitwise_and(%[1]v, -%[1]v)))"),
+		// hash stands for some texts in a join. It is not the same on the two engines.
+		"hash":   d.spelt("hash(%v)", "from_big_endian_64(xxhash64(to_utf8(concat_ws(chr(31), %v))))"),
+		"micros": d.spelt("epoch_us(%v)", "cast(round(to_unixtime(%v) * 1e6) as bigint)"),
 		// Hashes keep the embedded engine's memory small.
 		"countDistinct": d.spelt("count(distinct hash(%v))", "count(distinct %v)"),
 		// Trino's own percentiles are approximate.

@@ -10,7 +10,7 @@ import (
 	"spend/internal/words"
 )
 
-// Anomalies shows a month's spikes, steps and new spend.
+// Anomalies shows a month's events that raised cost.
 func Anomalies(f analyze.Findings) Result {
 	r := Result{Value: f, Records: anomalyRecords(f), Warnings: f.Warnings}
 	period := f.Period
@@ -23,9 +23,10 @@ func Anomalies(f analyze.Findings) Result {
 	case !f.Judged:
 		r.Page = append(r.Page, Paragraph("No day could be judged."))
 	case len(f.Anomalies) == 0:
-		r.Page = append(r.Page, Paragraph(fmt.Sprintf("No spike, step or new spend of %s a day or more.", floor)))
+		r.Page = append(r.Page,
+			Paragraph(fmt.Sprintf("No spike, step, creep or new spend of %s a day or more.", floor)))
 	default:
-		r.Page = append(r.Page, anomalyTable(f), Note(fmt.Sprintf(
+		r.Page = append(r.Page, anomalyTable(f), anomalyTexts(f), Note(fmt.Sprintf(
 			"Cost and expected are the first day's; excess covers all its days in the month. Expected and excess are estimates. Rises under %s a day are left out.",
 			floor)))
 	}
@@ -44,7 +45,7 @@ func anomalyTable(f analyze.Findings) Table {
 	}
 	bill.Apportion(total, places, append(excesses, &rest)...)
 	for i, a := range f.Anomalies {
-		table.Add(anomalyDays(a), string(a.Kind), a.ResourceLabel, a.MeterLabel, figure(a.Cost), figure(a.Expected),
+		table.Add(anomalyDays(a), string(a.Kind), anomalyPlace(a), a.MeterLabel, figure(a.Cost), figure(a.Expected),
 			figure(*excesses[i]))
 	}
 	if f.Others > 0 {
@@ -60,6 +61,20 @@ func anomalyTable(f analyze.Findings) Table {
 	return table
 }
 
+func anomalyPlace(a analyze.Anomaly) string {
+	if more := len(a.Resources) - 1; more > 0 {
+		return fmt.Sprintf("%s and %s more", a.ResourceLabel, words.Grouped(strconv.Itoa(more)))
+	}
+	return a.ResourceLabel
+}
+
+func anomalyTexts(f analyze.Findings) (items Items) {
+	for _, a := range f.Anomalies {
+		items = append(items, Item{Lead: a.Text, Details: knownAs(a.Note)})
+	}
+	return items
+}
+
 func anomalyDays(a analyze.Anomaly) string {
 	if a.Ongoing {
 		return "from " + a.Date.Short()
@@ -71,7 +86,7 @@ func anomalyRecords(f analyze.Findings) [][]string {
 	records := [][]string{
 		{
 			"date", "last", "kind", "ongoing", "currency", "basis", "subscription", "resource", "service",
-			"subcategory", "meter", "cost", "expected", "excess",
+			"subcategory", "meter", "cost", "expected", "excess", "event", "text",
 		},
 	}
 	for _, a := range f.Anomalies {
@@ -79,7 +94,7 @@ func anomalyRecords(f analyze.Findings) [][]string {
 			a.Date.String(), a.Last.String(), string(a.Kind), strconv.FormatBool(a.Ongoing), string(f.Currency),
 			string(f.Basis),
 			a.Subscription, a.Resource, a.Service, a.Subcategory, a.Meter, datum(a.Cost), datum(a.Expected),
-			datum(a.Excess),
+			datum(a.Excess), string(a.Event), a.Text,
 		})
 	}
 	return records

@@ -114,7 +114,7 @@ func findings(e digest.Entry) []findingGroup {
 		{"stale", "status", worded(e.Stale, staleWords)},
 		{"gap", "top", worded(e.Gaps, func(g digest.Gap) string { return g.Message })},
 		{"restated", "status", worded(e.Restatements, restatementWords)},
-		{"anomaly", "anomalies", worded(anomalies, anomalyWords)},
+		{"anomaly", "anomalies", worded(anomalies, func(a digest.Anomaly) string { return a.Text })},
 		{"budget", "report", worded(e.Budgets, budgetWords)},
 		{"note", "status", e.Warnings},
 	}
@@ -152,18 +152,6 @@ func restatementWords(r digest.Restatement) string {
 		words += ". Its report is final, so the next one opens with the correction"
 	}
 	return words
-}
-
-func anomalyWords(a digest.Anomaly) string {
-	cost, expected := a.Currency.Format(a.Cost), a.Currency.Format(a.Expected)
-	what := fmt.Sprintf("%s on %s, where about %s was expected", cost, a.Date.Short(), expected)
-	switch {
-	case a.Kind == analyze.NewSpend:
-		what = fmt.Sprintf("new spend, %s on %s", cost, a.Date.Short())
-	case a.Last > a.Date:
-		what += ", and high until " + a.Last.Short()
-	}
-	return fmt.Sprintf("%s in %s: %s", a.MeterLabel, a.ResourceLabel, what)
 }
 
 func budgetWords(b digest.Budget) string {

@@ -48,6 +48,9 @@ func Reason(row analyze.Row) string {
 // Story explains a flagged row in sentences: what moved and since when, and then where.
 func Story(row analyze.Row, c bill.Currency) []string {
 	d := row.Driver
+	if d.Effects != nil { // the quantities are one meter's, and so must the cause be
+		row.Effects = *d.Effects
+	}
 	what := Capital(cause(row)) + when(row)
 	if d.Usage != nil {
 		what += ": " + usage(*d.Usage, c)
@@ -63,7 +66,7 @@ func Story(row analyze.Row, c bill.Currency) []string {
 		story = append(story, whereMoved(d, c))
 	}
 	if len(d.Pipelines) > 0 {
-		story = append(story, pipelinesBehind(d, c))
+		story = append(story, pipelinesBehind(d.Pipelines, d.MorePipelines, c))
 	}
 	return story
 }
@@ -130,10 +133,10 @@ func whereMoved(d *analyze.Driver, c bill.Currency) string {
 	return "In " + words.And(names) + "."
 }
 
-func pipelinesBehind(d *analyze.Driver, c bill.Currency) string {
+func pipelinesBehind(pipelines []analyze.PipelinePart, more int, c bill.Currency) string {
 	lead := "Pipelines: "
 	var names []string
-	for _, p := range d.Pipelines {
+	for _, p := range pipelines {
 		amount := c.Format(p.Cost)
 		if p.Change == nil {
 			lead = "Its costliest pipelines, where known: "
@@ -145,8 +148,8 @@ func pipelinesBehind(d *analyze.Driver, c bill.Currency) string {
 		}
 		names = append(names, p.Name+" ("+amount+")")
 	}
-	if d.MorePipelines > 0 {
-		names = append(names, fmt.Sprint(d.MorePipelines, " more"))
+	if more > 0 {
+		names = append(names, fmt.Sprint(more, " more"))
 	}
 	return lead + words.And(names) + "."
 }

@@ -10,7 +10,7 @@ import (
 	"spend/internal/words"
 )
 
-// Top shows what moved. With explain, it adds every row's effects.
+// Top shows what moved. With explain, it adds every row's effects, and the quantities and rates of each driver.
 func Top(m analyze.Movers, explain bool) Result {
 	data, shown := m.Rounded(bill.DataPlaces), m.Rounded(m.Currency.Places())
 	r := Result{Value: topValue(data), Records: topRecords(data), Warnings: m.Warnings}
@@ -24,14 +24,16 @@ func Top(m analyze.Movers, explain bool) Result {
 			openNote(m)), costTable(shown))
 		return r
 	}
-	r.Page = append(r.Page, Paragraph(headline(shown)), moversTable(shown))
+	r.Page = append(r.Page, Paragraph(headline(shown)))
+	r.Page = append(r.Page, happened(shown)...)
+	r.Page = append(r.Page, moversTable(shown))
 	if split := splitLine(shown); split != "" {
 		r.Page = append(r.Page, Paragraph(split))
 	}
 	if explain {
 		r.Page = append(r.Page, Title("Effects"), effectsTable(shown))
 	}
-	r.Page = append(r.Page, drivers(shown)...)
+	r.Page = append(r.Page, drivers(shown, explain)...)
 	return r
 }
 
@@ -176,17 +178,18 @@ func effectsTable(m analyze.Movers) Table {
 	return t
 }
 
-func drivers(m analyze.Movers) []Block {
+// drivers tells the flagged rows that no event does, or with all every one.
+func drivers(m analyze.Movers, all bool) []Block {
 	var items Items
 	for _, row := range m.Rows {
-		if row.Driver != nil {
+		if row.Driver != nil && (all || !row.Driver.Told) {
 			items = append(items, Item{
 				row.Label + ", " + Signed(m.Currency.Format(row.Change)), Story(row, m.Currency),
 			})
 		}
 	}
 	if len(items) == 0 {
-		return []Block{Note("No drivers: nothing shown moved materially beyond the calendar.")}
+		return nil
 	}
 	return []Block{Title("Drivers (▲ ▼): material changes beyond the calendar"), items}
 }

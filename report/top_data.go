@@ -66,9 +66,11 @@ type topJSON struct {
 	comparisonJSON
 	By []bill.Dimension `json:"by"`
 	amountsJSON
-	MonthlySaving *bill.Money `json:"monthly_saving"`
-	Rows          []rowJSON   `json:"rows"`
-	Rest          *rowJSON    `json:"rest"`
+	MonthlySaving *bill.Money     `json:"monthly_saving"`
+	Events        []analyze.Event `json:"events"`
+	Remainder     *bill.Money     `json:"remainder"`
+	Rows          []rowJSON       `json:"rows"`
+	Rest          *rowJSON        `json:"rest"`
 }
 
 func topValue(m analyze.Movers) topJSON {
@@ -79,7 +81,13 @@ func topValue(m analyze.Movers) topJSON {
 		}
 		return v
 	}
-	top := topJSON{comparisonValue(m.Comparison), m.By, value(m.Total).amountsJSON, m.MonthlySaving, []rowJSON{}, nil}
+	top := topJSON{
+		comparisonJSON: comparisonValue(m.Comparison), By: m.By, amountsJSON: value(m.Total).amountsJSON,
+		MonthlySaving: m.MonthlySaving, Events: append([]analyze.Event{}, m.Events...), Rows: []rowJSON{},
+	}
+	if m.Compared {
+		top.Remainder = new(m.Remainder())
+	}
 	for _, row := range m.Rows {
 		top.Rows = append(top.Rows, value(row))
 	}

@@ -15,11 +15,39 @@ import (
 // mostPipelines bounds the pipelines that a driver names.
 const mostPipelines = 3
 
-// NamePipelines fills in the Pipelines of the drivers whose meter pipelines use, where they are known.
+// NamePipelines fills in the Pipelines of the events and drivers whose meter pipelines use, where they are known.
 func NamePipelines(ctx context.Context, e analyze.Engine, m analyze.Movers) error {
+	rows, drivers := slices.Clone(m.Rows), make([]*analyze.Driver, len(m.Events))
+	for i, event := range m.Events {
+		if row, found := rowOf(event); found {
+			rows, drivers[i] = append(rows, row), row.Driver
+		}
+	}
+	err := nameFor(ctx, e, m, rows)
+	for i, d := range drivers {
+		if d != nil && len(d.Pipelines) > 0 {
+			m.Events[i].Pipelines, m.Events[i].MorePipelines = d.Pipelines, d.MorePipelines
+		}
+	}
+	return err
+}
+
+// rowOf puts a change in one resource's usage as a row with a driver.
+func rowOf(event analyze.Event) (analyze.Row, bool) {
+	meter, usage := event.Meter()
+	return analyze.Row{
+		Key: analyze.Key{{Dimension: bill.Resource, Value: meter.Resource}}, Change: event.Change,
+		Driver: &analyze.Driver{
+			Change: event.Change, Family: meter.Family, MeterIDs: meter.IDs, Itemized: meter.Itemized,
+			Resources: []analyze.Contributor{{Resource: meter.Resource}},
+		},
+	}, usage
+}
+
+func nameFor(ctx context.Context, e analyze.Engine, m analyze.Movers, rows []analyze.Row) error {
 	var sources [2]*attribution.Source
 	logged := attribution.HasRuns(e, m.Before) || attribution.HasRuns(e, m.Period)
-	for _, row := range m.Rows {
+	for _, row := range rows {
 		if row.Driver == nil || !logged && !row.Driver.Itemized ||
 			!attribution.CausedByRuns(tariff.Family(row.Driver.Family)) ||
 			row.Cause() == analyze.Purchases || row.Key.Part(bill.Pipeline).Value != "" {

@@ -91,9 +91,15 @@ func (g gatherer) movers(ctx context.Context) error {
 		lesser--
 		return lesser >= 0
 	})
+	m.Events = g.whole.Events
 	if err := platform.NamePipelines(ctx, g.engine, m); err != nil {
 		return err
 	}
+	g.Happened = analyze.Movers{
+		Comparison: g.whole.Comparison, Events: m.Events, Doubts: g.whole.Doubts,
+		Total: analyze.Row{Cost: g.Total.Cost, Previous: g.Total.Previous, Change: g.Total.Change()},
+	}
+	m.Events = nil
 	g.Movers = m.Rounded(g.Currency.Places())
 	if both := g.Movers.Total; uneven {
 		g.Apart = &Line{

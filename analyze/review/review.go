@@ -44,6 +44,8 @@ type Review struct {
 	// OneOffs is the part of the cost that is purchases, refunds and adjustments.
 	OneOffs bill.Money
 
+	// Happened holds the events, which explain the whole change, and no rows.
+	Happened analyze.Movers
 	// Movers explains the change by meter. It leaves out Apart: the subscriptions that only one period has.
 	Movers analyze.Movers
 	Apart  *Line

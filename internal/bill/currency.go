@@ -50,6 +50,9 @@ func (c Currency) Figure(m Money) string { return words.Grouped(m.amount.StringF
 // Format spells an amount for a sentence, with the currency's own symbol: "-$1,234.50", "CHF 12.00".
 func (c Currency) Format(m Money) string { return c.withSymbol(c.Figure(m)) }
 
+// Whole spells an estimate without decimals: "$1,235".
+func (c Currency) Whole(m Money) string { return c.withSymbol(words.Grouped(m.amount.StringFixed(0))) }
+
 // Rate spells a unit price, which may need more decimals than the currency has: "$0.00025".
 func (c Currency) Rate(m Money) string {
 	const significant = 4
@@ -102,4 +105,22 @@ func BasisNames(bases []Basis) string {
 		names[i] = string(basis)
 	}
 	return strings.Join(names, " and ")
+}
+
+// Dollar returns roughly what a US dollar is in the currency. It is good for orders of
+// magnitude only, and never enters a figure.
+func (c Currency) Dollar() float64 {
+	switch c {
+	case "BRL", "CNY", "DKK", "HKD", "MYR", "NOK", "SAR", "SEK":
+		return 7
+	case "MXN", "TRY", "TWD", "ZAR":
+		return 25
+	case "INR", "JPY", "RUB":
+		return 100
+	case "KRW":
+		return 1300
+	case "IDR":
+		return 15000
+	}
+	return 1
 }

@@ -78,6 +78,16 @@ func ResourceName(id string) string {
 
 // IsCommitmentOrder reports whether a resource ID is that of a reservation or savings plan, which has a GUID for a
 // name.
-func IsCommitmentOrder(id string) bool {
-	return strings.Contains(id, "/reservationorders/") || strings.Contains(id, "/savingsplanorders/")
+func IsCommitmentOrder(id string) bool { return CommitmentOrder(id) != "" }
+
+// CommitmentOrder returns the order in the lower-case ID of a reservation or savings plan, which its purchases and its
+// usage share. It is "" for any other ID.
+func CommitmentOrder(id string) string {
+	for _, kind := range []string{"/reservationorders/", "/savingsplanorders/"} {
+		if _, rest, found := strings.Cut(id, kind); found {
+			order, _, _ := strings.Cut(rest, "/")
+			return kind[1:] + order
+		}
+	}
+	return ""
 }

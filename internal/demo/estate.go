@@ -68,6 +68,7 @@ func dataEstate() []charge {
 		explorer   = production("rg-analytics", "Microsoft.Kusto/clusters", "adxtelemetry", dataTagsRespelt)
 		lake       = production("rg-data", "Microsoft.Storage/storageAccounts", "stlakeprod", dataTags)
 		database   = production("rg-data", "Microsoft.Sql/servers", "sql-shop/databases/warehouse", dataTags)
+		runtime    = production("rg-finance", virtualMachines, "vm-self-hosted-ir", financeTags)
 		monitoring = priced(factoryCategory, factoryCategory, "Cloud Monitoring Operations", "50K", "0.25")
 	)
 	scans := func(day bill.Day, l luck) decimal.Decimal {
@@ -81,10 +82,8 @@ func dataEstate() []charge {
 		},
 		{finance, monitoring, busy(30, 10, 15)},
 		{finance, priced(factoryCategory, "SSIS Standard D-series v2 VM", "D1 v2 AHB", hour, "0.20155"), flat(24)},
-		{
-			production("rg-finance", virtualMachines, "vm-self-hosted-ir", financeTags),
-			machine("Dv3/DSv3", "D2 v3/D2s v3", "0.096"), flat(24),
-		},
+		{runtime, machine("Dv3/DSv3", "D2 v3/D2s v3", "0.096"), flat(24).during(until(resizeDay))},
+		{runtime, machine("Dv3/DSv3", "D4 v3/D4s v3", "0.192"), flat(24).during(from(resizeDay))},
 		{
 			synapse, priced(synapseCategory, synapseCategory+" Serverless SQL Pool", "Standard Data Processed", "1 TB",
 				"5"), scans,
@@ -121,8 +120,13 @@ func ordinaryEstate() []charge {
 	var (
 		plan        = production("rg-web", "Microsoft.Web/serverFarms", "plan-shop", webTags)
 		assets      = production("rg-web", "Microsoft.Storage/storageAccounts", "stshopassets", webTags)
-		beforeApril = bill.Period{First: firstDay, Last: april().First - 1}
+		postgres    = priced("Azure Database for PostgreSQL", "General Purpose - Compute Gen5", "vCore", hour, "0.0876")
+		beforeApril = until(april().First)
 	)
+	const databases = "Microsoft.DBforPostgreSQL/servers"
+	traffic := func(day bill.Day, l luck) decimal.Decimal {
+		return busy(68_000, 91_000, 10)(day, l).Mul(decimal.New(100+3*int64(max(0, day-leakDay)), -2))
+	}
 	logs := func(day bill.Day, l luck) decimal.Decimal {
 		if day == spikeDay {
 			return decimal.NewFromInt(142)
@@ -138,9 +142,8 @@ func ordinaryEstate() []charge {
 			plan, priced("Azure App Service", "Premium v2 Plan", "P1 v2 App", hour, "0.22"),
 			flat(2 * 24).during(from(april().First)),
 		},
-		{production("rg-web", "Microsoft.DBforPostgreSQL/servers", "pg-shop", webTags),
-			priced("Azure Database for PostgreSQL", "General Purpose - Compute Gen5", "vCore", hour, "0.0876"),
-			flat(8 * 24)},
+		{production("rg-web", databases, "pg-shop", webTags), postgres, flat(8 * 24).during(until(moveDay))},
+		{production("rg-shop-db", databases, "pg-shop", webTags), postgres, flat(8 * 24).during(from(moveDay))},
 		{
 			production("rg-web", "Microsoft.Compute/disks", "disk-web-data", webTags),
 			priced("Storage", "Premium SSD Managed Disks", "P20 LRS Disk", "1/Month", "73.22"), held(2, 0),
@@ -151,7 +154,7 @@ func ordinaryEstate() []charge {
 		},
 		{
 			assets, priced("Bandwidth", "Rtn Preference: MGN", "Standard Data Transfer Out", "1 GB", "0.087"),
-			busy(68_000, 91_000, 10),
+			traffic,
 		},
 		{production("rg-shared", "Microsoft.OperationalInsights/workspaces", "log-shared", untagged),
 			priced("Log Analytics", "Log Analytics", "Pay-as-you-go Data Ingestion", "1 GB", "2.3"), logs},

@@ -19,8 +19,11 @@ const (
 	GoLiveDay = firstDay + 154
 	slowerDay = firstDay + 162 // 12 April: a notebook slows down
 	spikeDay  = firstDay + 170 // 20 April: debug logging floods Log Analytics
+	leakDay   = firstDay + 181 // 1 May: a cache starts to miss, and traffic out grows day by day
+	resizeDay = firstDay + 189 // 9 May: the machine of the self-hosted runtime is doubled
 	// SwapDay, 16 May, is when each copy from staging to its target gives way to a stored procedure.
 	SwapDay   = firstDay + 196
+	moveDay   = firstDay + 203 // 23 May: the shop's database moves to a group of its own
 	tuningDay = firstDay + 217 // 6 June: a data flow and a Spark merge are tuned
 	// LastRunDay, 24 June, is when the exports last ran, which leaves June open.
 	LastRunDay = firstDay + 235
@@ -30,6 +33,8 @@ const (
 func story() bill.Period { return bill.Period{First: firstDay, Last: LastRunDay - 1} }
 
 func from(day bill.Day) bill.Period { return bill.Period{First: day, Last: story().Last} }
+
+func until(day bill.Day) bill.Period { return bill.Period{First: firstDay, Last: day - 1} }
 
 func april() bill.Period { return GoLiveDay.Month().Period() }
 

@@ -105,6 +105,8 @@ func (l Line) cells(layout Layout) []cell {
 		{[3]string{"", "", "ChargeClass"}, class},
 		{[3]string{"PricingModel", "pricingModel", "PricingCategory"}, l.PricingModel},
 		{[3]string{"benefitId", "benefitId", "CommitmentDiscountId"}, l.Commitment},
+		{[3]string{"benefitName", "benefitName", "CommitmentDiscountName"}, l.CommitmentName},
+		{[3]string{"Frequency", "frequency", "ChargeFrequency"}, l.Frequency},
 		{[3]string{"", "", "CommitmentDiscountType"}, commitmentType},
 		{[3]string{"", "", "CommitmentDiscountStatus"}, status},
 		{[3]string{"", "", "ProviderName"}, "Microsoft"},

@@ -54,12 +54,14 @@ type Line struct {
 	Account          string // Account
 	Profile          string // the line's Account
 
-	ChargeType   string // Usage; spelled as in an EA export, whatever the layout
-	PricingModel string // OnDemand; likewise
-	Commitment   string
-	CostCenter   string
-	Customer     string
-	Tags         map[string]string
+	ChargeType     string // Usage; spelled as in an EA export, whatever the layout
+	PricingModel   string // OnDemand; likewise
+	Commitment     string
+	CommitmentName string
+	Frequency      string
+	CostCenter     string
+	Customer       string
+	Tags           map[string]string
 }
 
 // Resource returns the ID of a resource in SubscriptionA and rg-data. kind is like "Microsoft.Synapse/workspaces".

@@ -61,6 +61,8 @@ type reportJSON struct {
 	AsOf           bill.Day     `json:"as_of"`
 	lineJSON
 	Summary       string              `json:"summary"`
+	Events        []analyze.Event     `json:"events"`
+	Remainder     *bill.Money         `json:"remainder"`
 	Corrections   []correctionJSON    `json:"corrections"`
 	Gaps          []string            `json:"gaps"`
 	Bridge        []stepJSON          `json:"bridge"`
@@ -88,8 +90,9 @@ func value(r *review.Review, design Design) reportJSON {
 	v := reportJSON{
 		Client: design.Client, Month: r.Month, Heading: r.Heading, Complete: r.State != bill.Open, State: r.State,
 		AsOf:     r.AsOf,
-		lineJSON: w.line(review.Line{Cost: r.Total.Cost, Previous: r.Total.Previous}), Summary: w.summary().lead,
-		Gaps: listOf(r.Gaps, w.gap), Drivers: listOf(w.meters().Lines, w.line),
+		lineJSON: w.line(review.Line{Cost: r.Total.Cost, Previous: r.Total.Previous}), Summary: w.summaryText(),
+		Events: neverNull(r.Happened.Events),
+		Gaps:   listOf(r.Gaps, w.gap), Drivers: listOf(w.meters().Lines, w.line),
 		Services: listOf(r.Services.Lines, w.line), Subscriptions: listOf(r.Subscriptions.Lines, w.line),
 		Owners: []lineJSON{},
 		Months: neverNull(r.Months), Days: neverNull(r.Days), Commitments: r.Commitments, Invoice: r.Invoice,
@@ -105,7 +108,7 @@ func value(r *review.Review, design Design) reportJSON {
 		v.Period = &r.Period
 	}
 	if r.Compared {
-		v.Vs, v.PreviousPeriod = new(r.Month-1), &r.Before
+		v.Vs, v.PreviousPeriod, v.Remainder = new(r.Month-1), &r.Before, new(r.Happened.Remainder())
 	}
 	if r.Anomalies != nil {
 		v.Anomalies = r.Anomalies.Anomalies

@@ -119,7 +119,7 @@ func (w writer) thirdFigure() (name, figure string) {
 // unusual reports whether a day is one of a spike, or the first of a rise that lasted.
 func (w writer) unusual(day bill.Day) bool {
 	return w.Anomalies != nil && slices.ContainsFunc(w.Anomalies.Anomalies, func(a analyze.Anomaly) bool {
-		return day == a.Date || a.Kind == analyze.Spike && a.Date < day && day <= a.Last
+		return day == a.Date && a.Kind != analyze.Creep || a.Kind == analyze.Spike && a.Date < day && day <= a.Last
 	})
 }
 
@@ -132,26 +132,19 @@ func (w writer) anomalies(s *section) {
 		s.lead += " No day was unusually high."
 		return
 	}
+	// The larger ones have been told as events.
 	var items report.Items
-	byDate := slices.SortedStableFunc(slices.Values(found.Anomalies), func(a, b analyze.Anomaly) int {
-		return int(a.Date - b.Date)
-	})
-	for _, a := range byDate {
-		kind := map[analyze.AnomalyKind]string{
-			analyze.Spike: "a spike", analyze.Step: "a step up", analyze.NewSpend: "new spend",
-		}[a.Kind]
-		text := a.MeterLabel + when(a.Resource != "", " in "+a.ResourceLabel) + " cost " + w.money(a.Cost) + " that day"
-		if a.Expected.Sign() > 0 {
-			text += ", against an expected " + w.money(a.Expected)
+	for _, a := range found.Anomalies {
+		if !slices.ContainsFunc(w.Happened.Events, func(e analyze.Event) bool { return e.Text == a.Text }) {
+			items = append(items, report.Item{Lead: brief(a.Text)})
 		}
-		text += "."
-		if a.Last > a.Date {
-			text += fmt.Sprintf(" By %s it had added an estimated %s.", dayName(a.Last), w.roughly(a.Excess))
-		}
-		items = append(items, report.Item{Lead: dayName(a.Date) + ": " + kind, Details: []string{brief(text)}})
 	}
-	s.add(items)
+	if len(items) > 0 {
+		s.say("Smaller rises that stood out:")
+		s.add(items)
+	}
 	if found.Others > 0 {
-		s.say("These are the largest %d of %s.", len(items), words.Grouped(fmt.Sprint(len(items)+found.Others)))
+		s.say("The largest %d of %s are marked.", len(found.Anomalies),
+			words.Count(len(found.Anomalies)+found.Others, "rise"))
 	}
 }

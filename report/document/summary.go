@@ -2,16 +2,17 @@ package document
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
-	"spend/analyze"
 	"spend/internal/bill"
 	"spend/internal/words"
 	"spend/report"
 )
 
-// summary is three sentences: the total, the change and its main cause.
+// leadingEvents is how many events the summary tells, and mostEvents how many the report does.
+const leadingEvents, mostEvents = 4, 15
+
+// summary gives the total, the change and the largest things that happened.
 func (w writer) summary() *section {
 	if w.Period.Len() == 0 {
 		return &section{
@@ -20,7 +21,41 @@ func (w writer) summary() *section {
 				w.Month.Name()),
 		}
 	}
-	return &section{lead: strings.Join(nonEmpty(w.totalSentence(), w.changeSentence(), w.causeSentence()), " ")}
+	s := &section{lead: strings.Join(nonEmpty(w.totalSentence(), w.changeSentence(), w.causeSentence()), " ")}
+	if events := len(w.Happened.Events); events > 0 {
+		s.add(w.eventItems()[:min(events, leadingEvents)])
+		if events <= leadingEvents {
+			s.say("%s", report.Rest(w.Happened, events))
+		}
+	}
+	return s
+}
+
+// summaryText is the summary as running text.
+func (w writer) summaryText() string {
+	sentences := []string{w.summary().lead}
+	for _, item := range w.eventItems()[:min(len(w.Happened.Events), leadingEvents)] {
+		sentences = append(sentences, item.Lead)
+	}
+	return strings.Join(sentences, " ")
+}
+
+func (w writer) eventItems() report.Items {
+	items := report.Events(w.Happened, mostEvents)
+	for i := range items {
+		items[i].Lead = brief(items[i].Lead)
+	}
+	return items
+}
+
+// events tells those that the summary has no room for.
+func (w writer) events() *section {
+	if len(w.Happened.Events) <= leadingEvents {
+		return nil
+	}
+	s := &section{title: "What else happened", body: []report.Block{w.eventItems()[leadingEvents:]}}
+	s.say("%s", report.Rest(w.Happened, mostEvents))
+	return s
 }
 
 func (w writer) totalSentence() string {
@@ -72,92 +107,20 @@ func (w writer) causeSentence() string {
 		return ""
 	}
 	change, calendar := w.Total.Change(), w.Movers.Total.Effects.Calendar
-	driver, found := w.leadingDriver()
-	still := "no meter moved materially"
-	if by := w.Movers.By; by != nil && !slices.Contains(by, bill.Meter) {
-		still = "no item moved materially"
-	}
-	beyond := still
-	if found {
-		beyond = "the largest change is " + w.cause(driver)
-	}
-	// outweighs reports whether an amount pulls the way of the whole change, and harder than the leading driver.
-	outweighs := func(m bill.Money) bool {
-		return m.Sign() == change.Sign() && (driver.Change.Sign() != change.Sign() ||
-			m.Abs().Cmp(driver.Change.Sub(driver.Effects.Calendar).Abs()) > 0)
-	}
-	main := w.Movers.Total.Effects.Main(false)
-	switch {
+	switch events := len(w.Happened.Events); {
+	case events > leadingEvents:
+		return fmt.Sprintf("The largest %d of the %d things that happened:", leadingEvents, events)
+	case events > 0:
+		return "What happened:"
 	case w.Doubtful():
-		return "Where both periods have data, " + beyond + "."
-	case change.IsZero() && !found:
-		return report.Capital(still) + "."
+		return "Where both periods have data, nothing happened that changed the bill materially."
 	case change.IsZero():
-		return "Within that, " + beyond + "."
-	case main.Effect == analyze.Calendar && outweighs(calendar):
-		return fmt.Sprintf("The main cause is the calendar (%s), which %s; beyond that, %s.", w.calendar(),
-			w.moved(calendar), beyond)
-	case found && driver.Change.Sign() == change.Sign():
-		return "The main cause is " + w.cause(driver) + "."
-	case found:
-		return "It is spread over many small items, against which " + beyond + "."
+		return "Nothing happened that changed the bill materially."
+	case calendar.Sign() == change.Sign() && calendar.Add(calendar).Abs().Cmp(change.Abs()) > 0:
+		return fmt.Sprintf("The main cause is the calendar (%s), which %s; beyond that, nothing changed materially.",
+			w.calendar(), bySign(calendar, "took off ", "added ")+w.money(calendar.Abs()))
 	}
-	return "It is spread over small items, of which none moved materially."
-}
-
-// leadingDriver prefers one that pulls the way of the whole change.
-func (w writer) leadingDriver() (analyze.Row, bool) {
-	for _, anyWay := range []bool{false, true} {
-		for _, row := range w.Movers.Rows {
-			if row.Flagged && (anyWay || row.Change.Sign() == w.Movers.Total.Change.Sign()) {
-				return row, true
-			}
-		}
-	}
-	return analyze.Row{}, false
-}
-
-func (w writer) moved(change bill.Money) string {
-	return bySign(change, "took off ", "added ") + w.money(change.Abs())
-}
-
-// cause words a driver as a noun phrase.
-func (w writer) cause(row analyze.Row) string {
-	what := row.Label
-	if resources := named(row.Driver.Resources); len(resources) == 1 {
-		what += " in " + resources[0].Name
-	}
-	beyondCalendar := row.Change.Sub(row.Effects.Calendar)
-	phrase := "a change in %s"
-	switch row.Cause() {
-	case analyze.Volume:
-		phrase = bySign(beyondCalendar, "less use of %s", "more use of %s")
-		if beyondCalendar.Sign() < 0 && w.passed(*row.Driver) {
-			phrase = "the end of a burst of %s"
-		}
-	case analyze.Rate:
-		phrase = bySign(beyondCalendar, "a lower", "a higher") + " effective rate for %s"
-	case analyze.FX:
-		phrase = "the exchange rate on %s"
-	case analyze.Commitment:
-		phrase = "a change in how far reservations or savings plans cover %s"
-	case analyze.New:
-		phrase = bySign(row.Cost, "a new credit for %s", "the start of %s")
-	case analyze.Stopped:
-		phrase = bySign(row.Previous, "the end of a credit for %s", "the end of %s")
-	case analyze.Purchases:
-		if row.Previous.Abs().Cmp(row.Cost.Abs()) > 0 {
-			return fmt.Sprintf("that %s had %s more of %s for %s%s", (w.Month - 1).Name(), w.money(row.Change.Abs()),
-				bySign(row.Previous, "refunds and credits", "purchases"), what,
-				bySign(row.Previous, "", ", which is no saving on usage"))
-		}
-		phrase = bySign(row.Cost, "a refund or credit for %s", "a purchase of %s")
-	default:
-	}
-	if beyondCalendar.Sign() != row.Change.Sign() {
-		return fmt.Sprintf(phrase+", which %s", what, w.moved(beyondCalendar))
-	}
-	return fmt.Sprintf(phrase+", which %s", what, w.moved(row.Change))
+	return "It is spread over small items, and no single event stands out."
 }
 
 // calendar says how the periods differ in their days.

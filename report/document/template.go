@@ -20,6 +20,7 @@ type content struct {
 	Cost, PreviousPeriod, Previous, Change, Share string
 	Meters                                        []meter
 
+	Events                                                                           *section
 	Corrections, Summary, Caveats, Bridge, Drivers, Trend, Budget, Actions, FollowUp *section
 	Notes, Services, Platform, Owners, Commitments, Daily, Data                      *section
 }
@@ -29,7 +30,8 @@ type meter struct{ Name, Cost, Previous, Change, Why string }
 
 // sections lists them in the order of the built-in template, without the empty ones.
 func (c content) sections() (all []*section) {
-	for _, s := range []*section{c.Corrections, c.Summary, c.Caveats, c.Bridge, c.Drivers, c.Trend, c.Budget, c.Actions,
+	for _, s := range []*section{c.Corrections, c.Summary, c.Caveats, c.Events, c.Bridge, c.Drivers, c.Trend,
+		c.Budget, c.Actions,
 		c.FollowUp,
 		c.Notes, c.Services, c.Platform, c.Owners, c.Commitments, c.Daily, c.Data} {
 		if s != nil {
@@ -66,7 +68,7 @@ func compose(r *review.Review, design Design) content {
 		}
 		c.Meters = append(c.Meters, m)
 	}
-	c.Bridge, c.Drivers, c.Trend, c.Daily = w.bridge(), w.drivers(), w.trend(), w.daily()
+	c.Events, c.Bridge, c.Drivers, c.Trend, c.Daily = w.events(), w.bridge(), w.drivers(), w.trend(), w.daily()
 	c.Services, c.Owners, c.Commitments, c.Budget = w.services(), w.owners(), w.commitments(), w.budget()
 	c.Platform, c.Actions, c.FollowUp = w.platform(), w.actions(), w.followUp()
 	return c

@@ -174,7 +174,7 @@ func (f *facts) historyCaveat(s Spend) string {
 }
 
 // dollars gives a threshold in the bill's currency.
-func (f *facts) dollars(n float64) float64 { return n * attribution.Dollar(f.Currency) }
+func (f *facts) dollars(n float64) float64 { return n * f.Currency.Dollar() }
 
 // rate gives a meter's price on a resource's bill. Where the bill lacks the meter, it is the price of one that the
 // bill has, in the proportion of their list prices, which keeps the currency and any discount.

@@ -42,6 +42,7 @@ type Finding struct {
 type Detector struct {
 	floor  float64
 	month  bill.Month
+	since  bill.Day
 	class  [week]int
 	echoes [][]echo
 	room   []float64
@@ -58,7 +59,8 @@ const (
 // day. The period's days after the month only help to tell what a rise at its end was.
 func NewDetector(period bill.Period, month bill.Month, floor float64) *Detector {
 	d := &Detector{
-		floor: floor, month: month, echoes: echoesIn(period), room: make([]float64, 2*period.Len()),
+		floor: floor, month: month, since: month.First(), echoes: echoesIn(period),
+		room:   make([]float64, 2*period.Len()),
 		levels: make([]int, period.Len()),
 	}
 	for i := range d.class {
@@ -68,6 +70,9 @@ func NewDetector(period bill.Period, month bill.Month, floor float64) *Detector 
 	}
 	return d
 }
+
+// Since makes the detector report what began from a day before its month on.
+func (d *Detector) Since(day bill.Day) { d.since = day }
 
 // Find returns the findings of a series over the detector's period, in order. It raises negative days to zero,
 // because a correction says nothing of what is usual.
@@ -90,7 +95,7 @@ func (d *Detector) Find(series daily.Series) []Finding {
 			findings = append(findings, f)
 		}
 	}
-	return slices.DeleteFunc(findings, func(f Finding) bool { return f.Day.Month() != d.month })
+	return slices.DeleteFunc(findings, func(f Finding) bool { return f.Day < d.since || f.Day > d.month.Last() })
 }
 
 // finding describes a rise, unless it is explained or stays under the floor.

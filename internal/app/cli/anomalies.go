@@ -14,11 +14,12 @@ func (a *app) anomaliesCommand() *cobra.Command {
 	const rows = 20
 	cmd := &cobra.Command{
 		Use:   "anomalies",
-		Short: "Find spikes, steps and new spend",
-		Long: `Find the spikes, steps and new spend that began in a month, for each resource and meter.
+		Short: "List the events that raised cost: spikes, steps, creep and new spend",
+		Long: `List the events of a month that raised cost, one line for each however many resources it touched.
 
-Each settled day is judged against the days before it, allowing for weekdays, growth and
-monthly jobs. A lasting step is reported once. Purchases and refunds are left out.` + dimensionsHelp,
+These are the rises that top tells, and smaller ones that stand out. Weekdays, holidays and monthly
+jobs are allowed for, and a move at the same price is no rise. A lasting step is reported once, and
+a creep in every month that it goes on.` + dimensionsHelp,
 		Example: `  spend anomalies --month 2022-04
   spend anomalies --floor 50 --where resource_group=rg-data
   spend anomalies --limit 0 --format csv`,

@@ -14,8 +14,11 @@ import (
 func (a *app) topCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "top",
-		Short: "Rank what moved in a month, and say why",
-		Long: `Rank what moved against the month before, and split each change into its causes.
+		Short: "Say what happened in a month, and rank what moved",
+		Long: `Say what happened since the month before, rank what moved, and split each change into its causes.
+
+An event is something that changed the month, or each month to come, by 0.5% of the bill: a resize,
+a move, new or stopped resources, a spike, a slow leak, a new price, a reservation that ended.
 
 A row is flagged as a driver when its change, less the effect of a longer or shorter month,
 is at least 5% of its earlier cost and 0.5% of the total. An open month is compared with the
@@ -32,7 +35,7 @@ same days of the other. A range is compared with the one of equal length before 
 		choice(map[string]bool{"change": false, "cost": true}))
 	complete(cmd, "sort", "change", "cost")
 	limitFlag(cmd, &ranking.Limit, topRows)
-	explain := cmd.Flags().Bool("explain", false, "add a table of every row's effects")
+	explain := cmd.Flags().Bool("explain", false, "add every row's effects, and each driver's quantities and rates")
 	flag(cmd.Flags(), &ranking.Bounds.OfPrevious, "min-change",
 		"flag from this `PERCENT` of a row's earlier cost (default 5)", percentage)
 	flag(cmd.Flags(), &ranking.Bounds.OfTotal, "min-share", "flag from this `PERCENT` of the total (default 0.5)",

@@ -51,18 +51,30 @@ func (v *visit) findRestatements(ctx context.Context, s *store.Store) error {
 func (v *visit) findAnomalies(ctx context.Context, s *store.Store, q analyze.Question, floor *bill.Money) error {
 	found, err := analyze.Anomalies(ctx, s, q, analyze.Watch{Floor: floor})
 	for _, a := range found.Anomalies {
-		// Late usage can move a first day, so every day that was reported counts as told.
-		news := true
-		for day := a.Date; day <= a.Last; day++ {
-			identity := fmt.Sprint(found.Currency, " ", day, strings.TrimPrefix(a.ID, a.Date.String()))
-			news = v.memory.isNews(day.Month(), anomalyKind, identity) && news
-		}
-		if news {
+		if v.isNews(a, found.Currency) && a.Note == nil {
 			v.entry.Anomalies = append(v.entry.Anomalies,
 				digest.Anomaly{Anomaly: a, Currency: found.Currency, Basis: found.Basis})
 		}
 	}
 	return err
+}
+
+// isNews counts every day and part of an anomaly as told, since late usage can move its first day or its largest part.
+// A creep is told once, however many months it goes on.
+func (v *visit) isNews(a analyze.Anomaly, currency bill.Currency) bool {
+	const mostParts = 20 // of the largest: some of those will be among them every night
+	news := true
+	for _, part := range a.Parts[:min(len(a.Parts), mostParts)] {
+		if a.Kind == analyze.Creep {
+			news = v.memory.isNews(a.Last.Month(), anomalyKind, fmt.Sprint(currency, " creep|", part)) && news
+			continue
+		}
+		// Only the first days count, so that a later rise on top of a lasting one is news of its own.
+		for day := a.Date; day <= a.Last && (a.Kind == analyze.Spike || day <= a.Date+2); day++ {
+			news = v.memory.isNews(day.Month(), anomalyKind, fmt.Sprint(currency, " ", day, "|", part)) && news
+		}
+	}
+	return news
 }
 
 const anomalyKind = "anomaly"

@@ -28,6 +28,7 @@ type Client struct {
 	Template string `toml:"template"`
 	// Aliases maps a tag key to the one that it stands for.
 	Aliases map[string]string `toml:"tag_aliases"`
+	Known   []Known           `toml:"known"`
 	// StaleAfter overrides the days without a new export run that its schedule allows.
 	StaleAfter int    `toml:"stale_after_days"`
 	Publish    string `toml:"publish"`
@@ -67,6 +68,9 @@ func (c Client) Ask(q analyze.Question) analyze.Question {
 	for _, alias := range slices.Sorted(maps.Keys(c.Aliases)) {
 		key := bill.TagKey(c.Aliases[alias])
 		q.TagAliases[key] = append(q.TagAliases[key], bill.TagKey(alias))
+	}
+	for _, k := range c.Known {
+		q.Known = append(q.Known, k.event())
 	}
 	return q
 }

@@ -139,6 +139,11 @@ func (c Client) check(others []Client) (key string, err error) {
 			return "budgets", errors.New("each budget needs an amount above zero")
 		}
 	}
+	for _, k := range c.Known {
+		if err := k.check(); err != nil {
+			return "known", err
+		}
+	}
 	for _, other := range others {
 		for _, folder := range []string{other.Store, other.Reports} {
 			if overlap(c.Store, folder) || overlap(c.Reports, folder) {

@@ -1,0 +1,128 @@
+package events
+
+import (
+	"context"
+	"math"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"spend/internal/analysis/daily"
+	"spend/internal/analysis/shape"
+)
+
+// lasts stands for the last day of a change that has not passed.
+const lasts = math.MaxInt
+
+// change is one thing that one line did. Its kind is as far as the line alone can tell.
+type change struct {
+	line *line
+	kind Kind
+	// at is its first day, and until its last if it has passed.
+	at, until int
+	// undated is set when at is only the first day on which it can be seen.
+	undated bool
+	// effect is what it added to each day's cost, and ahead what it adds to each day from now on.
+	effect []float64
+	ahead  shape.Week
+	// from and to are the cost of a mean day before and after.
+	from, to float64
+	// sharp is set when it stands far out of the line's noise, and weak when it counts only as half of a swap.
+	sharp, weak bool
+	// ongoing is set for a spike whose end has not been seen, and undone when a later change takes a lasting one back.
+	ongoing, undone bool
+	// commitment is the one that began or ended. With partly, it only covers more or less than it did.
+	partly bool
+	// origin is the change of many lines of which this is a share.
+	origin     *change
+	commitment *commitment
+}
+
+func (c *change) passed() bool { return c.until != lasts }
+func (c *change) rises() bool  { return c.to > c.from }
+
+// size is by how much it moved a day's cost.
+func (c *change) size() float64 { return math.Abs(c.to - c.from) }
+
+// scale values a change at another rate.
+func (c *change) scale(by float64) {
+	for t := range c.effect {
+		c.effect[t] *= by
+	}
+	for d := range c.ahead {
+		c.ahead[d] *= by
+	}
+	c.from, c.to = c.from*by, c.to*by
+}
+
+// follows reports whether the day before t is known, so that t is the very day on which something began.
+func follows(values []float64, t int) bool { return t > 0 && daily.Known(values[t-1]) }
+
+// findChanges gives each line its changes. Usage is judged first, at one rate. Then each change is valued at the rate
+// of its own day, and a new rate takes the usage as it was going on, so that no cost is counted twice.
+func (in *inquiry) findChanges(ctx context.Context, r *reading) error {
+	var running errgroup.Group
+	workers := runtime.GOMAXPROCS(0)
+	for worker := range workers {
+		running.Go(func() error {
+			spikes := in.spikeDetector()
+			for i := worker; i < len(r.workloads) && ctx.Err() == nil; i += workers {
+				w := r.workloads[i]
+				for _, l := range w.lines {
+					in.findRates(l)
+				}
+				for _, l := range w.judged() {
+					l.changes = in.usageChanges(l, spikes)
+				}
+			}
+			return ctx.Err()
+		})
+	}
+	if err := running.Wait(); err != nil {
+		return err
+	}
+	in.findSpread(r.workloads)
+	for _, w := range r.workloads {
+		for _, l := range w.lines {
+			in.reprice(l)
+		}
+	}
+	in.findShiftedCover(r.workloads)
+	return nil
+}
+
+// judged returns the lines whose usage is searched. Short-lived and pooled resources count only as a whole.
+func (w *workload) judged() []*line {
+	if w.form == single || w.form == unnamed || len(w.lines) == 1 {
+		return w.lines
+	}
+	all := span{0, len(w.lines[0].cost) - 1}
+	largest := w.lines[0]
+	for _, l := range w.lines {
+		if sum(l.cost, all) > sum(largest.cost, all) {
+			largest = l
+		}
+	}
+	whole := *largest
+	whole.cost, whole.used, whole.meterIDs, whole.rates, whole.covered = largest.zeros(), largest.zeros(), nil, nil, nil
+	for _, l := range w.lines {
+		whole.meterIDs = append(whole.meterIDs, l.meterIDs...)
+		rate := l.usualRate()
+		for t := range whole.cost {
+			whole.cost[t], whole.used[t] = whole.cost[t]+l.cost[t], whole.used[t]+l.used[t]*rate
+		}
+	}
+	w.whole = &whole
+	return []*line{w.whole}
+}
+
+// changes lists all of a workload's.
+func (w *workload) changes() (all []*change) {
+	if w.whole != nil {
+		all = append(all, w.whole.changes...)
+	}
+	for _, l := range w.lines {
+		all = append(all, l.changes...)
+	}
+	return all
+}

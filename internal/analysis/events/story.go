@@ -1,0 +1,151 @@
+package events
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"spend/internal/bill"
+)
+
+// story is an event as it is put together from changes and payments.
+type story struct {
+	kind      Kind
+	at, until int
+	undated   bool
+	changes   []*change
+	charges   []payments
+	// sameNames is set for a move or a replacement in which the resources kept their names.
+	sameNames bool
+	// label is the dimension whose value a retag changed.
+	label bill.Dimension
+
+	change  bill.Money
+	monthly *bill.Money
+}
+
+func newStory(kind Kind, changes ...*change) *story {
+	s := &story{kind: kind, at: changes[0].at, until: changes[0].until, undated: changes[0].undated}
+	s.take(changes...)
+	return s
+}
+
+// take adds changes to a story, which begins with the first that has a date.
+func (s *story) take(changes ...*change) {
+	for _, c := range changes {
+		if s.undated && !c.undated || s.undated == c.undated && c.at < s.at {
+			s.at, s.undated = c.at, c.undated
+		}
+		s.until = max(s.until, c.until)
+	}
+	s.changes = append(s.changes, changes...)
+}
+
+func (s *story) absorb(other *story) {
+	s.take(other.changes...)
+	s.charges = append(s.charges, other.charges...)
+}
+
+func (s *story) passed() bool { return s.until != lasts }
+
+// levels returns what a mean day of the story's lines cost before and after.
+func (s *story) levels() (from, to float64) {
+	for _, c := range s.changes {
+		from, to = from+c.from, to+c.to
+	}
+	return from, to
+}
+
+func (s *story) rises() bool {
+	from, to := s.levels()
+	return to > from
+}
+
+// size is the daily cost that the story concerns.
+func (s *story) size() float64 {
+	from, to := s.levels()
+	return max(from, to)
+}
+
+// up reports whether a change is to more usage, be that free.
+func (c *change) up() bool { return c.kind == Added || c.kind != Removed && c.rises() }
+
+// weight ranks changes by their cost, and those that cost nothing by their usage.
+func (c *change) weight() float64 { return c.size() + 1e-9*mean(c.line.used, c.line.life()) }
+
+func heaviest(changes []*change) *change {
+	return slices.MaxFunc(changes, func(a, b *change) int { return cmp.Compare(a.weight(), b.weight()) })
+}
+
+// sides splits the changes into what went and what came.
+func sides(changes []*change) (went, came []*change) {
+	for _, c := range changes {
+		if c.up() {
+			came = append(came, c)
+		} else {
+			went = append(went, c)
+		}
+	}
+	return went, came
+}
+
+// lead returns the change that moved most; of a swap, on its new side.
+func (s *story) lead() *change {
+	if _, came := sides(s.changes); len(came) > 0 && s.swaps() {
+		return heaviest(came)
+	}
+	return heaviest(s.changes)
+}
+
+func (s *story) swaps() bool { return s.kind == Resize || s.kind == Move || s.kind == Replace }
+
+// workloadsOf lists the workloads of some changes, the one that moved most first.
+func workloadsOf(changes []*change) (all []*workload) {
+	weights := map[*workload]float64{}
+	for _, c := range changes {
+		w := c.line.workload
+		if _, seen := weights[w]; !seen {
+			all = append(all, w)
+		}
+		weights[w] += c.weight()
+	}
+	slices.SortStableFunc(all, func(a, b *workload) int {
+		if near(weights[a], weights[b], 1e-6) {
+			return cmp.Compare(a.id, b.id)
+		}
+		return cmp.Compare(weights[b], weights[a])
+	})
+	return all
+}
+
+// effect returns what the story's changes added to each day, on the days that can be relied on.
+func (s *story) effect(days int) []float64 {
+	all := make([]float64, days)
+	for _, c := range s.changes {
+		for t, effect := range c.effect {
+			if known := effect + c.line.cost[t]; !math.IsNaN(known) {
+				all[t] += effect
+			}
+		}
+	}
+	return all
+}
+
+// value works out a story's amounts.
+func (in *inquiry) value(s *story) {
+	places, ahead := in.Scope.Currency.Places(), 0.0
+	for _, c := range s.changes {
+		if !c.passed() && !c.undone {
+			ahead += c.ahead.Mean() * daysPerMonth
+		}
+	}
+	change, monthly := bill.Estimated(in.added(s.effect(in.days))), bill.Estimated(ahead)
+	for _, p := range s.charges {
+		change, monthly = change.Add(p.now).Sub(p.before), monthly.Add(p.monthly)
+	}
+	s.change = change.Round(places)
+	if !in.Monthly || len(s.changes) == 0 {
+		s.monthly = new(monthly.Round(places))
+	}
+	s.undated = s.undated || in.Monthly
+}
