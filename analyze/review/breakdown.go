@@ -28,23 +28,6 @@ type Ownership struct {
 	Unowned []Line
 }
 
-// Commitments lists the reservations and savings plans that were not fully used. It is always amortized cost.
-type Commitments struct {
-	Period bill.Period  `json:"period"`
-	Rows   []Commitment `json:"rows"`
-	Cost   bill.Money   `json:"cost"`
-	Unused bill.Money   `json:"unused"`
-}
-
-// Commitment is one reservation or savings plan.
-type Commitment struct {
-	// Model is Reservation or SavingsPlan. Meter is what it covered most; empty if it covered nothing.
-	Model  string     `json:"pricing_model"`
-	Meter  string     `json:"meter"`
-	Cost   bill.Money `json:"cost"`
-	Unused bill.Money `json:"unused"`
-}
-
 // by ranks a dimension by cost.
 func (g gatherer) by(ctx context.Context, q analyze.Question, dimension bill.Dimension) (analyze.Movers, error) {
 	return analyze.Top(ctx, g.engine, q,
@@ -149,34 +132,6 @@ func (g gatherer) ownerTag(ctx context.Context) (string, error) {
 		return usual[first], err
 	}
 	return "", err
-}
-
-// commitments reads amortized cost whatever the report's basis, because only that shows what went unused.
-func (g gatherer) commitments(ctx context.Context) error {
-	coverage, loaded := g.coverage(bill.Amortized, g.Month)
-	days := coverage.Covered &^ coverage.Unsettled & g.Period.In(g.Month)
-	if !loaded || days == 0 {
-		return nil
-	}
-	scope := g.whole.Scope.During(days.Span(g.Month))
-	scope.Basis = bill.Amortized
-	rows, err := queries.Collect(ctx, g.engine, "review_commitments.sql", scope,
-		func(rows *sql.Rows, c *Commitment) error {
-			return rows.Scan(&c.Model, &c.Meter, &c.Cost, &c.Unused)
-		})
-	all := Commitments{Period: scope.Period, Rows: rows}
-	var costs, unused []*bill.Money
-	for i := range rows {
-		all.Cost, all.Unused = all.Cost.Add(rows[i].Cost), all.Unused.Add(rows[i].Unused)
-		costs, unused = append(costs, &rows[i].Cost), append(unused, &rows[i].Unused)
-	}
-	all.Cost, all.Unused = g.round(all.Cost), g.round(all.Unused)
-	bill.Apportion(all.Cost, g.Currency.Places(), costs...)
-	bill.Apportion(all.Unused, g.Currency.Places(), unused...)
-	if !all.Unused.IsZero() {
-		g.Commitments = &all
-	}
-	return err
 }
 
 func (g gatherer) coverage(basis bill.Basis, month bill.Month) (bill.Coverage, bool) {

@@ -10,6 +10,7 @@ import (
 
 	"spend/analyze"
 	"spend/internal/analysis/advice"
+	"spend/internal/analysis/commitments"
 	"spend/internal/bill"
 )
 
@@ -56,6 +57,7 @@ type Review struct {
 	Subscriptions Breakdown
 	Ownership     *Ownership
 	Commitments   *Commitments
+	Holdings      *commitments.Holdings
 	Platform      *Platform
 	Outlook
 	// Actions holds the best few. Their amounts are estimates, and not rounded.

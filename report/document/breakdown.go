@@ -3,7 +3,6 @@ package document
 import (
 	"fmt"
 
-	"spend/internal/bill"
 	"spend/internal/words"
 	"spend/report"
 )
@@ -41,35 +40,5 @@ func (w writer) owners() *section {
 			words.And(largest) + "."
 	}
 	s.add(w.comparison(report.Capital(o.Tag), o.Breakdown))
-	return s
-}
-
-func (w writer) commitments() *section {
-	c := w.Commitments
-	if c == nil {
-		return nil
-	}
-	s := &section{
-		title: "Unused commitments",
-		lead:  fmt.Sprintf("Reserved capacity worth %s was paid for and not used %s.", w.money(c.Unused), in(c.Period)),
-	}
-	if w.Basis == bill.Actual {
-		s.lead += " These figures spread each purchase over its term (amortized cost), so they do not add to the others."
-	}
-	t := table("Commitment", "Cost", "Unused", "Share unused")
-	for _, row := range c.Rows {
-		name := "Reservation"
-		if row.Model == "SavingsPlan" {
-			name = "Savings plan"
-		}
-		if row.Meter != "" {
-			name += " for " + row.Meter
-		}
-		t.Add(brief(name), w.money(row.Cost), w.money(row.Unused), share(row.Unused, row.Cost))
-	}
-	if len(c.Rows) > 1 {
-		t.Total = []string{"Total", w.money(c.Cost), w.money(c.Unused), share(c.Unused, c.Cost)}
-	}
-	s.add(t)
 	return s
 }

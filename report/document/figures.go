@@ -7,6 +7,7 @@ import (
 	"spend/analyze"
 	"spend/analyze/review"
 	"spend/internal/analysis/advice"
+	"spend/internal/analysis/commitments"
 	"spend/internal/bill"
 	"spend/report"
 )
@@ -60,29 +61,30 @@ type reportJSON struct {
 	State          bill.State   `json:"state"`
 	AsOf           bill.Day     `json:"as_of"`
 	lineJSON
-	Summary       string              `json:"summary"`
-	Events        []analyze.Event     `json:"events"`
-	Remainder     *bill.Money         `json:"remainder"`
-	Corrections   []correctionJSON    `json:"corrections"`
-	Gaps          []string            `json:"gaps"`
-	Bridge        []stepJSON          `json:"bridge"`
-	Drivers       []lineJSON          `json:"drivers"`
-	Services      []lineJSON          `json:"services"`
-	Subscriptions []lineJSON          `json:"subscriptions"`
-	Tag           string              `json:"tag"`
-	Owners        []lineJSON          `json:"owners"`
-	Untagged      *bill.Money         `json:"untagged"`
-	Months        []review.Point      `json:"months"`
-	Days          []review.Point      `json:"days"`
-	Commitments   *review.Commitments `json:"commitments"`
-	Anomalies     []analyze.Anomaly   `json:"anomalies"`
-	Forecast      *forecastJSON       `json:"forecast"`
-	Budgets       []review.Position   `json:"budgets"`
-	Platform      *platformJSON       `json:"platform"`
-	Actions       []advice.Action     `json:"actions"`
-	FollowUp      *review.FollowUp    `json:"follow_up"`
-	Invoice       *review.Invoice     `json:"invoice"`
-	Sources       []review.Source     `json:"sources"`
+	Summary       string                `json:"summary"`
+	Events        []analyze.Event       `json:"events"`
+	Remainder     *bill.Money           `json:"remainder"`
+	Corrections   []correctionJSON      `json:"corrections"`
+	Gaps          []string              `json:"gaps"`
+	Bridge        []stepJSON            `json:"bridge"`
+	Drivers       []lineJSON            `json:"drivers"`
+	Services      []lineJSON            `json:"services"`
+	Subscriptions []lineJSON            `json:"subscriptions"`
+	Tag           string                `json:"tag"`
+	Owners        []lineJSON            `json:"owners"`
+	Untagged      *bill.Money           `json:"untagged"`
+	Months        []review.Point        `json:"months"`
+	Days          []review.Point        `json:"days"`
+	Commitments   *review.Commitments   `json:"commitments"`
+	Holdings      *commitments.Holdings `json:"all_commitments"`
+	Anomalies     []analyze.Anomaly     `json:"anomalies"`
+	Forecast      *forecastJSON         `json:"forecast"`
+	Budgets       []review.Position     `json:"budgets"`
+	Platform      *platformJSON         `json:"platform"`
+	Actions       []advice.Action       `json:"actions"`
+	FollowUp      *review.FollowUp      `json:"follow_up"`
+	Invoice       *review.Invoice       `json:"invoice"`
+	Sources       []review.Source       `json:"sources"`
 }
 
 func value(r *review.Review, design Design) reportJSON {
@@ -98,7 +100,7 @@ func value(r *review.Review, design Design) reportJSON {
 		Months: neverNull(r.Months), Days: neverNull(r.Days), Commitments: r.Commitments, Invoice: r.Invoice,
 		Sources:   neverNull(r.Sources),
 		Anomalies: []analyze.Anomaly{}, Budgets: neverNull(r.Budgets), Platform: w.platformValue(),
-		Actions: neverNull(r.Actions), FollowUp: r.FollowUp,
+		Actions: neverNull(r.Actions), FollowUp: r.FollowUp, Holdings: r.Holdings,
 		Bridge: listOf(w.steps(), func(s step) stepJSON { return stepJSON{s.name, s.amount} }),
 		Corrections: listOf(r.Corrections, func(c review.Correction) correctionJSON {
 			return correctionJSON{c.Now.Month, c.Now.Basis, c.Stated.Cost, c.Now.Cost, c.Change()}

@@ -137,7 +137,7 @@ to look at; 130 interrupted.`,
 				a.topCommand(), a.trendCommand(), a.anomaliesCommand(), a.forecastCommand(), a.sqlCommand(),
 			},
 		},
-		{"Fix", []*cobra.Command{a.pipelinesCommand(), a.adviseCommand(), a.estimateCommand()}},
+		{"Fix", []*cobra.Command{a.pipelinesCommand(), a.adviseCommand(), a.commitmentsCommand(), a.estimateCommand()}},
 		{"Deliver", []*cobra.Command{a.reportCommand(), a.initCommand(), a.nightlyCommand(), a.publishCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
