@@ -31,6 +31,11 @@ type Question struct {
 	Today      bill.Day
 	// Known lists the user's notes on events.
 	Known []bill.KnownEvent
+	// Teams defines the dimension team. By default that follows the first of the usual tags that the bill has.
+	Teams bill.Teams
+
+	// byTeam is set when the answer is grouped by team.
+	byTeam bool
 }
 
 // Heading is what every answer says about its figures.

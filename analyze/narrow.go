@@ -42,6 +42,10 @@ func (f *Frame) narrow(ctx context.Context, e Engine, q Question, periods ...bil
 		return err
 	}
 	all := queries.Scope{Basis: f.Basis, Period: window, TagAliases: q.TagAliases}
+	var err error
+	if all.Teams, err = q.teams(ctx, e, all, currencies); err != nil {
+		return err
+	}
 	scopes, err := filtered(ctx, e, all, currencies, q.Where...)
 	if err != nil {
 		return err
@@ -56,6 +60,7 @@ func (f *Frame) narrow(ctx context.Context, e Engine, q Question, periods ...bil
 			listed(currencies), scopes[best].Currency)
 	}
 	f.Scope, f.Currency = scopes[0].During(f.Period), scopes[0].Currency
+	f.warnOfUnpriced(e, window)
 	return f.warnOfIdleExclusions(ctx, e, all)
 }
 

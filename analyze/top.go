@@ -88,6 +88,7 @@ func Top(ctx context.Context, e Engine, q Question, r Ranking) (Movers, error) {
 	if err := checkDimensions(e, r.By...); err != nil {
 		return Movers{}, err
 	}
+	q.byTeam = slices.Contains(r.By, bill.Team)
 	c, err := Compare(ctx, e, q, r.Against)
 	if err != nil {
 		return Movers{}, err

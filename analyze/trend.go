@@ -65,6 +65,7 @@ func Trend(ctx context.Context, e Engine, q Question, s Spread) (Timeline, error
 	if err := checkDimensions(e, s.By...); err != nil {
 		return Timeline{}, err
 	}
+	q.byTeam = slices.Contains(s.By, bill.Team)
 	f, err := frameTrend(ctx, e, q, s)
 	if err != nil {
 		return Timeline{}, err

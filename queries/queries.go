@@ -43,6 +43,8 @@ func Render(name string, data any, relations Relations) (string, error) {
 		"lines":        func(s Scope) (string, error) { return s.narrow(relations.Lines) },
 		"totals":       func(s Scope) (string, error) { return s.narrow(relations.Totals) },
 		"families":     func(trait string) string { return families(familyTraits[trait]) },
+		"teamRule":     Scope.teamRule,
+		"resold":       resold,
 		"tagDimension": bill.Tag,
 		"include":      func(name string, data any) (string, error) { return Render(name, data, relations) },
 	})

@@ -17,6 +17,7 @@ type Scope struct {
 	MeterIDs []string
 	// TagAliases lists, by tag key, the other keys that mean the same.
 	TagAliases map[string][]string
+	Teams      bill.Teams
 }
 
 // Condition is a filter, widened to the meters that bore its name before or after a renaming.
@@ -35,6 +36,9 @@ func (s Scope) During(period bill.Period) Scope {
 
 // Value is the SQL for a dimension's value as the bill spells it; never null.
 func (s Scope) Value(d bill.Dimension) string {
+	if d == bill.Team {
+		return s.team()
+	}
 	key, isTag := d.TagKey()
 	if bill.ColumnNamed(string(d)).Source == bill.Detail {
 		return "coalesce(" + string(d) + ", '')"

@@ -88,10 +88,10 @@ func digestRows(e digest.Entry) []Row {
 			rows = append(rows, Row{Cells: make([]string, len(first.Cells))})
 		}
 		period, forecast := columnName(m.Settled), "about "+m.Currency.Format(m.Forecast)
-		if m.Complete {
-			forecast = ""
-		} else if m.Settled.Len() == 0 {
+		if m.Settled.Len() == 0 {
 			period, forecast = "none settled", ""
+		} else if m.Complete || !m.Estimated {
+			forecast = ""
 		}
 		rows[i].Cells = append(rows[i].Cells, period, string(m.Basis), m.Currency.Format(m.Spent), forecast)
 	}
@@ -162,6 +162,8 @@ func budgetWords(b digest.Budget) string {
 	switch {
 	case b.Complete:
 		return fmt.Sprintf("%s ended at %s, over its %s", subject, c.Format(b.Spent), c.Format(b.Amount))
+	case !b.Estimated:
+		return fmt.Sprintf("%s is already over its %s", subject, c.Format(b.Amount))
 	case b.Verdict == analyze.OverBudget:
 		return fmt.Sprintf("%s is already over its %s, and heading for about %s", subject, c.Format(b.Amount),
 			c.Format(b.Forecast))

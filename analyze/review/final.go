@@ -18,6 +18,7 @@ type Final struct {
 	Statement
 	Currency      bill.Currency `json:"currency"`
 	Where         []bill.Filter `json:"where"`
+	Customer      string        `json:"customer,omitempty"`
 	Subscriptions []string      `json:"subscriptions"`
 	Actions       []Suggestion  `json:"actions"`
 	// Corrected and Restatements are what the report already told its reader about earlier months.
@@ -58,13 +59,13 @@ func (f Final) Audience() string {
 		filters = append(filters, strings.ToLower(filter.String()))
 	}
 	slices.Sort(filters)
-	return string(f.Currency) + " " + strings.Join(slices.Compact(filters), " ")
+	return f.Customer + string(f.Currency) + " " + strings.Join(slices.Compact(filters), " ")
 }
 
 // sent lists, oldest first, the final reports up to a month that this report follows on from.
 // One about none of this bill's subscriptions is another client's, left in the same folder.
 func (g gatherer) sent(upTo bill.Month) []Final {
-	audience := Final{Currency: g.Currency, Where: g.Where}.Audience()
+	audience := Final{Currency: g.Currency, Where: g.Where, Customer: g.options.Customer}.Audience()
 	finals := slices.DeleteFunc(slices.Clone(g.options.Finals), func(f Final) bool {
 		ours := len(f.Subscriptions) == 0 || slices.ContainsFunc(g.engine.Coverage(), func(c bill.Coverage) bool {
 			return slices.ContainsFunc(c.Subtotals, func(s bill.Subtotal) bool {
@@ -154,7 +155,7 @@ func (g gatherer) mostMoved(c Correction) (most MeterCost) {
 
 func (g gatherer) figures(ctx context.Context) (err error) {
 	f := &g.Figures
-	f.Currency, f.Where, f.Sources = g.Currency, g.Where, g.Sources
+	f.Currency, f.Where, f.Sources, f.Customer = g.Currency, g.Where, g.Sources, g.options.Customer
 	for _, c := range g.Corrections {
 		f.Corrected = append(f.Corrected, c.Now)
 	}

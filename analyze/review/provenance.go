@@ -24,6 +24,8 @@ type Provenance struct {
 	// Monthly is set when the month has no daily figures, and Summary when some lines name no resource.
 	Monthly, Summary bool
 	Invoice          *Invoice
+	// Unpriced lists the lines that are left out for want of a retail price.
+	Unpriced []bill.Unpriced
 }
 
 // Source is a run that lines of the month come from.
@@ -45,8 +47,9 @@ func (g gatherer) provenance(ctx context.Context) error {
 	coverage, _ := g.whole.Ledger.Coverage(g.Month)
 	g.Monthly, g.Summary = coverage.Monthly, coverage.Summary
 	g.OtherCurrencies = slices.DeleteFunc(coverage.Currencies(), func(c bill.Currency) bool { return c == g.Currency })
+	g.Unpriced = engine.UnpricedIn(g.engine, g.Basis, g.Month, g.Currency)
 	for _, run := range coverage.Runs {
-		if run.Counted != 0 {
+		if run.Counted != 0 && run.Location != "" { // a reseller's customer is not told the names of exports
 			g.Sources = append(g.Sources, source(run))
 		}
 	}

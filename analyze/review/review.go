@@ -10,6 +10,7 @@ import (
 
 	"spend/analyze"
 	"spend/internal/analysis/advice"
+	"spend/internal/analysis/allocation"
 	"spend/internal/analysis/commitments"
 	"spend/internal/bill"
 )
@@ -27,6 +28,8 @@ type Options struct {
 	Tag string
 	// Finals lists the reports that were sent.
 	Finals []Final
+	// Customer is the ID of the client, if it is a part of another's bill.
+	Customer string
 }
 
 // Review is a month in review. A part that the data cannot fill is nil or empty.
@@ -56,9 +59,11 @@ type Review struct {
 	Services      Breakdown
 	Subscriptions Breakdown
 	Ownership     *Ownership
-	Commitments   *Commitments
-	Holdings      *commitments.Holdings
-	Platform      *Platform
+	// Teams is on amortized cost where that is loaded, whatever the report's basis. So is Ownership.
+	Teams       *allocation.Allocation
+	Commitments *Commitments
+	Holdings    *commitments.Holdings
+	Platform    *Platform
 	Outlook
 	// Actions holds the best few. Their amounts are estimates, and not rounded.
 	Actions  []advice.Action

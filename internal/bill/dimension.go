@@ -27,6 +27,8 @@ const (
 	PricingModel  Dimension = "pricing_model"
 	Customer      Dimension = "customer"
 	CostCenter    Dimension = "cost_center"
+	// Team is worked out for each question: see Teams.
+	Team Dimension = "team"
 )
 
 // Client is a dimension only on a cluster, so Dimensions leaves it out.
@@ -38,7 +40,7 @@ const tagPrefix = "tag:"
 func Dimensions() []string {
 	var names []string
 	for _, d := range []Dimension{Service, Subcategory, Meter, Family, Runtime, Resource, Pipeline,
-		ResourceGroup, Subscription, Region, ChargeType, PricingModel, Customer, CostCenter} {
+		ResourceGroup, Subscription, Region, ChargeType, PricingModel, Customer, CostCenter, Team} {
 		names = append(names, string(d))
 	}
 	return append(names, detailDimensions()...)

@@ -102,5 +102,8 @@ func (d Dimension) Blank() string {
 	if _, isTag := d.TagKey(); isTag {
 		return "(untagged)"
 	}
+	if d == Team {
+		return "(unallocated)"
+	}
 	return "(no " + strings.ReplaceAll(string(d), "_", " ") + ")"
 }

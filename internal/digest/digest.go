@@ -69,6 +69,8 @@ type Month struct {
 	Complete bool        `json:"complete"`
 	Spent    bill.Money  `json:"spent"`
 	Forecast bill.Money  `json:"forecast"`
+	// Estimated is false when Forecast is only what was billed.
+	Estimated bool `json:"estimated"`
 }
 
 // Stale is an export whose next run is overdue. LastRun and Due are nil when no export has ever arrived.

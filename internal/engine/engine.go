@@ -32,6 +32,24 @@ type Checker interface {
 	Damage() []bill.Damage
 }
 
+// Reseller is an engine that can answer at a selling price.
+type Reseller interface {
+	// Unpriced lists the lines that have none, and count as nothing.
+	Unpriced() []bill.Unpriced
+}
+
+// UnpricedIn lists those of one month, for any engine.
+func UnpricedIn(e any, basis bill.Basis, month bill.Month, currency bill.Currency) (lines []bill.Unpriced) {
+	if r, ok := e.(Reseller); ok {
+		for _, u := range r.Unpriced() {
+			if u.Basis == basis && u.Month == month && u.Currency == currency {
+				lines = append(lines, u)
+			}
+		}
+	}
+	return lines
+}
+
 // Speaker is an engine whose SQL is not DuckDB's. D is queries.Dialect, whose package imports this one.
 type Speaker[D any] interface {
 	Dialect() D

@@ -32,6 +32,9 @@ func (s *Store) History() []HistoryMonth { return s.history }
 // ActivityCounts gives the number of activity runs in each month that has any.
 func (s *Store) ActivityCounts() map[bill.Month]int {
 	counts := map[bill.Month]int{}
+	if s.resale != nil && len(s.resale.Where) > 0 { // they count everybody's runs
+		return counts
+	}
 	for _, m := range s.history {
 		counts[m.Month] = m.Runs
 	}
@@ -50,7 +53,11 @@ func (s *Store) ActivityRuns(period bill.Period) (string, error) {
 		}
 		names = append(names, m.File)
 	}
-	return queries.Render("store/activity_runs.sql", s.paths(names), nil)
+	runs, err := queries.Render("store/activity_runs.sql", s.paths(names), nil)
+	if err != nil {
+		return "", err
+	}
+	return s.resoldRuns(runs, period)
 }
 
 func (s *Store) historyOf(period bill.Period) []HistoryMonth {

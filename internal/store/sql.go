@@ -62,7 +62,7 @@ func (s *Store) viewOfLines(basis bill.Basis) (_ string, err error) {
 			whole = append(whole, m)
 		}
 	}
-	if view.Lines, err = s.relation("store/lines.sql", whole, basis, always); err != nil {
+	if view.Lines, err = s.resold(asView, whole, basis, always); err != nil {
 		return "", err
 	}
 	return queries.Render("store/view_lines.sql", view, nil)
@@ -99,6 +99,8 @@ func (s *Store) checkReadOnly(ctx context.Context, query string) error {
 		return errors.New(tree.Message)
 	case len(tree.Statements) != 1 || !onlyReads(tree.Statements[0]):
 		return ErrNotReadOnly
+	case s.resale != nil:
+		return checkViewsOnly(tree.Statements)
 	}
 	return nil
 }

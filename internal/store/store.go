@@ -53,6 +53,12 @@ type Store struct {
 
 	// aliases lists, by tag key, those that stand for it in the views.
 	aliases map[string][]string
+	teams   bill.Teams
+
+	// resale is set in a customer's view. wholeBill is then the sound months as they were before it.
+	resale    *bill.Resale
+	wholeBill []Month
+	unpriced  []bill.Unpriced
 }
 
 var _ interface {
@@ -138,6 +144,9 @@ func (s *Store) Coverage() []bill.Coverage {
 
 // Restatements lists the changes to closed months, oldest first.
 func (s *Store) Restatements(ctx context.Context) ([]bill.Restatement, error) {
+	if s.resale != nil { // they are of the whole bill, at the buying price
+		return nil, nil
+	}
 	return readTable[bill.Restatement](ctx, s, "restatements")
 }
 
@@ -146,7 +155,7 @@ func (s *Store) Seen(ctx context.Context) ([]Seen, error) { return readTable[See
 
 // Forgotten lists the locations that ingest was told to leave out.
 func (s *Store) Forgotten(ctx context.Context) ([]string, error) {
-	if len(s.catalogs) == 0 {
+	if len(s.catalogs) == 0 || s.resale != nil {
 		return nil, nil
 	}
 	return queries.Collect(ctx, s, "store/forgotten.sql", nil, func(rows *sql.Rows, location *string) error {

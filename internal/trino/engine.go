@@ -24,6 +24,7 @@ type Engine struct {
 	contents
 	coverage []bill.Coverage
 	aliases  map[string][]string
+	teams    bill.Teams
 }
 
 var _ interface {

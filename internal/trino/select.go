@@ -29,13 +29,19 @@ var (
 // FollowAliases gives each tag key, in the views that users query, the values of the keys that stand for it.
 func (e *Engine) FollowAliases(aliases map[string][]string) { e.aliases = aliases }
 
+// FollowTeams gives those views a column team, if there are rules.
+func (e *Engine) FollowTeams(teams bill.Teams) { e.teams = teams }
+
 func (e *Engine) selectRows(ctx context.Context, query string) (*sql.Rows, error) {
 	views, err := queries.Render("trino/views.sql", struct {
 		Schema  string
 		Clients []string
 		Lacking []bill.Column
 		Scope   queries.Scope
-	}{e.cluster.address.schema, e.chosen, e.lacking(bill.Columns...), queries.Scope{TagAliases: e.aliases}}, nil)
+	}{
+		e.cluster.address.schema, e.chosen, e.lacking(bill.Columns...),
+		queries.Scope{TagAliases: e.aliases, Teams: e.teams},
+	}, nil)
 	if err != nil {
 		return nil, err
 	}

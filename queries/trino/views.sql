@@ -3,6 +3,7 @@ views; for more, client too. "With recursive" needs the columns named. */ -}}
 {{- $client := ", client"}}{{if eq (len .Clients) 1}}{{$client = ""}}{{end}}
 {{- $costs := print (names columns) $client}}
 {{- $values := print (include "trino/user_columns.sql" .) $client}}
+{{- if .Scope.Teams.Rules}}{{$costs = print $costs ", team"}}{{$values = print $values ", " (.Scope.Value "team")}}{{end}}
 {{- $runs := print (include "trino/run_columns.sql" nil) $client}}
 {{- $chosen := "true"}}{{with .Clients}}{{$chosen = printf "client in (%s)" (texts .)}}{{end -}}
 costs ({{$costs}}) as (select {{$values}} from "{{.Schema}}".lines where basis = 'actual' and {{$chosen}}),

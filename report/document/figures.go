@@ -7,6 +7,7 @@ import (
 	"spend/analyze"
 	"spend/analyze/review"
 	"spend/internal/analysis/advice"
+	"spend/internal/analysis/allocation"
 	"spend/internal/analysis/commitments"
 	"spend/internal/bill"
 	"spend/report"
@@ -61,30 +62,31 @@ type reportJSON struct {
 	State          bill.State   `json:"state"`
 	AsOf           bill.Day     `json:"as_of"`
 	lineJSON
-	Summary       string                `json:"summary"`
-	Events        []analyze.Event       `json:"events"`
-	Remainder     *bill.Money           `json:"remainder"`
-	Corrections   []correctionJSON      `json:"corrections"`
-	Gaps          []string              `json:"gaps"`
-	Bridge        []stepJSON            `json:"bridge"`
-	Drivers       []lineJSON            `json:"drivers"`
-	Services      []lineJSON            `json:"services"`
-	Subscriptions []lineJSON            `json:"subscriptions"`
-	Tag           string                `json:"tag"`
-	Owners        []lineJSON            `json:"owners"`
-	Untagged      *bill.Money           `json:"untagged"`
-	Months        []review.Point        `json:"months"`
-	Days          []review.Point        `json:"days"`
-	Commitments   *review.Commitments   `json:"commitments"`
-	Holdings      *commitments.Holdings `json:"all_commitments"`
-	Anomalies     []analyze.Anomaly     `json:"anomalies"`
-	Forecast      *forecastJSON         `json:"forecast"`
-	Budgets       []review.Position     `json:"budgets"`
-	Platform      *platformJSON         `json:"platform"`
-	Actions       []advice.Action       `json:"actions"`
-	FollowUp      *review.FollowUp      `json:"follow_up"`
-	Invoice       *review.Invoice       `json:"invoice"`
-	Sources       []review.Source       `json:"sources"`
+	Summary       string                 `json:"summary"`
+	Events        []analyze.Event        `json:"events"`
+	Remainder     *bill.Money            `json:"remainder"`
+	Corrections   []correctionJSON       `json:"corrections"`
+	Gaps          []string               `json:"gaps"`
+	Bridge        []stepJSON             `json:"bridge"`
+	Drivers       []lineJSON             `json:"drivers"`
+	Services      []lineJSON             `json:"services"`
+	Subscriptions []lineJSON             `json:"subscriptions"`
+	Tag           string                 `json:"tag"`
+	Owners        []lineJSON             `json:"owners"`
+	Untagged      *bill.Money            `json:"untagged"`
+	Teams         *allocation.Allocation `json:"teams"`
+	Months        []review.Point         `json:"months"`
+	Days          []review.Point         `json:"days"`
+	Commitments   *review.Commitments    `json:"commitments"`
+	Holdings      *commitments.Holdings  `json:"all_commitments"`
+	Anomalies     []analyze.Anomaly      `json:"anomalies"`
+	Forecast      *forecastJSON          `json:"forecast"`
+	Budgets       []review.Position      `json:"budgets"`
+	Platform      *platformJSON          `json:"platform"`
+	Actions       []advice.Action        `json:"actions"`
+	FollowUp      *review.FollowUp       `json:"follow_up"`
+	Invoice       *review.Invoice        `json:"invoice"`
+	Sources       []review.Source        `json:"sources"`
 }
 
 func value(r *review.Review, design Design) reportJSON {
@@ -96,7 +98,7 @@ func value(r *review.Review, design Design) reportJSON {
 		Events: neverNull(r.Happened.Events),
 		Gaps:   listOf(r.Gaps, w.gap), Drivers: listOf(w.meters().Lines, w.line),
 		Services: listOf(r.Services.Lines, w.line), Subscriptions: listOf(r.Subscriptions.Lines, w.line),
-		Owners: []lineJSON{},
+		Owners: []lineJSON{}, Teams: r.Teams,
 		Months: neverNull(r.Months), Days: neverNull(r.Days), Commitments: r.Commitments, Invoice: r.Invoice,
 		Sources:   neverNull(r.Sources),
 		Anomalies: []analyze.Anomaly{}, Budgets: neverNull(r.Budgets), Platform: w.platformValue(),
@@ -119,7 +121,7 @@ func value(r *review.Review, design Design) reportJSON {
 		v.Forecast = &forecastJSON{p.Month, p.Forecast, p.Low, p.High}
 	}
 	if o := r.Ownership; o != nil {
-		v.Tag, v.Owners, v.Untagged = o.Tag, listOf(o.Lines, w.line), &o.Untagged
+		v.Tag, v.Owners, v.Untagged = o.Tag, listOf(o.Lines, w.onTeamsBasis().line), &o.Untagged
 	}
 	return v
 }
@@ -171,10 +173,14 @@ func records(r *review.Review) [][]string {
 		return m.String()
 	}
 	add := func(table string, lines []lineJSON) {
+		of := r
+		if table == "owners" {
+			of = writer{r}.onTeamsBasis().Review
+		}
 		for _, l := range lines {
-			all = append(all, []string{v.Month.String(), v.Period.First.String(), v.Period.Last.String(),
+			all = append(all, []string{v.Month.String(), of.Period.First.String(), of.Period.Last.String(),
 				strconv.FormatBool(v.Complete),
-				string(v.Currency), string(v.Basis), table, report.Plain(l.Name), l.Cost.String(), datum(l.Previous),
+				string(v.Currency), string(of.Basis), table, report.Plain(l.Name), l.Cost.String(), datum(l.Previous),
 				datum(l.Change)})
 		}
 	}

@@ -20,7 +20,7 @@ func locates(d bill.Dimension) bool {
 // labels reports whether a dimension is something that people attach to a resource, as a tag or a team is.
 func labels(d bill.Dimension) bool {
 	_, isTag := d.TagKey()
-	return isTag || slices.Contains([]bill.Dimension{bill.CostCenter, "team", "invoice_section"}, d)
+	return isTag || slices.Contains([]bill.Dimension{bill.CostCenter, bill.Team, "invoice_section"}, d)
 }
 
 // lookPastFilters corrects the stories in which cost only crossed a filter: its resource neither started nor stopped.

@@ -134,7 +134,8 @@ to look at; 130 interrupted.`,
 		},
 		{
 			"Ask", []*cobra.Command{
-				a.topCommand(), a.trendCommand(), a.anomaliesCommand(), a.forecastCommand(), a.sqlCommand(),
+				a.topCommand(), a.trendCommand(), a.anomaliesCommand(), a.forecastCommand(), a.allocateCommand(),
+				a.sqlCommand(),
 			},
 		},
 		{"Fix", []*cobra.Command{a.pipelinesCommand(), a.adviseCommand(), a.commitmentsCommand(), a.estimateCommand()}},

@@ -25,6 +25,8 @@ type engine interface {
 	Answer(ctx context.Context, query string) (receipt.Answer, error)
 	// FollowAliases gives each tag key, in the views that users query, the values of the keys that stand for it.
 	FollowAliases(map[string][]string)
+	// FollowTeams gives those views a column team, if there are rules.
+	FollowTeams(bill.Teams)
 }
 
 // engineChoice is a place, or a cluster in its stead.
@@ -60,6 +62,9 @@ func (e *engineChoice) open(
 	}
 	if !isCluster(c.Engine) {
 		return e.read(ctx, func(s *store.Store, c settings.Client) error { return action(s, c) })
+	}
+	if err := c.CheckCluster(); err != nil {
+		return err
 	}
 	cluster, err := trino.Connect(c.Engine, e.app.Getenv)
 	if err != nil {

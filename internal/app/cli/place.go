@@ -89,7 +89,7 @@ func (p *place) read(ctx context.Context, action func(*store.Store, settings.Cli
 	if err != nil {
 		return err
 	}
-	s, err := store.Open(ctx, c.Store, p.limits)
+	s, err := c.Open(ctx, p.limits)
 	if err != nil {
 		return err
 	}
@@ -102,6 +102,10 @@ func (p *place) write(ctx context.Context, action func(*store.Writer, settings.C
 	c, err := p.client()
 	if err != nil {
 		return err
+	}
+	if c.Whole != nil {
+		return fmt.Errorf("client %s is a part of client %s, and has no store of its own: use --client %[2]s", c.ID,
+			c.Whole.ID)
 	}
 	w, err := store.OpenWriter(ctx, c.Store, p.limits, p.app.waiting)
 	if err != nil {
@@ -117,7 +121,7 @@ func (a *app) waiting(holder string) {
 // errEmpty says what to do about a store with no cost in it.
 func (a *app) errEmpty(c settings.Client) error {
 	if c.ID != "" {
-		return fmt.Errorf("nothing is loaded for client %s yet: run spend ingest --client %[1]s", c.ID)
+		return fmt.Errorf("nothing is loaded for client %s yet: run spend ingest --client %s", c.ID, c.Loader().ID)
 	}
 	if s, err := a.settings(""); err == nil {
 		return fmt.Errorf("nothing is loaded in %s: choose a client, as in --client %s, or run spend ingest SOURCE",

@@ -68,6 +68,9 @@ comes from TRINO_PASSWORD or TRINO_TOKEN.`,
 // publish writes a client's store to its Publish target, and registers it with its Engine, if any. It reads the newest
 // commit, so the caller may hold the store open or locked. job needs nothing but its Limits.
 func (a *app) publish(ctx context.Context, c settings.Client, job lake.Job) (done receipt.Publication, err error) {
+	if err := c.CheckCluster(); err != nil {
+		return done, err
+	}
 	job.Store, job.Target, job.Client = c.Store, c.Publish, cmp.Or(job.Client, c.ID, unnamedClient)
 	job.Progress = func(text string) { a.log.Info().Str("client", job.Client).Msg(text) }
 	if job.Access, err = c.Access(a.Getenv); err != nil {

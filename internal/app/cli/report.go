@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -61,6 +62,12 @@ next report opens with the correction.` + dimensionsHelp,
 		return q.ask(ctx, func(e analyze.Engine, asked analyze.Question, c settings.Client) error {
 			o := overlay(reportdir.For(c, asked, e.Coverage()), given)
 			o.Waiting = a.waiting
+			if !c.Resold() && slices.ContainsFunc(asked.Where, func(f bill.Filter) bool {
+				return f.Dimension == bill.Customer
+			}) {
+				o.Warnings = append(o.Warnings,
+					"this report is at your buying price: to send one to a customer, make it a client with part_of and markup")
+			}
 			if given.Out != "" || given.Final {
 				return a.writeReport(ctx, e, asked, o)
 			}

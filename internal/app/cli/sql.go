@@ -18,6 +18,7 @@ import (
 
 	"spend/analyze"
 	"spend/internal/app/settings"
+	"spend/internal/bill"
 	"spend/internal/store"
 	"spend/internal/words"
 	"spend/report"
@@ -78,11 +79,17 @@ one per run. "describe costs" lists the columns. Group by currency if a store ho
 			if len(e.Coverage()) == 0 {
 				a.warn([]string{a.errEmpty(c).Error()})
 			}
-			e.FollowAliases(c.Ask(analyze.Question{}).TagAliases)
+			own := c.Ask(analyze.Question{})
+			e.FollowAliases(own.TagAliases)
+			e.FollowTeams(own.Teams)
+			if s, isStore := e.(*store.Store); isStore && len(s.Unpriced()) > 0 {
+				a.log.Warn().Msgf("cost is null where the export gives no retail price: %s",
+					bill.NameUnpriced(s.Unpriced()))
+			}
 			if path == "" {
 				return a.answer(ctx, e, query, limit, a.Stdout, out.style())
 			}
-			return writeFile(path, c.Store, func(w io.Writer) error {
+			return writeFile(path, c.Loader().Store, func(w io.Writer) error {
 				return a.answer(ctx, e, query, limit, w, report.Style{Format: out.format})
 			})
 		})

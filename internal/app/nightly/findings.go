@@ -114,6 +114,6 @@ func (v *visit) checkBudget(ctx context.Context, s *store.Store, q analyze.Quest
 func monthOf(p analyze.Projection) digest.Month {
 	return digest.Month{
 		Month: p.Month, Currency: p.Currency, Basis: p.Basis, Settled: p.Period, Complete: p.Complete, Spent: p.Spent,
-		Forecast: p.Forecast,
+		Forecast: p.Forecast, Estimated: p.Estimated,
 	}
 }

@@ -35,12 +35,14 @@ type Night struct {
 func (n Night) Run(
 	ctx context.Context, clients []settings.Client, deliver func(digest.Digest) error,
 ) (digest.Digest, error) {
-	var entries []digest.Entry
 	var memories []*memory
 	n.Timeout = cmp.Or(n.Timeout, DefaultTimeout)
 	wait := patience
-	for _, c := range clients {
-		v := visit{Night: n, client: c, entry: digest.NewEntry(c.ID, c.Name)}
+	entries := make([]digest.Entry, len(clients))
+	loads := map[string]load{}
+	for _, i := range wholesFirst(clients) {
+		c := clients[i]
+		v := visit{Night: n, client: c, entry: digest.NewEntry(c.ID, c.Name), loads: loads}
 		began := time.Now()
 		var err error
 		v.memory, err = openMemory(ctx, c.Store, wait.Round(time.Second), n.Waiting)
@@ -54,7 +56,7 @@ func (n Night) Run(
 		if ctx.Err() != nil {
 			return digest.Digest{}, ctx.Err()
 		}
-		entries = append(entries, v.finish())
+		entries[i] = v.finish()
 	}
 	d := digest.Of(n.Today, entries)
 	if err := deliver(d); err != nil {
@@ -75,13 +77,19 @@ type visit struct {
 	entry  digest.Entry
 	// reached is set when some source could be read.
 	reached bool
+	// loads holds how the night's loading went so far, by client.
+	loads map[string]load
 }
 
 func (v *visit) run(ctx context.Context) {
 	if err := v.memory.recall(); err != nil {
 		v.note(err.Error())
 	}
-	v.load(ctx)
+	if v.client.Whole == nil {
+		v.load(ctx)
+	} else {
+		v.loadWhole(ctx)
+	}
 	loaded := false
 	v.fail(v.step(ctx, "writing the reports", func(ctx context.Context) error {
 		loaded = v.look(ctx)
@@ -97,7 +105,7 @@ func (v *visit) run(ctx context.Context) {
 
 // look reviews the store, and reports whether it holds any cost.
 func (v *visit) look(ctx context.Context) bool {
-	s, err := store.Open(ctx, v.client.Store, v.Limits)
+	s, err := v.client.Open(ctx, v.Limits)
 	if err != nil {
 		v.fail(err)
 		return false
@@ -125,6 +133,7 @@ func (v *visit) load(ctx context.Context) {
 	}
 	v.note(got.Warnings...)
 	v.fail(err)
+	v.loads[v.client.ID] = load{v.reached, len(v.entry.Failures) > 0}
 }
 
 func (v *visit) ingest(ctx context.Context) (receipt.Receipt, error) {

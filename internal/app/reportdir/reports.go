@@ -24,6 +24,8 @@ import (
 type Options struct {
 	// Client is the name in the report's title.
 	Client string
+	// Customer is its ID, if it is a part of another's bill. It follows on from no report but its own.
+	Customer string
 	// Budget is for all that the report covers, and Budgets for parts of it.
 	Budget  *bill.Money
 	Budgets []review.Budget
@@ -51,7 +53,13 @@ type Options struct {
 
 // For returns the options that a client's settings give. The question has had its defaults from c.Ask.
 func For(c settings.Client, q analyze.Question, billed []bill.Coverage) Options {
-	o := Options{Client: c.Name, Tag: c.Tag, Template: c.Template, Out: c.Reports, Store: c.Store}
+	o := Options{Client: c.Name, Template: c.Template, Out: c.Reports, Store: c.Store}
+	if len(c.Teams)+len(c.Shared) == 0 {
+		o.Tag = c.Tag
+	}
+	if c.Whole != nil {
+		o.Customer = c.ID
+	}
 	c.Amounts, o.Warnings = c.AmountsIn(q.Currency, billed)
 	o.Floor = c.Floor.Value()
 	// The other amounts are about the whole bill.
@@ -174,7 +182,7 @@ func prepare(
 	}
 	r, err := review.Gather(ctx, e, q, review.Options{
 		Budgets: o.Budgets, Invoice: o.Invoice, Invoices: o.Invoices, Floor: o.Floor, Tag: bill.TagKey(o.Tag),
-		Finals: finals,
+		Finals: finals, Customer: o.Customer,
 	})
 	if err != nil {
 		return nil, design, err

@@ -16,6 +16,8 @@ type Amounts struct {
 	// Budget is for the whole bill in a month, and Budgets for parts of it.
 	Budget  *Amount  `toml:"budget"`
 	Budgets []Budget `toml:"budgets"`
+	// YearlyBudget is for the whole bill in a financial year.
+	YearlyBudget *Amount `toml:"yearly_budget"`
 	// Floor is the least excess that makes an anomaly.
 	Floor *Amount `toml:"floor"`
 	// Invoices holds invoice totals before tax.
@@ -48,6 +50,9 @@ func (c Client) AmountsIn(currency bill.Currency, billed []bill.Coverage) (a Amo
 	}
 	if applies("the budgets", c.Budget != nil || len(c.Budgets) > 0, billed) {
 		a.Budget, a.Budgets = c.Budget, c.Budgets
+	}
+	if applies("the yearly budget", c.YearlyBudget != nil, billed) {
+		a.YearlyBudget = c.YearlyBudget
 	}
 	if applies("the floor", c.Floor != nil, billed) {
 		a.Floor = c.Floor

@@ -23,6 +23,10 @@ type Client struct {
 	Currency currency `toml:"currency"`
 	Basis    basis    `toml:"basis"`
 	Amounts
+	Owners
+	Rebilling
+	// FiscalYearStart is the number of the financial year's first month.
+	FiscalYearStart *int `toml:"fiscal_year_start"`
 	// Tag is the key by which reports show who owns the cost.
 	Tag      string `toml:"tag"`
 	Template string `toml:"template"`
@@ -64,6 +68,7 @@ func (f Files) Hints() ingest.Hints {
 func (c Client) Ask(q analyze.Question) analyze.Question {
 	q.Currency = cmp.Or(q.Currency, c.Currency.value)
 	q.Basis = cmp.Or(q.Basis, c.Basis.value)
+	q.Teams = bill.Teams{Rules: c.rules, Tag: bill.TagKey(c.Tag)}
 	q.TagAliases = map[string][]string{}
 	for _, alias := range slices.Sorted(maps.Keys(c.Aliases)) {
 		key := bill.TagKey(c.Aliases[alias])

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -48,6 +49,10 @@ func unknownSetting(key toml.Key) string {
 		table = reflect.TypeFor[Files]()
 	} else if len(key) > 3 && key[2] == "budgets" {
 		table = reflect.TypeFor[Budget]()
+	} else if len(key) > 3 && key[2] == "teams" {
+		table = reflect.TypeFor[Team]()
+	} else if len(key) > 3 && key[2] == "shared" {
+		table = reflect.TypeFor[Shared]()
 	}
 	var known []string
 	for _, field := range reflect.VisibleFields(table) {
@@ -63,6 +68,34 @@ func unknownSetting(key toml.Key) string {
 		return fmt.Sprintf("there is no setting %q: did you mean %s?", name, near)
 	}
 	return fmt.Sprintf("there is no setting %q: the settings are %s", name, words.And(known))
+}
+
+// fault gives what is wrong with a client's setting, with its line.
+func fault(path string, text []byte, id, key string, err error) error {
+	line := lineOf(text, id, key)
+	if rule, ok := errors.AsType[ruleError](err); ok {
+		line = cmp.Or(lineOfRule(text, id, rule, key), lineOf(text, id, rule.table))
+	}
+	return fmt.Errorf("%s:%d: client %s: %w", path, line, id, err)
+}
+
+// lineOfRule finds a setting in one of a client's repeated tables, or else that table. It gives 0 for an inline one.
+func lineOfRule(text []byte, id string, rule ruleError, key string) (found int) {
+	table := regexp.MustCompile(`^\[\[\s*clients\s*\.\s*["']?` + regexp.QuoteMeta(id) + `["']?\s*\.\s*` + rule.table)
+	seen := 0
+	for i, line := range strings.Split(string(text), "\n") {
+		switch line = strings.TrimSpace(line); {
+		case found > 0 && strings.HasPrefix(line, key):
+			return i + 1
+		case found > 0 && strings.HasPrefix(line, "["):
+			return found
+		case table.MatchString(line):
+			if seen++; seen > rule.index {
+				found = i + 1
+			}
+		}
+	}
+	return found
 }
 
 // lineOf finds a client's setting, or else its table.

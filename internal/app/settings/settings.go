@@ -65,11 +65,25 @@ func parse(path string, text []byte) (Settings, error) {
 	for _, id := range slices.Sorted(maps.Keys(file.Clients)) {
 		c := file.Clients[id]
 		c.ID = id
-		c.settle(filepath.Dir(path))
-		if key, err := c.check(s.Clients); err != nil {
-			return Settings{}, fmt.Errorf("%s:%d: client %s: %w", path, lineOf(text, id, key), id, err)
+		key, err := c.checkRebilling()
+		if err == nil {
+			key, err = c.readRules()
+		}
+		if c.settle(filepath.Dir(path)); err == nil {
+			key, err = c.check(s.Clients)
+		}
+		if err != nil {
+			return Settings{}, fault(path, text, id, key, err)
 		}
 		s.Clients = append(s.Clients, c)
+	}
+	for i, c := range s.Clients {
+		if c.PartOf == "" {
+			continue
+		}
+		if err := s.Clients[i].join(s); err != nil {
+			return Settings{}, fault(path, text, c.ID, "part_of", err)
+		}
 	}
 	if len(s.Clients) == 0 {
 		return s, fmt.Errorf("%s has no clients: add a [clients.ID] table with name and sources", path)
@@ -119,7 +133,7 @@ func (c Client) check(others []Client) (key string, err error) {
 	switch {
 	case !validID.MatchString(c.ID):
 		return "", errBadID
-	case len(c.Sources) == 0 || slices.Contains(c.Sources, ""):
+	case len(c.Sources) == 0 && c.PartOf == "" || slices.Contains(c.Sources, ""):
 		return "sources", errors.New(`it needs sources, such as sources = ["exports"]`)
 	case slices.ContainsFunc(c.Sources, holdsSecret):
 		return "sources", errSecret
@@ -129,6 +143,10 @@ func (c Client) check(others []Client) (key string, err error) {
 		return "", errors.New("its store and reports must be local folders")
 	case c.Budget != nil && c.Budget.Sign() <= 0:
 		return "budget", errors.New("budget must be above zero")
+	case c.YearlyBudget != nil && c.YearlyBudget.Sign() <= 0:
+		return "yearly_budget", errors.New("yearly_budget must be above zero")
+	case c.FiscalYearStart != nil && (*c.FiscalYearStart < 1 || *c.FiscalYearStart > 12):
+		return "fiscal_year_start", errors.New("fiscal_year_start is the number of a month, from 1 to 12")
 	case c.Floor != nil && c.Floor.Sign() < 0:
 		return "floor", errors.New("floor cannot be below zero")
 	case c.StaleAfter < 0:

@@ -1,3 +1,0 @@
--- For each of some tags, whether any line has it.
-select {{range $i, $tag := .Tags}}{{if $i}}, {{end}}count(nullif({{$.Value $tag}}, '')) > 0{{end}}
-from {{totals .Scope}}
