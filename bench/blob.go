@@ -139,7 +139,7 @@ func (b *bench) uploadDailyRuns(c *container.Client) (blobs int, want total, err
 	}
 	parts := []string{"part_0_0001.csv", "part_1_0001.csv", "part_2_0001.csv"}
 	for subscription := range 10 {
-		one := []series{describe(kinds[0], kinds[0].meters[0], "vm", regions[0], subscription, 0)}
+		one := []series{describe(kinds[0], kinds[0].meters[0], "vm", regions[0], subscription, "rg-data", "")}
 		for day := (lastMonth - 24).First(); day <= lastMonth.Last() && ctx.Err() == nil; day++ {
 			period := bill.Period{First: day.Month().First(), Last: day}
 			r := exportRun{
@@ -147,7 +147,7 @@ func (b *bench) uploadDailyRuns(c *container.Client) (blobs int, want total, err
 				"ActualCost", period, day + 1,
 			}
 			var content bytes.Buffer
-			each, _ := writeLines(&content, one, period, period.Len(), false) // a buffer takes everything
+			each, _ := writeLines(&content, one, period, period.Len()) // a buffer takes everything
 			for _, part := range parts {
 				put(path.Join(r.folder(), part), content.Bytes())
 				if day == day.Month().Last() {

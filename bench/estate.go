@@ -79,8 +79,8 @@ var (
 // series is a resource and meter, with the text that its lines share.
 type series struct {
 	meter
-	// The pieces stand around a line's date, quantity, cost, resource name's end and billing period.
-	pieces [6]string
+	// The pieces stand around a line's date, quantity, cost and billing period.
+	pieces [5]string
 }
 
 // estate returns the same series every time. The first belongs to spikingResource.
@@ -102,7 +102,10 @@ func estate() []series {
 		group, region, size := random.IntN(25), regions[random.IntN(len(regions))], int64(1+random.IntN(4))
 		for _, m := range k.meters {
 			m.usual *= float64(size)
-			all = append(all, describe(k, m, name, region, subscription, group))
+			team, stage := teams[subscription%len(teams)], stages[subscription/len(teams)]
+			tags := fmt.Sprintf(`"env": "%s","team": "%s","cost-center": "CC-%d","app": "%[2]s-%02[4]d"`, stage, team,
+				4100+subscription, group)
+			all = append(all, describe(k, m, name, region, subscription, fmt.Sprintf("rg-%s-%s-%02d", team, stage, group), tags))
 		}
 	}
 	return all[:seriesCount]
@@ -120,21 +123,18 @@ const (
 		"CostAllocationRuleName,benefitId,benefitName,AccountId,ResourceLocationNormalized"
 )
 
-func describe(k kind, m meter, name, region string, subscription, groupNumber int) series {
+func describe(k kind, m meter, name, region string, subscription int, group, tags string) series {
 	const gap = "\x00"
 	team, stage := teams[subscription%len(teams)], stages[subscription/len(teams)]
-	id, group := guid("subscription", subscription), fmt.Sprintf("rg-%s-%s-%02d", team, stage, groupNumber)
+	id := guid("subscription", subscription)
 	center, meterID := fmt.Sprint("CC-", 4100+subscription), guid(k.service, m.subcategory, m.name, region)
 	namespace, _, _ := strings.Cut(k.provider, "/")
 	price := string(appendScaled(nil, m.price, 6))
-	tags := fmt.Sprintf(`"env": "%s","team": "%s","cost-center": "%s","app": "%s-%02d"`, stage, team, center, team,
-		groupNumber)
 	line := strings.Join([]string{
 		team, team + " account", team + "@example.com", id, team + "-" + stage, group, region, gap,
 		strings.TrimPrefix(m.subcategory+" - "+m.name+" - "+region, " - "), k.service, m.subcategory, meterID, m.name,
 		region, m.unit, gap, price, gap,
-		center, namespace, fmt.Sprintf("/subscriptions/%s/resourceGroups/%s/providers/%s/%s%s", id, group, k.provider,
-			name, gap),
+		center, namespace, fmt.Sprintf("/subscriptions/%s/resourceGroups/%s/providers/%s/%s", id, group, k.provider, name),
 		csvQuoted(tags), "MS-AZR-0017P", csvQuoted(k.info), "", "", name, "",
 		"", price, "", "", "", "Azure", "Microsoft", "Usage", "UsageBased", "OnDemand",
 		"", account, "Made-up Ltd", "USD", gap,
@@ -142,7 +142,7 @@ func describe(k kind, m meter, name, region string, subscription, groupNumber in
 		"", "Compute",
 		"", "", "", fmt.Sprint(3000 + subscription), strings.ToLower(region),
 	}, ",")
-	return series{m, [6]string(strings.Split(line+"\r\n", gap))}
+	return series{m, [5]string(strings.Split(line+"\r\n", gap))}
 }
 
 func csvQuoted(text string) string {

@@ -29,7 +29,8 @@ const (
 	passing      form = "passing" // plain, but deleted once loaded
 	gzipped      form = "gzip"
 	focusParquet form = "parquet"
-	allUnique    form = "unique"
+	shortLived form = "short-lived"
+	shortLivedParquet form = "short-lived-parquet"
 )
 
 // export is a closed month's run of one part.
@@ -79,9 +80,11 @@ func (b *bench) export(month bill.Month, f form) (export, error) {
 		month.Last() + 6,
 	}
 	part := "part_0_0001" + map[form]string{
-		plain: ".csv", passing: ".csv", allUnique: ".csv", gzipped: ".csv.gz", focusParquet: ".snappy.parquet",
+		plain: ".csv", passing: ".csv", shortLived: ".csv", gzipped: ".csv.gz", focusParquet: ".snappy.parquet", shortLivedParquet: ".snappy.parquet",
 	}[f]
-	if f == focusParquet {
+	// A Parquet export has the lines of a CSV one.
+	source, converted := map[form]form{focusParquet: plain, shortLivedParquet: shortLived}[f]
+	if converted {
 		r.dataset = "FocusCost"
 	}
 	e := export{folder: b.path(string(f), r.folder()), part: b.path(string(f), r.folder(), part)}
@@ -93,8 +96,8 @@ func (b *bench) export(month bill.Month, f form) (export, error) {
 	if err != nil {
 		return e, err
 	}
-	if f == focusParquet {
-		e.total, err = b.writeFocus(e.part, month)
+	if converted {
+		e.total, err = b.writeFocus(e.part, month, source)
 	} else {
 		e.total, err = writeCSV(e.part, month, f)
 	}
@@ -113,10 +116,15 @@ func writeCSV(path string, month bill.Month, f form) (total, error) {
 	}
 	if f == gzipped {
 		packed := gzip.NewWriter(out)
-		t, err := writeLines(packed, estate(), month.Period(), linesPerMonth, false)
+		t, err := writeLines(packed, estate(), month.Period(), linesPerMonth)
 		return t, errors.Join(err, packed.Close(), out.Close())
 	}
-	t, err := writeLines(out, estate(), month.Period(), linesPerMonth, f == allUnique)
+	var t total
+	if f == shortLived {
+		t, err = writeWorkers(out, month, linesPerMonth)
+	} else {
+		t, err = writeLines(out, estate(), month.Period(), linesPerMonth)
+	}
 	// Otherwise the first command that syncs a file would wait for this one to reach the disk.
 	return t, errors.Join(err, out.Sync(), out.Close())
 }
@@ -124,8 +132,8 @@ func writeCSV(path string, month bill.Month, f form) (total, error) {
 //go:embed focus.sql
 var focusQuery string
 
-func (b *bench) writeFocus(path string, month bill.Month) (total, error) {
-	source, err := b.export(month, plain)
+func (b *bench) writeFocus(path string, month bill.Month, from form) (total, error) {
+	source, err := b.export(month, from)
 	if err == nil {
 		_, err = b.once(b.duckdb(":memory:",
 			"set variable source = "+quoted(source.part)+"; copy (\n"+focusQuery+") to "+quoted(path)))

@@ -30,8 +30,8 @@ type total struct {
 
 func (t total) plus(other total) total { return total{t.Lines + other.Lines, t.Cost.Add(other.Cost)} }
 
-// writeLines writes a period's lines, day by day and each day's in random order. With unique, no two share a resource.
-func writeLines(w io.Writer, estate []series, period bill.Period, lines int, unique bool) (total, error) {
+// writeLines writes a period's lines, day by day and each day's in random order.
+func writeLines(w io.Writer, estate []series, period bill.Period, lines int) (total, error) {
 	out := bufio.NewWriterSize(w, 1<<20)
 	month := period.First.Month()
 	random := rand.New(rand.NewPCG(uint64(period.First), uint64(period.Last)))
@@ -43,18 +43,20 @@ func writeLines(w io.Writer, estate []series, period bill.Period, lines int, uni
 		for _, n := range inUse(random, len(estate), today) {
 			s := &estate[n]
 			quantity := s.quantity(random, day, n == 0)
-			text = append(append(append(text, s.pieces[0]...), date...), s.pieces[1]...)
-			text = append(appendScaled(text, quantity, quantityPlaces), s.pieces[2]...)
-			text = append(appendScaled(text, quantity*s.price, costPlaces), s.pieces[3]...)
-			if unique && n > 0 {
-				text = strconv.AppendInt(append(text, '-'), int64(day.Number()), 10)
-			}
-			text = append(append(append(text, s.pieces[4]...), billingPeriod...), s.pieces[5]...)
+			text = s.line(text, date, quantity, billingPeriod)
 			_, _ = out.Write(text) // Flush reports it
 			text, sum, written = text[:0], sum.Add(decimal128.FromI64(quantity*s.price)), written+1
 		}
 	}
 	return total{lines, decimal.NewFromBigInt(sum.BigInt(), -costPlaces)}, out.Flush()
+}
+
+// line appends one of the series' lines.
+func (s *series) line(text []byte, date string, quantity int64, billingPeriod string) []byte {
+	text = append(append(append(text, s.pieces[0]...), date...), s.pieces[1]...)
+	text = append(appendScaled(text, quantity, quantityPlaces), s.pieces[2]...)
+	text = append(appendScaled(text, quantity*s.price, costPlaces), s.pieces[3]...)
+	return append(append(text, billingPeriod...), s.pieces[4]...)
 }
 
 // inUse picks the series that have a line today. Most have one every day, and the rest take turns.

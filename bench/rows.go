@@ -150,7 +150,7 @@ func (b *bench) otherFormat(f form, name string) error {
 }
 
 func (b *bench) unique() error {
-	e, err := b.export(lastMonth, allUnique)
+	e, err := b.export(lastMonth, shortLived)
 	if err != nil {
 		return err
 	}

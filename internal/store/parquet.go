@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -20,33 +21,36 @@ import (
 // linesPerRowGroup is the least that a question about one meter must read.
 const linesPerRowGroup = 1 << 16
 
+// seriesPerRowGroup bounds the memory that writing and reading their texts takes.
+const seriesPerRowGroup = 1 << 14
+
 var detailColumns = bill.ColumnsFrom(bill.Detail)
 
 // textColumns ties the bill.Core columns that hold names to their fields.
 var textColumns = []struct {
 	name string
-	of   func(*Series) string
+	of   func(*held) string
 }{
-	{"currency", func(s *Series) string { return s.Currency }},
-	{"service", func(s *Series) string { return s.Service }},
-	{"subcategory", func(s *Series) string { return s.Subcategory }},
-	{"meter", func(s *Series) string { return s.Meter }},
-	{"meter_id", func(s *Series) string { return s.MeterID }},
-	{"unit", func(s *Series) string { return s.Unit }},
-	{"product", func(s *Series) string { return s.Product }},
-	{"resource_id", func(s *Series) string { return s.ResourceID }},
-	{"resource_group", func(s *Series) string { return s.ResourceGroup }},
-	{"subscription", func(s *Series) string { return s.Subscription }},
-	{"subscription_name", func(s *Series) string { return s.SubscriptionName }},
-	{"region", func(s *Series) string { return s.Region }},
-	{"charge_type", func(s *Series) string { return s.ChargeType }},
-	{"pricing_model", func(s *Series) string { return s.PricingModel }},
-	{"commitment", func(s *Series) string { return s.Commitment }},
-	{"customer", func(s *Series) string { return s.Customer }},
-	{"cost_center", func(s *Series) string { return s.CostCenter }},
-	{"billing_account", func(s *Series) string { return s.Account }},
-	{"billing_profile", func(s *Series) string { return s.Profile }},
-	{"layout", func(s *Series) string { return s.Layout }},
+	{"currency", func(s *held) string { return s.kind.Currency }},
+	{"service", func(s *held) string { return s.kind.Service }},
+	{"subcategory", func(s *held) string { return s.kind.Subcategory }},
+	{"meter", func(s *held) string { return s.kind.Meter }},
+	{"meter_id", func(s *held) string { return s.kind.MeterID }},
+	{"unit", func(s *held) string { return s.kind.Unit }},
+	{"product", func(s *held) string { return s.kind.Product }},
+	{"resource_id", func(s *held) string { return s.resourceID }},
+	{"resource_group", func(s *held) string { return s.kind.ResourceGroup }},
+	{"subscription", func(s *held) string { return s.kind.Subscription }},
+	{"subscription_name", func(s *held) string { return s.kind.SubscriptionName }},
+	{"region", func(s *held) string { return s.kind.Region }},
+	{"charge_type", func(s *held) string { return s.kind.ChargeType }},
+	{"pricing_model", func(s *held) string { return s.kind.PricingModel }},
+	{"commitment", func(s *held) string { return s.kind.Commitment }},
+	{"customer", func(s *held) string { return s.kind.Customer }},
+	{"cost_center", func(s *held) string { return s.kind.CostCenter }},
+	{"billing_account", func(s *held) string { return s.kind.Account }},
+	{"billing_profile", func(s *held) string { return s.kind.Profile }},
+	{"layout", func(s *held) string { return s.kind.Layout }},
 }
 
 func seriesSchema() *schema.GroupNode {
@@ -117,7 +121,7 @@ func (l *Loader) encode(out *bufio.Writer, groups []*group, cost int) error {
 	var columns columnWriter
 	for len(groups) > 0 {
 		n, lines := 0, 0
-		for ; n < len(groups) && lines < linesPerRowGroup; n++ {
+		for ; n < len(groups) && lines < linesPerRowGroup && n < seriesPerRowGroup; n++ {
 			lines += len(groups[n].lines)
 		}
 		if columns.rowGroup, err = writer.AppendRowGroupChecked(); err != nil {
@@ -140,18 +144,8 @@ func (c *columnWriter) descriptions(groups []*group) {
 	months, rates := make([]int32, len(groups)), make([]Amount, len(groups))
 	texts := make([]parquet.ByteArray, len(groups))
 	first := int32(groups[0].month.First())
-	var keys, values []parquet.ByteArray
-	var tags levels
 	for i, g := range groups {
-		months[i], rates[i] = first, g.series.ExchangeRate
-		before := len(keys)
-		for rest := g.series.Tags; rest != ""; {
-			var key, value string
-			key, rest, _ = strings.Cut(rest, "\x00")
-			value, rest, _ = strings.Cut(rest, "\x00")
-			keys, values = append(keys, readOnly(key)), append(values, readOnly(value))
-		}
-		tags.add(len(keys) - before)
+		months[i], rates[i] = first, g.series.kind.ExchangeRate
 	}
 	writeColumn(c, months, levels{})
 	for _, column := range textColumns {
@@ -160,9 +154,31 @@ func (c *columnWriter) descriptions(groups []*group) {
 		}
 		writeColumn(c, texts, levels{})
 	}
-	writeColumn(c, keys, tags)
-	writeColumn(c, values, tags)
+	c.tags(groups, 0)
+	c.tags(groups, 1)
 	c.amounts(rates, levels{})
+}
+
+// tags writes the keys, or with half 1 the values. It takes a few rows at a time, since each can have fifty.
+func (c *columnWriter) tags(groups []*group, half int) {
+	const rows = 512
+	var texts []parquet.ByteArray
+	var lists levels
+	c.next()
+	for some := range slices.Chunk(groups, rows) {
+		texts, lists = texts[:0], levels{lists.definition[:0], lists.repetition[:0]}
+		for _, g := range some {
+			before := len(texts)
+			for rest := g.series.tags; rest != ""; {
+				var pair [2]string
+				pair[0], rest, _ = strings.Cut(rest, "\x00")
+				pair[1], rest, _ = strings.Cut(rest, "\x00")
+				texts = append(texts, readOnly(pair[half]))
+			}
+			lists.add(len(texts) - before)
+		}
+		writeBatch(c, texts, lists)
+	}
 }
 
 // readOnly lends a string's bytes to the encoder, which only copies them.
@@ -212,6 +228,7 @@ func (l *levels) add(length int) {
 // columnWriter writes a row group's columns in schema order, keeps the first error, and reuses its buffers.
 type columnWriter struct {
 	rowGroup file.SerialRowGroupWriter
+	column   file.ColumnChunkWriter
 	err      error
 	bytes    []byte
 	values   []parquet.FixedLenByteArray
@@ -235,15 +252,22 @@ func (c *columnWriter) amounts(amounts []Amount, l levels) {
 }
 
 func writeColumn[T any](c *columnWriter, values []T, l levels) {
+	c.next()
+	writeBatch(c, values, l)
+}
+
+func (c *columnWriter) next() {
+	if c.err == nil {
+		c.column, c.err = c.rowGroup.NextColumn()
+	}
+}
+
+// writeBatch adds whole rows to the present column.
+func writeBatch[T any](c *columnWriter, values []T, l levels) {
 	if c.err != nil {
 		return
 	}
-	var column file.ColumnChunkWriter
-	column, c.err = c.rowGroup.NextColumn()
-	if c.err != nil {
-		return
-	}
-	_, c.err = column.(interface {
+	_, c.err = c.column.(interface {
 		WriteBatch(values []T, definition, repetition []int16) (int64, error)
 	}).WriteBatch(values, l.definition, l.repetition)
 }

@@ -11,7 +11,7 @@ import (
 func (c *columnWriter) details(groups []*group) {
 	texts, rest := make([]parquet.ByteArray, len(groups)), make([]string, len(groups))
 	for i, g := range groups {
-		rest[i] = g.series.Details
+		rest[i] = g.series.kind.Details
 	}
 	for range detailColumns {
 		for i := range groups {

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/apache/arrow-go/v18/arrow/decimal128"
+	"github.com/zeebo/xxh3"
 	"golang.org/x/sync/errgroup"
 
 	"spend/internal/bill"
@@ -53,20 +55,40 @@ const (
 	linesPerChunk = 1 << 14
 	// Files are this small so that several threads write a month, and rewriting one takes little memory.
 	linesPerFile = 1 << 18
-	// What a held line and series cost in memory, with the reader's caches and the work of writing them.
-	lineBytes, seriesBytes, infoBytes = 88, 1200, 24
+	// seriesWeight is how many lines the writing of a series' own texts is worth.
+	seriesWeight = 3
+	// What a held line, series and kind of series cost in memory, with the reader's caches and the work of writing them.
+	lineBytes, seriesBytes, kindBytes, textBytes = 88, 280, 1200, 64
 )
+
+// held is a Series as a loader keeps it. Where resources come and go, nearly every line is a series of its own, and
+// they differ in nothing but these two texts.
+type held struct {
+	kind             *kind
+	resourceID, tags string
+}
+
+// kind is a Series with no ResourceID and no Tags.
+type kind struct {
+	Series
+	number uint64
+	// rank is its meter's place in a file.
+	rank int
+}
 
 // Loader collects one run's lines and writes them grouped by month and series.
 type Loader struct {
 	w      *Writer
-	series []*Series
-	index  map[Series]int32
+	series []held
+	// index finds a series by a hash, which the collector need not look into. A collision only splits a series.
+	index  map[uint64]int32
+	kinds  map[Series]*kind
 	chunks [][]Line
 	lines  int
-	// infos holds the lines' additional_info, the first being none, and infoSize their cost in memory.
+	// infos holds the lines' additional_info, the first being none, and textSize is the cost in memory of
+	// those and of the series' own texts.
 	infos    []string
-	infoSize int
+	textSize int
 	// magnitude bounds every sum of the run, so that none can overflow.
 	magnitude uint64
 	segments  [2]map[bill.Month]*segmentBuilder
@@ -82,30 +104,57 @@ var ErrTooLarge = errors.New("its amounts add up to more than 10^18, which is th
 
 // NewLoader starts a run.
 func (w *Writer) NewLoader() *Loader {
-	return &Loader{
-		w: w, infos: []string{""}, index: map[Series]int32{}, segments: [2]map[bill.Month]*segmentBuilder{{}, {}},
-	}
+	l := &Loader{w: w, segments: [2]map[bill.Month]*segmentBuilder{{}, {}}, index: map[uint64]int32{}}
+	l.empty()
+	return l
+}
+
+// empty keeps the memory that the next lines will need again.
+func (l *Loader) empty() {
+	clear(l.series)
+	clear(l.index)
+	l.series, l.kinds, l.lines = l.series[:0], map[Series]*kind{}, 0
+	l.infos, l.textSize = []string{""}, 0
 }
 
 // Series returns the number that lines of s go by until the next Flush.
 func (l *Loader) Series(s Series) int32 {
-	id, ok := l.index[s]
-	if !ok {
+	resourceID, tags := s.ResourceID, s.Tags
+	s.ResourceID, s.Tags = "", ""
+	if l.kinds[s] == nil {
+		l.kinds[s] = &kind{Series: s, number: uint64(len(l.kinds))}
+	}
+	return l.number(held{l.kinds[s], resourceID, tags})
+}
+
+// SeriesLike is Series for one that differs from an earlier one only in its resource and its tags.
+func (l *Loader) SeriesLike(earlier int32, resourceID, tags string) int32 {
+	return l.number(held{l.series[earlier].kind, resourceID, tags})
+}
+
+func (l *Loader) number(s held) int32 {
+	hash := xxh3.HashStringSeed(s.tags, xxh3.HashStringSeed(s.resourceID, s.kind.number))
+	id, ok := l.index[hash]
+	if !ok || l.series[id] != s {
 		id = int32(len(l.series))
-		l.series, l.index[s] = append(l.series, &s), id
+		l.textSize += len(s.resourceID)
+		if id == 0 || l.series[id-1].tags != s.tags { // neighbours most often share them
+			l.textSize += len(s.tags) + textBytes
+		}
+		l.series, l.index[hash] = append(l.series, s), id
 	}
 	return id
 }
 
 // Info returns the number that a line's additional_info goes by until the next Flush.
 func (l *Loader) Info(text string) int32 {
-	l.infos, l.infoSize = append(l.infos, text), l.infoSize+len(text)+infoBytes
+	l.infos, l.textSize = append(l.infos, text), l.textSize+len(text)+textBytes
 	return int32(len(l.infos) - 1)
 }
 
 // Add holds a line.
 func (l *Loader) Add(line Line) error {
-	if l.lines%linesPerChunk == 0 {
+	if l.lines == len(l.chunks)*linesPerChunk {
 		l.chunks = append(l.chunks, make([]Line, linesPerChunk))
 	}
 	*l.line(int32(l.lines)) = line
@@ -124,15 +173,17 @@ func (l *Loader) line(i int32) *Line { return &l.chunks[i/linesPerChunk][i%lines
 
 // Full reports whether the held lines have used their share of the memory limit.
 func (l *Loader) Full() bool {
-	return int64(l.lines*lineBytes+len(l.series)*seriesBytes+l.infoSize) > l.w.limits.Bytes()/4
+	return int64(l.lines*lineBytes+len(l.series)*seriesBytes+len(l.kinds)*kindBytes+l.textSize) > l.w.limits.Bytes()/4
 }
 
 // group is the held lines of one series in one month.
 type group struct {
-	series *Series
+	series *held
 	month  bill.Month
 	lines  []int32
 	days   bill.Days
+	// order is its month, its meter's rank and its first line.
+	order [3]int32
 	// info is the additional_info of the last line, and varied is set when the others may have another.
 	info   int32
 	varied bool
@@ -145,7 +196,7 @@ func (l *Loader) Flush(ctx context.Context, costs int) error {
 	for groups := l.groups(); len(groups) > 0; {
 		month, n, lines := groups[0].month, 0, 0
 		for ; n < len(groups) && groups[n].month == month && lines < linesPerFile; n++ {
-			lines += len(groups[n].lines)
+			lines += len(groups[n].lines) + seriesWeight
 		}
 		file := groups[:n]
 		groups = groups[n:]
@@ -155,8 +206,7 @@ func (l *Loader) Flush(ctx context.Context, costs int) error {
 		}
 	}
 	err := work.Wait()
-	l.series, l.index, l.chunks, l.lines = nil, map[Series]int32{}, nil, 0
-	l.infos, l.infoSize = []string{""}, 0
+	l.empty()
 	return err
 }
 
@@ -167,7 +217,7 @@ func (l *Loader) newFile(cost int, month bill.Month, groups []*group) (path stri
 		l.segments[cost][month] = segment
 	}
 	for _, g := range groups {
-		segment.days[g.series.owner()] |= g.days
+		segment.days[g.series.kind.owner()] |= g.days
 	}
 	name := l.w.newName(month.String())
 	segment.files = append(segment.files, name)
@@ -194,7 +244,7 @@ func (l *Loader) groups() []*group {
 		g := current[line.Series]
 		if g == nil {
 			g = &group{
-				series: l.series[line.Series], month: month, lines: make([]int32, 0, min(31, l.lines/len(l.series)+1)),
+				series: &l.series[line.Series], month: month, lines: make([]int32, 0, min(31, l.lines/len(l.series)+1)),
 			}
 			current[line.Series], groups = g, append(groups, g)
 		}
@@ -204,18 +254,34 @@ func (l *Loader) groups() []*group {
 		}
 		g.days |= 1 << (line.Day - days.First)
 	}
-	slices.SortFunc(groups, func(a, b *group) int {
-		order := cmp.Or(cmp.Compare(a.month, b.month), strings.Compare(a.series.MeterID, b.series.MeterID))
-		if order != 0 {
-			return order
-		}
-		return cmp.Or(strings.Compare(a.series.ResourceID, b.series.ResourceID), cmp.Compare(a.lines[0], b.lines[0]))
-	})
+	l.sort(groups)
 	var split []*group
 	for _, g := range groups {
 		split = append(split, l.splitByInfo(g)...)
 	}
 	return split
+}
+
+// sort keeps the order of arrival within a meter where most lines are series of their own: their resources' names are
+// random, and their neighbours have their tags.
+func (l *Loader) sort(groups []*group) {
+	kinds := slices.SortedFunc(maps.Values(l.kinds), func(a, b *kind) int { return strings.Compare(a.MeterID, b.MeterID) })
+	for i, k := range kinds {
+		k.rank = i
+		if i > 0 && k.MeterID == kinds[i-1].MeterID {
+			k.rank = kinds[i-1].rank
+		}
+	}
+	for _, g := range groups {
+		g.order = [3]int32{int32(g.month), int32(g.series.kind.rank), g.lines[0]}
+	}
+	byResource := 2*len(groups) < l.lines
+	slices.SortFunc(groups, func(a, b *group) int {
+		if byResource && a.order[0] == b.order[0] && a.order[1] == b.order[1] && a.series.resourceID != b.series.resourceID {
+			return strings.Compare(a.series.resourceID, b.series.resourceID)
+		}
+		return slices.Compare(a.order[:], b.order[:])
+	})
 }
 
 // splitByInfo makes a group of each additional_info, as for a machine that was resized or those of a scale set.
@@ -243,6 +309,7 @@ func (l *Loader) splitByInfo(g *group) []*group {
 
 // Segments returns what was flushed, given the basis of each of a line's costs.
 func (l *Loader) Segments(bases []bill.Basis) []Segment {
+	l.series, l.index, l.chunks = nil, map[uint64]int32{}, nil // the run is over, and others may follow
 	var segments []Segment
 	for cost, basis := range bases {
 		for month, built := range l.segments[cost] {

@@ -49,6 +49,7 @@ type describer struct {
 	values  [fieldCount]string
 	tags    tagReader
 	details detailReader
+	kin     kinReader
 }
 
 func newDescriber(r *reader, l *layout, dialect delimited.Dialect, style convention) *describer {
@@ -59,6 +60,7 @@ func newDescriber(r *reader, l *layout, dialect delimited.Dialect, style convent
 
 func (d *describer) reset() {
 	d.known, d.details = map[xxh3.Uint128]description{}, detailReader{known: map[string]string{}}
+	d.kin.reset()
 	for f := range d.texts {
 		d.texts[f] = map[string]string{}
 	}
@@ -74,12 +76,22 @@ func (d *describer) of(key xxh3.Uint128, record []byte) (description, error) {
 	if err := d.split(record); err != nil {
 		return description{}, err
 	}
-	known, err := d.describe()
+	kind := d.kindKey()
+	known, found := d.likeEarlier(kind)
+	if found {
+		d.known[key] = known
+		return known, nil
+	}
+	err := d.readValues()
+	if err == nil {
+		known, err = d.describe()
+		d.remember(kind, known)
+	}
 	d.known[key] = known
 	return known, err
 }
 
-// split checks the whole record and fills values.
+// split checks the whole record and fills fields.
 func (d *describer) split(record []byte) (err error) {
 	if d.fields, err = d.dialect.Split(d.fields[:0], record); err != nil {
 		return err
@@ -87,6 +99,10 @@ func (d *describer) split(record []byte) (err error) {
 	if len(d.fields) != len(d.layout.headings) {
 		return errFieldCount(len(d.fields), len(d.layout.headings))
 	}
+	return nil
+}
+
+func (d *describer) readValues() (err error) {
 	for f := ignored + 1; f < fieldCount; f++ {
 		d.values[f] = ""
 		for _, column := range d.layout.columns[f] {
