@@ -105,7 +105,8 @@ func estate() []series {
 			team, stage := teams[subscription%len(teams)], stages[subscription/len(teams)]
 			tags := fmt.Sprintf(`"env": "%s","team": "%s","cost-center": "CC-%d","app": "%[2]s-%02[4]d"`, stage, team,
 				4100+subscription, group)
-			all = append(all, describe(k, m, name, region, subscription, fmt.Sprintf("rg-%s-%s-%02d", team, stage, group), tags))
+			all = append(all, describe(k, m, name, region, subscription,
+				fmt.Sprintf("rg-%s-%s-%02d", team, stage, group), tags))
 		}
 	}
 	return all[:seriesCount]
@@ -134,7 +135,8 @@ func describe(k kind, m meter, name, region string, subscription int, group, tag
 		team, team + " account", team + "@example.com", id, team + "-" + stage, group, region, gap,
 		strings.TrimPrefix(m.subcategory+" - "+m.name+" - "+region, " - "), k.service, m.subcategory, meterID, m.name,
 		region, m.unit, gap, price, gap,
-		center, namespace, fmt.Sprintf("/subscriptions/%s/resourceGroups/%s/providers/%s/%s", id, group, k.provider, name),
+		center, namespace, fmt.Sprintf("/subscriptions/%s/resourceGroups/%s/providers/%s/%s", id, group,
+			k.provider, name),
 		csvQuoted(tags), "MS-AZR-0017P", csvQuoted(k.info), "", "", name, "",
 		"", price, "", "", "", "Azure", "Microsoft", "Usage", "UsageBased", "OnDemand",
 		"", account, "Made-up Ltd", "USD", gap,

@@ -25,11 +25,11 @@ var lastMonth = bill.Date(2022, time.June, 1).Month()
 type form string
 
 const (
-	plain        form = "csv"
-	passing      form = "passing" // plain, but deleted once loaded
-	gzipped      form = "gzip"
-	focusParquet form = "parquet"
-	shortLived form = "short-lived"
+	plain             form = "csv"
+	passing           form = "passing" // plain, but deleted once loaded
+	gzipped           form = "gzip"
+	focusParquet      form = "parquet"
+	shortLived        form = "short-lived"
 	shortLivedParquet form = "short-lived-parquet"
 )
 
@@ -80,7 +80,8 @@ func (b *bench) export(month bill.Month, f form) (export, error) {
 		month.Last() + 6,
 	}
 	part := "part_0_0001" + map[form]string{
-		plain: ".csv", passing: ".csv", shortLived: ".csv", gzipped: ".csv.gz", focusParquet: ".snappy.parquet", shortLivedParquet: ".snappy.parquet",
+		plain: ".csv", passing: ".csv", shortLived: ".csv", gzipped: ".csv.gz", focusParquet: ".snappy.parquet",
+		shortLivedParquet: ".snappy.parquet",
 	}[f]
 	// A Parquet export has the lines of a CSV one.
 	source, converted := map[form]form{focusParquet: plain, shortLivedParquet: shortLived}[f]

@@ -56,7 +56,8 @@ func writeWorkers(w io.Writer, month bill.Month, lines int) (total, error) {
 		day := month.First() + bill.Day((written-steady)*month.Period().Len()/(lines-steady))
 		workspace, hours, tags := random.IntN(workspaces), 0.2+3*random.Float64(), runTags(random, day)
 		for range 2 + random.IntN(7) {
-			filled := strings.NewReplacer(nameGap, fmt.Sprintf("%016x%016x", random.Uint64(), random.Uint64()), tagsGap, tags)
+			filled := strings.NewReplacer(nameGap, fmt.Sprintf("%016x%016x", random.Uint64(), random.Uint64()),
+				tagsGap, tags)
 			for _, s := range templates[workspace][:min(len(workerParts), lines-written)] {
 				quantity := int64(s.usual * hours * 1e6)
 				text = s.line(text[:0], day.Time().Format(slashDate), quantity, billingPeriod)

@@ -9,12 +9,12 @@ import (
 
 // Lines implements queries.Relations.
 func (s *Store) Lines(basis bill.Basis, period bill.Period) (string, error) {
-	return s.resold(asLines, s.months, basis, period)
+	return s.named(s.resold(asLines, s.months, basis, period))
 }
 
 // Totals implements queries.Relations. For whole months it reads no line.
 func (s *Store) Totals(basis bill.Basis, period bill.Period) (string, error) {
-	return s.resold(asTotals, s.months, basis, period)
+	return s.named(s.resold(asTotals, s.months, basis, period))
 }
 
 // relation names only the period's files, so that a question costs the same in a store of any age.

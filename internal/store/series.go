@@ -57,7 +57,8 @@ const (
 	linesPerFile = 1 << 18
 	// seriesWeight is how many lines the writing of a series' own texts is worth.
 	seriesWeight = 3
-	// What a held line, series and kind of series cost in memory, with the reader's caches and the work of writing them.
+	// What a held line, series and kind of series cost in memory, with the reader's caches and the work of writing
+	// them.
 	lineBytes, seriesBytes, kindBytes, textBytes = 88, 280, 1200, 64
 )
 
@@ -265,7 +266,9 @@ func (l *Loader) groups() []*group {
 // sort keeps the order of arrival within a meter where most lines are series of their own: their resources' names are
 // random, and their neighbours have their tags.
 func (l *Loader) sort(groups []*group) {
-	kinds := slices.SortedFunc(maps.Values(l.kinds), func(a, b *kind) int { return strings.Compare(a.MeterID, b.MeterID) })
+	kinds := slices.SortedFunc(maps.Values(l.kinds), func(a, b *kind) int {
+		return strings.Compare(a.MeterID, b.MeterID)
+	})
 	for i, k := range kinds {
 		k.rank = i
 		if i > 0 && k.MeterID == kinds[i-1].MeterID {
@@ -277,7 +280,8 @@ func (l *Loader) sort(groups []*group) {
 	}
 	byResource := 2*len(groups) < l.lines
 	slices.SortFunc(groups, func(a, b *group) int {
-		if byResource && a.order[0] == b.order[0] && a.order[1] == b.order[1] && a.series.resourceID != b.series.resourceID {
+		if byResource && a.order[0] == b.order[0] && a.order[1] == b.order[1] &&
+			a.series.resourceID != b.series.resourceID {
 			return strings.Compare(a.series.resourceID, b.series.resourceID)
 		}
 		return slices.Compare(a.order[:], b.order[:])

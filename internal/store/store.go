@@ -45,6 +45,8 @@ type Store struct {
 	// staged holds the names of the files that a writer has yet to commit.
 	staged map[string]bool
 
+	views views
+
 	checking sync.Mutex
 	// faults holds what is wrong with each file that was examined, or "".
 	faults map[string]string

@@ -5,8 +5,8 @@ select
     * replace ({{regionID "region"}} as region),
     regexp_extract(rtrim(resource, '/'), '[^/]*$') as resource_name,
     case
-        -- A long "in" list would become a join, which runs the catalogue even for a question that needs none of it.
-        when not contains([{{families "runtime"}}], family) then ''
+        -- An "in" list would become a join, which runs the catalogue even for a question that needs none of it.
+        when strpos(concat_ws(',', '', {{families "runtime"}}, ''), ',' || family || ',') = 0 then ''
         when meter_words like 'self hosted%' or meter_words like 'on premises%' then 'self-hosted'
         when meter_words like '%managed vnet%' then 'managed-vnet'
         else 'azure'

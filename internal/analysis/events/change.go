@@ -70,6 +70,7 @@ func (in *inquiry) findChanges(ctx context.Context, r *reading) error {
 				w := r.workloads[i]
 				for _, l := range w.lines {
 					in.findRates(l)
+					l.usual = mean(l.used, l.life())
 				}
 				for _, l := range w.judged() {
 					l.changes = in.usageChanges(l, spikes)

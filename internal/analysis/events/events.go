@@ -110,6 +110,7 @@ func Find(ctx context.Context, engine queries.Runner, q Inquiry) (Findings, erro
 	var stories []*story
 	for _, w := range b.workloads {
 		stories, in.alone[w.id] = append(stories, in.storiesOf(w)...), w.form == single
+		in.pools = in.pools || w.form == pooled
 	}
 	if err := in.lookPastFilters(ctx, stories); err != nil {
 		return Findings{}, err

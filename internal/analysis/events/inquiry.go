@@ -36,6 +36,8 @@ type inquiry struct {
 	apart []string
 	// alone holds the IDs of the resources that are judged alone.
 	alone map[string]bool
+	// pools is set when some are not.
+	pools bool
 	// least and leastMonthly are the amounts from which a change in the period, and one in each month, is material.
 	least, leastMonthly float64
 }

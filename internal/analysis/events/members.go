@@ -101,7 +101,7 @@ func (in *inquiry) members(ctx context.Context, s *story, workloads ...*workload
 				data.Scope.MeterIDs = append(data.Scope.MeterIDs, c.line.meterIDs...)
 			}
 		}
-		if s.kind == Step || s.kind == Spike || s.kind == Creep {
+		if slices.Contains([]Kind{Step, Spike, Creep, Added, Removed}, s.kind) {
 			data.Way = map[bool]int{false: -1, true: 1}[s.rises()]
 		}
 		if w.subscription != "" && (s.kind == SubscriptionAdded || s.kind == SubscriptionRemoved) {

@@ -66,8 +66,7 @@ func (in *inquiry) wholeSubscriptions(stories []*story) []*story {
 	return slices.DeleteFunc(stories, func(s *story) bool {
 		w := s.lead().line.workload
 		subscription, found := in.Subscriptions[w.subscription]
-		pooledEnd := w.form == pooled && (s.lead().kind == Added || s.lead().kind == Removed)
-		if !found || w.subscription == "" || len(in.Subscriptions) < 2 || !s.startsOrStops() && !pooledEnd {
+		if !found || w.subscription == "" || len(in.Subscriptions) < 2 || !s.startsOrStops() {
 			return false
 		}
 		life, known := in.spanOf(subscription.Life), knownSpan(subscription.Blank.Cost)

@@ -68,7 +68,9 @@ type line struct {
 	covered map[*commitment][]float64
 
 	// used is the usage valued at one rate, and rates the times at which that rate changed. See prices.go.
-	used    []float64
+	used []float64
+	// usual is a mean day's used.
+	usual   float64
 	rates   []repricing
 	changes []*change
 }
@@ -109,6 +111,7 @@ type selection struct {
 	FirstKnown, LastKnown int
 	Apart                 []string
 	Most                  int
+	Peaks                 bool
 	LeastSwing            float64
 }
 
@@ -119,7 +122,7 @@ func (in *inquiry) read(ctx context.Context, scope queries.Scope, alone int) (*r
 	known := knownSpan(in.usual.Cost)
 	s := selection{
 		Scope: scope, FirstKnown: known.first, LastKnown: known.last, Apart: in.apart, Most: alone,
-		LeastSwing: math.MaxFloat32,
+		LeastSwing: math.MaxFloat32, Peaks: in.Watch,
 	}
 	if in.Watch {
 		// A weekend can pass the floor and stay below a working day, so less than the floor must do.
@@ -136,7 +139,9 @@ func (in *inquiry) read(ctx context.Context, scope queries.Scope, alone int) (*r
 		byCharge: map[chargeKey]*charge{},
 	}
 	err := usage.Read(ctx, in.engine,
-		usage.Selection{File: "events/lines.sql", Data: s, First: scope.Period.First, CreditsApart: true}, r.add)
+		usage.Selection{
+			File: "events/lines.sql", With: "events/held.sql", Data: s, First: scope.Period.First, Finely: true,
+		}, r.add)
 	for _, w := range r.workloads {
 		w.joinRenamed()
 	}

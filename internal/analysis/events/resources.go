@@ -132,6 +132,8 @@ func interpret(changes []*change) (stories []*story) {
 		s := newStory(Step, side...)
 		if s.passed() {
 			s.kind = Spike
+		} else if c := s.lead(); c.line.workload.form == pooled && c.kind != Step {
+			s.kind = c.kind // every resource of a pool started, or stopped
 		}
 		stories = append(stories, s)
 	}

@@ -71,7 +71,7 @@ func (s *story) size() float64 {
 func (c *change) up() bool { return c.kind == Added || c.kind != Removed && c.rises() }
 
 // weight ranks changes by their cost, and those that cost nothing by their usage.
-func (c *change) weight() float64 { return c.size() + 1e-9*mean(c.line.used, c.line.life()) }
+func (c *change) weight() float64 { return c.size() + 1e-9*c.line.usual }
 
 func heaviest(changes []*change) *change {
 	return slices.MaxFunc(changes, func(a, b *change) int { return cmp.Compare(a.weight(), b.weight()) })

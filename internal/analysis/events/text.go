@@ -133,6 +133,10 @@ func (t teller) course() string {
 	switch {
 	case t.Monthly:
 		return t.byWay("fell", "rose")
+	case slices.ContainsFunc(t.changes, func(c *change) bool { return c.line.workload.form == pooled }):
+		// A pool's level is also that of the resources in it that did not move.
+		return t.byWay("fell", "rose") + when(t.kind == Creep, " little by little") + " by about " +
+			t.roughly(math.Abs(to-from)) + " a day"
 	case t.kind == Creep:
 		since := ""
 		if t.event.Date != nil {

@@ -272,7 +272,7 @@ func (s *search) spikes(alive []float64, found []*change, detector *anomaly.Dete
 			return apart(c.at, days.first) <= 1 && c.rises() ||
 				c.passed() && c.at <= days.first && days.first <= c.until+1
 		})
-		if explained || s.life.began && days.first == s.life.first {
+		if explained || s.habitual(alive, days) || s.life.began && days.first == s.life.first {
 			continue
 		}
 		usual := func(t int) float64 { return s.Usual[t] }
@@ -293,6 +293,18 @@ func (s *search) spikes(alive []float64, found []*change, detector *anomaly.Dete
 		}
 	}
 	return changes
+}
+
+// habitual reports whether a line that is mostly idle has often been about as high on other days.
+func (s *search) habitual(alive []float64, days span) bool {
+	const often = 5
+	high, count := slices.Max(s.used[days.first:days.last+1]), 0
+	for t, used := range alive {
+		if !days.has(t) && used >= high/1.5 && used > 2*s.Usual[t] {
+			count++
+		}
+	}
+	return count >= often
 }
 
 // spikeApart is how many standard deviations above its fitted cost a day of a spike is.

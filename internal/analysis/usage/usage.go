@@ -16,13 +16,13 @@ import (
 
 // Selection names the lines to read.
 type Selection struct {
-	// File is the SQL file that chooses them, and Data what it needs.
-	File string
-	Data any
+	// File is the SQL file that chooses them, With one that defines relations for it, if any, and Data what both need.
+	File, With string
+	Data       any
 	// First is the first day of the lines.
 	First bill.Day
-	// CreditsApart gives a day's negative lines as a day of their own, where they would be netted.
-	CreditsApart bool
+	// Finely keeps exchange rates apart, and gives a day's negative lines as a day of their own.
+	Finely bool
 }
 
 // Series is the days of one meter. A field that the selection does not keep apart holds one of its lines' values.
