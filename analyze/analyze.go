@@ -31,6 +31,9 @@ type Question struct {
 	Today      bill.Day
 	// Known lists the user's notes on events.
 	Known []bill.KnownEvent
+	// Dismissed lists the advice that the user has decided against, and Changes what was done to save.
+	Dismissed []bill.Dismissal
+	Changes   []bill.Change
 	// Teams defines the dimension team. By default that follows the first of the usual tags that the bill has.
 	Teams bill.Teams
 

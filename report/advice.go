@@ -24,8 +24,8 @@ func Advice(a advice.Advice, explain bool) Result {
 		return r
 	case len(a.Actions) == 0:
 		r.Page = append(r.Page,
-			Paragraph(
-				"No rule found anything to act on. The rules cover Data Factory, Synapse, Data Explorer and lake storage."))
+			Paragraph("No rule found anything to act on. A bill shows no CPU or memory use, so sizes are not judged."))
+		r.Page = append(r.Page, dismissedAdvice(a)...)
 		return r
 	}
 	r.Page = append(r.Page, adviceTable(a), Paragraph(adviceSummary(a)))
@@ -34,7 +34,7 @@ func Advice(a advice.Advice, explain bool) Result {
 			r.Page = append(r.Page,
 				Note(
 					fmt.Sprintf(
-						"--explain gives the evidence for the other %d, and lists the pipelines behind each action.",
+						"--explain gives the evidence for the other %d, and lists the cases behind each action.",
 						len(a.Actions)-i)))
 			break
 		}
@@ -43,7 +43,19 @@ func Advice(a advice.Advice, explain bool) Result {
 			r.Page = append(r.Page, caseTable(a.Currency, action))
 		}
 	}
+	r.Page = append(r.Page, dismissedAdvice(a)...)
 	return r
+}
+
+func dismissedAdvice(a advice.Advice) []Block {
+	if len(a.Dismissed) == 0 {
+		return nil
+	}
+	t := Table{Columns: texts("Dismissed", "Resource", "Reason")}
+	for _, d := range a.Dismissed {
+		t.Add(d.Title, d.ResourceName, d.Reason)
+	}
+	return []Block{t}
 }
 
 func adviceTable(a advice.Advice) Table {
@@ -76,9 +88,14 @@ func adviceSummary(a advice.Advice) string {
 		combined = "at most " + a.Currency.Format(a.Combined)
 	}
 	switch {
+	case a.More > 0 && a.Combined.Sign() > 0:
+		summary += fmt.Sprintf(" With the %d not shown, and each spend counted once, they come to %s.",
+			a.More, combined)
+	case a.More > 0:
+		summary += fmt.Sprintf(" --limit leaves out %d more.", a.More)
 	case slices.ContainsFunc(a.Actions, func(action advice.Action) bool { return len(action.Overlaps) > 0 }):
 		summary += fmt.Sprintf(
-			" Some save on the same spend, so do not add them up: the best for each pipeline or meter come to %s.",
+			" Some save on the same spend, so do not add them up: the best for each resource or pipeline come to %s.",
 			combined)
 	case len(a.Actions) > 1 && a.Actions[1].Saving != nil:
 		summary += fmt.Sprintf(" They come to %s.", combined)
@@ -145,7 +162,7 @@ func adviceRecords(a advice.Advice) [][]string {
 	records := [][]string{{
 		"month", "currency", "basis", "id", "rule", "resource", "pipelines", "action", "monthly_cost", "monthly_saving",
 		"at_most", "overlaps",
-		"evidence", "assumption", "risk",
+		"evidence", "assumption", "risk", "resources",
 	}}
 	for _, action := range a.Actions {
 		saving := ""
@@ -157,7 +174,7 @@ func adviceRecords(a advice.Advice) [][]string {
 			strings.Join(action.Spend.Pipelines, "; "),
 			action.Title, datum(action.Cost), saving, strconv.FormatBool(action.AtMost),
 			strings.Join(action.Overlaps, "; "),
-			action.Evidence, action.Assumption, action.Risk,
+			action.Evidence, action.Assumption, action.Risk, strings.Join(action.Resources, "; "),
 		})
 	}
 	return records

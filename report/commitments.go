@@ -7,6 +7,7 @@ import (
 
 	"spend/internal/analysis/commitments"
 	"spend/internal/bill"
+	"spend/internal/digest"
 )
 
 const unknown = "unknown"
@@ -65,6 +66,13 @@ func about(estimated bool) string {
 		return "about "
 	}
 	return ""
+}
+
+func commitmentWords(c digest.Commitment) string {
+	if c.Ending {
+		return endWords(c.Commitment, c.Currency)
+	}
+	return fallWords(c.Commitment, c.Currency)
 }
 
 func endWords(c commitments.Commitment, currency bill.Currency) string {

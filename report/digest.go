@@ -116,6 +116,8 @@ func findings(e digest.Entry) []findingGroup {
 		{"restated", "status", worded(e.Restatements, restatementWords)},
 		{"anomaly", "anomalies", worded(anomalies, func(a digest.Anomaly) string { return a.Text })},
 		{"budget", "report", worded(e.Budgets, budgetWords)},
+		{"commitment", "commitments", worded(e.Commitments, commitmentWords)},
+		{"slipped", "savings", worded(e.Slips, func(s digest.Slip) string { return slipWords(s.Saving, s.Currency) })},
 		{"note", "status", e.Warnings},
 	}
 }

@@ -87,12 +87,19 @@ func (g gatherer) followUp(ctx context.Context) error {
 	g.FollowUp = &FollowUp{Month: last.Month}
 	for i, s := range last.Actions {
 		o := Outcome{Suggestion: s, Before: daily(s.Cost, last.Month)}
-		if costs[i] != nil && !g.lacks(s.Spend.Resource) {
+		if costs[i] != nil && !g.lacksAny(s.Spend) {
 			o.Now = new(daily(*costs[i], g.Month))
 		}
 		g.FollowUp.Outcomes = append(g.FollowUp.Outcomes, o)
 	}
 	return nil
+}
+
+func (g gatherer) lacksAny(s advice.Spend) bool {
+	if len(s.Resources) == 0 {
+		return g.lacks(s.Resource)
+	}
+	return slices.ContainsFunc(s.Resources, g.lacks)
 }
 
 // lacks reports whether the month is short of a resource's lines, which would pass for a saving.

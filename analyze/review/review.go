@@ -12,6 +12,7 @@ import (
 	"spend/internal/analysis/advice"
 	"spend/internal/analysis/allocation"
 	"spend/internal/analysis/commitments"
+	"spend/internal/analysis/savings"
 	"spend/internal/bill"
 )
 
@@ -68,6 +69,7 @@ type Review struct {
 	// Actions holds the best few. Their amounts are estimates, and not rounded.
 	Actions  []advice.Action
 	FollowUp *FollowUp
+	Savings  *savings.Record
 
 	Corrections []Correction
 	Provenance
@@ -125,7 +127,7 @@ func Gather(ctx context.Context, e analyze.Engine, q analyze.Question, o Options
 		}
 		steps = append(steps, g.movers, g.services, g.ownership, g.commitments, g.timelines, g.anomalies,
 			g.forecast, g.budgets,
-			g.platform, g.actions, g.followUp, g.figures)
+			g.platform, g.actions, g.followUp, g.savings, g.figures)
 	}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {

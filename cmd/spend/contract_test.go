@@ -70,7 +70,7 @@ func fieldsOffered(t *testing.T, dir string) (all []string) {
 		"top --month 2022-04", "top --around 2022-05-16", "trend", "anomalies --month 2022-04", "forecast", "status",
 		"allocate --month 2022-04",
 		"pipelines --month 2022-04", "pipelines --month 2022-04 --by activity", "advise --month 2022-04",
-		"commitments --month 2022-04",
+		"commitments --month 2022-04", "savings --month 2022-04",
 		"estimate factory-after-swap --vs factory --month 2022-04", "report --month 2022-04",
 		"ingest exports --store second", "publish lake --store second", "nightly",
 		"forget --month 2021-11", "prune --keep 6 --yes",

@@ -39,6 +39,8 @@ type Entry struct {
 	Restatements []Restatement `json:"restatements"`
 	Anomalies    []Anomaly     `json:"anomalies"`
 	Budgets      []Budget      `json:"budgets"`
+	Commitments  []Commitment  `json:"commitments"`
+	Slips        []Slip        `json:"slipped_savings"`
 	// Reports lists the Markdown files that were written.
 	Reports []string `json:"reports"`
 	// Warnings are about work that was done all the same. They need no look of their own.
@@ -51,12 +53,14 @@ func NewEntry(id, name string) Entry {
 		ID: id, Name: name, Months: []Month{}, Failures: []string{}, Stale: []Stale{}, Gaps: []Gap{},
 		Restatements: []Restatement{},
 		Anomalies:    []Anomaly{}, Budgets: []Budget{}, Reports: []string{}, Warnings: []string{},
+		Commitments: []Commitment{}, Slips: []Slip{},
 	}
 }
 
 // Findings counts the things to look at.
 func (e Entry) Findings() int {
-	return len(e.Stale) + len(e.Gaps) + len(e.Restatements) + len(e.Anomalies) + len(e.Budgets)
+	return len(e.Stale) + len(e.Gaps) + len(e.Restatements) + len(e.Anomalies) + len(e.Budgets) +
+		len(e.Commitments) + len(e.Slips)
 }
 
 // Month is where a month stands.

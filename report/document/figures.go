@@ -9,6 +9,7 @@ import (
 	"spend/internal/analysis/advice"
 	"spend/internal/analysis/allocation"
 	"spend/internal/analysis/commitments"
+	"spend/internal/analysis/savings"
 	"spend/internal/bill"
 	"spend/report"
 )
@@ -85,6 +86,7 @@ type reportJSON struct {
 	Platform      *platformJSON          `json:"platform"`
 	Actions       []advice.Action        `json:"actions"`
 	FollowUp      *review.FollowUp       `json:"follow_up"`
+	Savings       *savings.Record        `json:"savings"`
 	Invoice       *review.Invoice        `json:"invoice"`
 	Sources       []review.Source        `json:"sources"`
 }
@@ -102,7 +104,7 @@ func value(r *review.Review, design Design) reportJSON {
 		Months: neverNull(r.Months), Days: neverNull(r.Days), Commitments: r.Commitments, Invoice: r.Invoice,
 		Sources:   neverNull(r.Sources),
 		Anomalies: []analyze.Anomaly{}, Budgets: neverNull(r.Budgets), Platform: w.platformValue(),
-		Actions: neverNull(r.Actions), FollowUp: r.FollowUp, Holdings: r.Holdings,
+		Actions: neverNull(r.Actions), FollowUp: r.FollowUp, Holdings: r.Holdings, Savings: r.Savings,
 		Bridge: listOf(w.steps(), func(s step) stepJSON { return stepJSON{s.name, s.amount} }),
 		Corrections: listOf(r.Corrections, func(c review.Correction) correctionJSON {
 			return correctionJSON{c.Now.Month, c.Now.Basis, c.Stated.Cost, c.Now.Cost, c.Change()}

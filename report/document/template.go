@@ -20,7 +20,7 @@ type content struct {
 	Cost, PreviousPeriod, Previous, Change, Share string
 	Meters                                        []meter
 
-	Events                                                                           *section
+	Events, Savings                                                                  *section
 	Corrections, Summary, Caveats, Bridge, Drivers, Trend, Budget, Actions, FollowUp *section
 	Notes, Services, Platform, Owners, Commitments, Daily, Data                      *section
 }
@@ -32,7 +32,7 @@ type meter struct{ Name, Cost, Previous, Change, Why string }
 func (c content) sections() (all []*section) {
 	for _, s := range []*section{c.Corrections, c.Summary, c.Caveats, c.Events, c.Bridge, c.Drivers, c.Trend,
 		c.Budget, c.Actions,
-		c.FollowUp,
+		c.FollowUp, c.Savings,
 		c.Notes, c.Services, c.Platform, c.Owners, c.Commitments, c.Daily, c.Data} {
 		if s != nil {
 			all = append(all, s)
@@ -71,6 +71,7 @@ func compose(r *review.Review, design Design) content {
 	c.Events, c.Bridge, c.Drivers, c.Trend, c.Daily = w.events(), w.bridge(), w.drivers(), w.trend(), w.daily()
 	c.Services, c.Owners, c.Commitments, c.Budget = w.services(), w.owners(), w.commitments(), w.budget()
 	c.Platform, c.Actions, c.FollowUp = w.platform(), w.actions(), w.followUp()
+	c.Savings = w.savings()
 	return c
 }
 

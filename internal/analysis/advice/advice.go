@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/shopspring/decimal"
+
 	"spend/analyze"
 	"spend/internal/bill"
 	"spend/internal/words"
@@ -29,17 +31,24 @@ type Advice struct {
 	Actions []Action `json:"advice"`
 	// Combined counts only the largest saving on any one spend. The actions' own savings must not be added up.
 	Combined bill.Money `json:"combined_monthly_saving"`
+	// Total is Combined, under the name that scripts are told to use. Both count the actions that Limit leaves out.
+	Total bill.Money `json:"total_saving"`
+	// More counts those actions.
+	More      int         `json:"more"`
+	Dismissed []Dismissed `json:"dismissed"`
 }
 
-// Action is one rule's advice on one resource.
+// Action is one rule's advice: on one resource of the data platform, or on all others that it applies to.
 type Action struct {
 	// ID is the same in every month for the same rule and resource.
-	ID           string `json:"id"`
-	Rule         string `json:"rule"`
-	Resource     string `json:"resource"`
-	ResourceName string `json:"resource_name"`
-	Title        string `json:"action"`
-	Evidence     string `json:"evidence"`
+	ID   string `json:"id"`
+	Rule string `json:"rule"`
+	// Resource is empty if there are several.
+	Resource     string   `json:"resource"`
+	Resources    []string `json:"resources"`
+	ResourceName string   `json:"resource_name"`
+	Title        string   `json:"action"`
+	Evidence     string   `json:"evidence"`
 	// Assumption says what the saving rests on, or why there is none.
 	Assumption string `json:"assumption"`
 	Risk       string `json:"risk"`
@@ -57,8 +66,15 @@ type Action struct {
 	Cases []Case `json:"cases"`
 }
 
-// Case is one pipeline, activity or meter to which a rule applies.
+// Case is one resource, purchase, pipeline, activity or meter to which a rule applies.
 type Case struct {
+	// Name and Resources are set where an action can hold several resources.
+	Name      string   `json:"name,omitempty"`
+	Resources []string `json:"resources,omitempty"`
+	// Discount is what a purchase is taken to get. It pays while more than BreakEven of it is used.
+	Discount  *float64 `json:"discount,omitempty"`
+	BreakEven *float64 `json:"break_even,omitempty"`
+
 	Pipeline string      `json:"pipeline"`
 	Activity string      `json:"activity"`
 	Evidence string      `json:"evidence"`
@@ -71,26 +87,58 @@ type Case struct {
 
 // Advise applies the named rules, or with no names all of them, to the question's month.
 func Advise(ctx context.Context, e analyze.Engine, q analyze.Question, names ...string) (Advice, error) {
-	f, err := readBill(ctx, e, q)
+	f, err := frameBill(ctx, e, q)
 	if err != nil {
 		return Advice{}, err
 	}
-	a := Advice{Month: f.Month, Period: f.Period, Complete: f.Complete, Actions: []Action{}}
+	a := Advice{Month: f.Month, Period: f.Period, Complete: f.Complete, Actions: []Action{}, Dismissed: []Dismissed{}}
 	if len(f.days) > 0 {
-		if err := f.readEvidence(ctx, e); err != nil {
+		unasked := func(r rule) bool { return len(names) > 0 && !slices.Contains(names, r.name) }
+		if err := f.adviseOnPlatform(ctx, e, q, slices.DeleteFunc(rules(), unasked), &a); err != nil {
 			return Advice{}, err
 		}
-		for _, r := range rules() {
-			if len(names) == 0 || slices.Contains(names, r.name) {
-				a.Actions = append(a.Actions, f.apply(r)...)
-			}
+		waste := slices.DeleteFunc(wasteRules(), func(r wasteRule) bool { return unasked(r.rule) })
+		if err := f.adviseOnWaste(ctx, e, q, waste, &a); err != nil {
+			return Advice{}, err
 		}
 		f.warnOfLimits()
 	}
 	a.Heading = f.Heading
 	a.rank()
 	a.combine()
+	a.Total = a.Combined
 	return a, nil
+}
+
+// Limit keeps the first n actions, or all if n is 0.
+func (a *Advice) Limit(n int) {
+	if n > 0 && n < len(a.Actions) {
+		a.Actions, a.More = a.Actions[:n], a.More+len(a.Actions)-n
+	}
+}
+
+func (f *facts) adviseOnPlatform(
+	ctx context.Context, e analyze.Engine, q analyze.Question, rules []rule, a *Advice,
+) error {
+	if len(rules) == 0 {
+		return nil
+	}
+	if err := f.readPlatform(ctx, e); err != nil {
+		return err
+	}
+	if err := f.readEvidence(ctx, e); err != nil {
+		return err
+	}
+	for _, r := range rules {
+		for _, action := range f.apply(r) {
+			if at := dismissalOf(q.Dismissed, r.name, action.Resource); at >= 0 {
+				a.dismiss(action, q.Dismissed[at])
+			} else {
+				a.Actions = append(a.Actions, action)
+			}
+		}
+	}
+	return nil
 }
 
 // apply makes one action of a rule's cases on each resource.
@@ -118,7 +166,7 @@ func (f *facts) apply(r rule) (actions []Action) {
 func (f *facts) action(r rule, cases []Case) Action {
 	resource := cases[0].resource
 	a := Action{
-		ID: r.name + ":" + resource, Rule: r.name, Resource: resource,
+		ID: r.name + ":" + resource, Rule: r.name, Resource: resource, Resources: []string{resource},
 		ResourceName: cmp.Or(bill.ResourceName(resource), "(no resource)"),
 		Title:        r.title, Evidence: cases[0].Evidence, Assumption: r.assumption, Risk: r.risk,
 		Housekeeping: r.housekeeping,
@@ -202,14 +250,35 @@ func (a *Advice) rank() {
 	}
 }
 
+// byResource divides each case's saving evenly among its resources.
+func (a Action) byResource() map[string]bill.Money {
+	shares := map[string]bill.Money{}
+	for _, c := range a.Cases {
+		for _, resource := range c.Resources {
+			shares[resource] = shares[resource].Add(c.Saving.Div(decimal.NewFromInt(int64(len(c.Resources)))))
+		}
+	}
+	return shares
+}
+
 // combine takes the largest savings first, pipeline by pipeline, and passes over any whose spend is already taken.
+// Any other resource counts with its largest saving.
 func (a *Advice) combine() {
 	type claim struct {
 		spend  Spend
 		saving bill.Money
 	}
 	var claims []claim
+	best := map[string]bill.Money{} // by resource, of the waste rules
 	for _, action := range a.Actions {
+		if action.Spend.Kind != "" {
+			for resource, saving := range action.byResource() {
+				if saving.Cmp(best[resource]) > 0 {
+					best[resource] = saving
+				}
+			}
+			continue
+		}
 		at := map[string]int{}
 		for _, c := range action.Cases {
 			if c.Saving == nil {
@@ -228,11 +297,19 @@ func (a *Advice) combine() {
 	}
 	slices.SortStableFunc(claims, func(x, y claim) int { return y.saving.Cmp(x.saving) })
 	var taken []Spend
+	platform := map[string]bill.Money{}
 	for _, c := range claims {
 		if !slices.ContainsFunc(taken, c.spend.overlaps) {
 			taken, a.Combined = append(taken, c.spend), a.Combined.Add(c.saving)
+			platform[c.spend.Resource] = platform[c.spend.Resource].Add(c.saving)
 		}
 	}
+	for resource, saving := range best {
+		if more := saving.Sub(platform[resource]); more.Sign() > 0 {
+			a.Combined = a.Combined.Add(more)
+		}
+	}
+	a.Combined = a.Combined.Round(bill.DataPlaces)
 	// Many small savings together can push out one that is larger than all of them.
 	if len(a.Actions) > 0 && bySaving(a.Actions[0].Saving, &a.Combined) < 0 {
 		a.Combined = *a.Actions[0].Saving

@@ -11,6 +11,7 @@ import (
 
 	"spend/analyze"
 	"spend/internal/analysis/attribution"
+	"spend/internal/analysis/commitments"
 	"spend/internal/bill"
 	"spend/internal/tariff"
 	"spend/internal/words"
@@ -39,9 +40,16 @@ type facts struct {
 	gaps    map[string][]*attribution.Untraced
 	stretch map[attribution.Meter]float64
 	history
+
+	// known lists the days that have data, of this month and the months before it.
+	known []bill.Day
+	// assets holds what the waste rules read, by kind, and assetAt by kind and resource.
+	assets  map[string][]*asset
+	assetAt map[[2]string]*asset
+	held    commitments.Holdings
 }
 
-func readBill(ctx context.Context, e analyze.Engine, q analyze.Question) (*facts, error) {
+func frameBill(ctx context.Context, e analyze.Engine, q analyze.Question) (*facts, error) {
 	frame, err := analyze.Resolve(ctx, e, q)
 	if err != nil {
 		return nil, err
@@ -50,11 +58,13 @@ func readBill(ctx context.Context, e analyze.Engine, q analyze.Question) (*facts
 		gaps:    map[string][]*attribution.Untraced{},
 		stretch: map[attribution.Meter]float64{}}
 	f.days = f.daysOf(f.Month)
-	if len(f.days) == 0 {
-		return f, nil
-	}
+	return f, nil
+}
+
+// readPlatform reads the data platform's charges, and what its pipelines caused.
+func (f *facts) readPlatform(ctx context.Context, e analyze.Engine) (err error) {
 	if f.ledger, err = attribution.Read(ctx, e, f.Scope); err != nil {
-		return nil, err
+		return err
 	}
 	for _, c := range f.ledger.Charges {
 		f.itemized[c.Resource] = append(f.itemized[c.Resource], c)
@@ -70,7 +80,7 @@ func readBill(ctx context.Context, e analyze.Engine, q analyze.Question) (*facts
 			f.charges[c.Resource] = append(f.charges[c.Resource], c)
 		}
 	}
-	return f, err
+	return err
 }
 
 func familyOf(l *attribution.Line) tariff.Family {
@@ -193,12 +203,10 @@ func (f *facts) rate(resource string, want, has tariff.Meter) float64 {
 // warnOfLimits says what kept rules from applying.
 func (f *facts) warnOfLimits() {
 	switch {
-	case len(f.charges) == 0:
-		return
 	case !f.byDay(f.Month):
 		f.Warn("%s holds monthly totals and no days, so the rules that look for a daily pattern were not applied",
 			f.Month.Name())
-	case len(f.days) < week:
+	case len(f.days) < week && len(f.charges) > 0:
 		f.Warn("%s has only %s of data, too few for most rules: ask for an earlier month", f.Month.Name(),
 			words.Count(len(f.days), "day"))
 	}

@@ -43,6 +43,9 @@ func Rules() (names []string) {
 	for _, r := range rules() {
 		names = append(names, r.name)
 	}
+	for _, r := range wasteRules() {
+		names = append(names, r.name)
+	}
 	return names
 }
 

@@ -17,22 +17,62 @@ type Spend struct {
 	// Runtime and Pipelines narrow it when they are not empty.
 	Runtime   tariff.Runtime `json:"runtime"`
 	Pipelines []string       `json:"pipelines"`
+	// Kind and Resources stand in for all that in a waste rule's spend: it is their meters of that kind.
+	Kind      string   `json:"kind,omitempty"`
+	Resources []string `json:"resources,omitempty"`
 }
 
 // Measure gives what each spend costs in the question's month, as an Action's Cost does.
 // A cost is nil when the month cannot tell: it has no settled day, or does not say what the pipelines cost.
 func Measure(ctx context.Context, e analyze.Engine, q analyze.Question, spends []Spend) ([]*bill.Money, error) {
-	f, err := readBill(ctx, e, q)
+	f, err := frameBill(ctx, e, q)
 	if err != nil {
 		return nil, err
 	}
 	costs := make([]*bill.Money, len(spends))
+	if len(f.days) == 0 {
+		return costs, nil
+	}
+	if err := f.readSpends(ctx, e, spends); err != nil {
+		return nil, err
+	}
 	for i, s := range spends {
-		if len(f.days) > 0 && (len(s.Pipelines) == 0 || f.knowsPipelines(s)) {
-			costs[i] = new(f.cost(s))
+		switch {
+		case s.Kind == "":
+			if len(s.Pipelines) == 0 || f.knowsPipelines(s) {
+				costs[i] = new(f.cost(s))
+			}
+		// In actual cost, hours that were since reserved would pass for stopped.
+		case f.Basis == bill.Amortized ||
+			f.metersOf(s).where(func(m *meter) bool { return m.committed }).quantity(f.days...) == 0:
+			costs[i] = new(f.assetCost(s))
 		}
 	}
 	return costs, nil
+}
+
+func (f *facts) readSpends(ctx context.Context, e analyze.Engine, spends []Spend) error {
+	var resources []string
+	for _, s := range spends {
+		resources = append(resources, s.Resources...)
+	}
+	if len(resources) > 0 {
+		if err := f.readAssets(ctx, e, f.Month.First(), kindsOf(wasteRules()), resources); err != nil {
+			return err
+		}
+	}
+	if slices.ContainsFunc(spends, func(s Spend) bool { return s.Kind == "" }) {
+		return f.readPlatform(ctx, e)
+	}
+	return nil
+}
+
+// all lists a spend's resources, in order.
+func (s Spend) all() []string {
+	if s.Kind == "" {
+		return []string{s.Resource}
+	}
+	return s.Resources
 }
 
 func (s Spend) has(m attribution.Meter) bool {
@@ -41,6 +81,12 @@ func (s Spend) has(m attribution.Meter) bool {
 }
 
 func (s Spend) overlaps(t Spend) bool {
+	if s.Kind != "" || t.Kind != "" {
+		return slices.ContainsFunc(s.all(), func(resource string) bool {
+			_, shared := slices.BinarySearch(t.all(), resource)
+			return shared
+		})
+	}
 	return s.Resource == t.Resource && intersect(s.Families, t.Families) &&
 		(s.Runtime == "" || t.Runtime == "" || s.Runtime == t.Runtime) &&
 		(len(s.Pipelines) == 0 || len(t.Pipelines) == 0 || intersect(s.Pipelines, t.Pipelines))

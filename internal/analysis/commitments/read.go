@@ -23,6 +23,8 @@ type book struct {
 	// narrowed is set when filters keep only part of a commitment. blind says why unused cost may be absent.
 	narrowed bool
 	blind    string
+	// unsettled is set when Period ends with days whose usage is still arriving.
+	unsettled bool
 }
 
 // order is the lines of one purchase. A reservation that is split stays one order.
@@ -67,8 +69,18 @@ func readBook(ctx context.Context, e analyze.Engine, q analyze.Question) (*book,
 	})
 	b.narrowed = len(whole.Where) < len(b.Scope.Where)
 	b.blind = b.whyBlind()
-	if err := b.read(ctx, e, selection{Scope: b.Scope, OnDemand: true}, true); err != nil {
+	loaded := b.Period
+	if c, _ := b.Ledger.Coverage(b.Month); c.Unsettled != 0 {
+		loaded.Last = max(loaded.Last, c.Covered.Span(b.Month).Last)
+	}
+	if err := b.read(ctx, e, selection{Scope: b.Scope.During(loaded), OnDemand: true}, true); err != nil {
 		return nil, err
+	}
+	if slices.ContainsFunc(b.orders, func(o *order) bool {
+		return o.ran(b.Basis, b.Period).Len() == 0 && o.ran(b.Basis, loaded).Len() > 0
+	}) {
+		b.Warn("a commitment has lines only after %s, so days whose usage is still arriving are counted", b.Period.Last)
+		b.Period, b.unsettled = loaded, true
 	}
 	if c, _ := b.ledgers[bill.Actual].Coverage(b.Month); b.Basis == bill.Amortized && len(c.Subtotals) > 0 {
 		whole.Basis = bill.Actual

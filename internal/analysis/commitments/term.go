@@ -98,7 +98,7 @@ type Fall struct {
 func (b *book) fall(o *order) *Fall {
 	const least = 0.1
 	lately := bill.Period{First: b.Period.Last - week + 1, Last: b.Period.Last}
-	if !b.loaded(b.Basis, bill.Period{First: lately.First - week, Last: lately.Last}) {
+	if b.unsettled || !b.loaded(b.Basis, bill.Period{First: lately.First - week, Last: lately.Last}) {
 		return nil
 	}
 	use := func(p bill.Period) (*float64, *bill.Money) {

@@ -15,12 +15,12 @@ import (
 func (a *app) adviseCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "advise",
-		Short: "Rank ways to save on Data Factory, Synapse and Data Explorer",
-		Long: `Rank ways to save on Data Factory, Synapse, Data Explorer and lake storage.
+		Short: "Rank ways to save: reservations, waste and the data platform",
+		Long: `Rank ways to save on machines, disks, storage, logs, licences, gateways and the data platform.
 
 Each action has its evidence, a monthly saving at the bill's own rates, its assumption and its
 risk. Where the data cannot price an action, it has no figure. Most rules about pipelines need
-run history: ingest it like an export.` + dimensionsHelp,
+run history: ingest it like an export. To dismiss advice, give a reason in the client's settings.` + dimensionsHelp,
 		Example: `  spend advise --month 2022-04
   spend advise --where resource=adf-retail --explain
   spend advise --rule table-swap --format json`,
@@ -38,7 +38,9 @@ run history: ingest it like an export.` + dimensionsHelp,
 		return nil
 	})
 	complete(cmd, "rule", advice.Rules()...)
-	explain := cmd.Flags().Bool("explain", false, "explain every action, and list the pipelines behind it")
+	explain := cmd.Flags().Bool("explain", false, "explain every action, and list the cases behind it")
+	var limit int
+	flag(cmd.Flags(), &limit, "limit", "show the first `N` actions; the total still counts all", atLeast(0))
 	out, q := a.outputFlags(cmd), a.questionFlags(cmd)
 	cmd.RunE = a.run(func(ctx context.Context, _ []string) error {
 		return q.ask(ctx, func(e analyze.Engine, asked analyze.Question, _ settings.Client) error {
@@ -46,6 +48,7 @@ run history: ingest it like an export.` + dimensionsHelp,
 			if err != nil {
 				return err
 			}
+			found.Limit(limit)
 			return out.show(report.Advice(found, *explain))
 		})
 	})

@@ -138,7 +138,12 @@ to look at; 130 interrupted.`,
 				a.sqlCommand(),
 			},
 		},
-		{"Fix", []*cobra.Command{a.pipelinesCommand(), a.adviseCommand(), a.commitmentsCommand(), a.estimateCommand()}},
+		{
+			"Fix", []*cobra.Command{
+				a.pipelinesCommand(), a.adviseCommand(), a.commitmentsCommand(), a.savingsCommand(),
+				a.estimateCommand(),
+			},
+		},
 		{"Deliver", []*cobra.Command{a.reportCommand(), a.initCommand(), a.nightlyCommand(), a.publishCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})

@@ -43,6 +43,8 @@ func (v *visit) review(ctx context.Context, s *store.Store) {
 			}
 			if month == latest {
 				v.fail(v.forecast(ctx, s, q))
+				v.fail(v.watchCommitments(ctx, s, q))
+				v.fail(v.watchSavings(ctx, s, q))
 			}
 			if err := v.writeReport(ctx, s, q, options); err != nil {
 				v.fail(fmt.Errorf("the report for %s: %w", month.Name(), err))

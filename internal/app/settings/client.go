@@ -33,6 +33,7 @@ type Client struct {
 	// Aliases maps a tag key to the one that it stands for.
 	Aliases map[string]string `toml:"tag_aliases"`
 	Known   []Known           `toml:"known"`
+	Decisions
 	// StaleAfter overrides the days without a new export run that its schedule allows.
 	StaleAfter int    `toml:"stale_after_days"`
 	Publish    string `toml:"publish"`
@@ -77,6 +78,7 @@ func (c Client) Ask(q analyze.Question) analyze.Question {
 	for _, k := range c.Known {
 		q.Known = append(q.Known, k.event())
 	}
+	q.Dismissed, q.Changes = c.dismissals(), c.changes(c.Currency.value)
 	return q
 }
 

@@ -162,6 +162,9 @@ func (c Client) check(others []Client) (key string, err error) {
 			return "known", err
 		}
 	}
+	if key, err := c.checkDecisions(); err != nil {
+		return key, err
+	}
 	for _, other := range others {
 		for _, folder := range []string{other.Store, other.Reports} {
 			if overlap(c.Store, folder) || overlap(c.Reports, folder) {

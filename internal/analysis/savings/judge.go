@@ -1,0 +1,104 @@
+package savings
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"spend/internal/bill"
+	"spend/internal/words"
+)
+
+// A saving has slipped when it is clearly below these parts of what it was at first, or of what was expected.
+const (
+	ofFirst    = 0.7
+	ofExpected = 0.5
+)
+
+// judge fills in a saving's figures and state. Monthly figures are for a month as long as the one given.
+func (h *history) judge(s *Saving, month bill.Month) {
+	s.Basis = h.basis
+	if h.lost > 0 {
+		s.Note = fmt.Sprintf("the bill lacks %s since the change, for which no saving is counted",
+			words.Count(h.lost, "day"))
+	}
+	levels := h.levels()
+	gain := func(day bill.Day) float64 { return gain(levels[day.Weekday()], h.days[day], day) }
+	gains := each(h.after, gain)
+	if len(gains) > 0 {
+		s.Saved = new(bill.Estimated(mean(gains) * float64(len(gains))))
+	}
+	if len(gains) < week {
+		if h.lost < week {
+			s.State = new(TooEarly)
+		}
+		return
+	}
+	span := week
+	if len(gains) >= 4*week {
+		span = 2 * week
+	}
+	// Old figures must not pass for the latest.
+	if end := s.Date + bill.Day(len(gains)+h.lost-1); h.after[len(h.after)-1] <= end-week {
+		return
+	}
+	length := float64(month.Period().Len())
+	first, lately := mean(gains[:span])*length, mean(gains[len(gains)-span:])*length
+	s.AtFirst, s.Monthly = new(bill.Estimated(first)), new(bill.Estimated(lately))
+
+	// Before the change, the gains are the noise about the level.
+	noise := 2 * length * math.Sqrt(2*mean(each(h.before, func(day bill.Day) float64 {
+		return gain(day) * gain(day)
+	}))/float64(span))
+	least := ofFirst * first
+	if s.Expected != nil {
+		least = max(least, ofExpected*s.Expected.Float())
+	}
+	s.State = new(Holding)
+	if s.Monthly.Sign() <= 0 || lately+min(noise, least/2) < least {
+		s.State = new(Slipped)
+	}
+}
+
+// levels gives the usual cost of each weekday before the change. A median leaves out the spike that led to it.
+func (h *history) levels() (levels [week]dayCost) {
+	for weekday := range levels {
+		days := slices.DeleteFunc(slices.Clone(h.before), func(day bill.Day) bool {
+			return int(day.Weekday()) != weekday
+		})
+		usual := func(of func(dayCost) float64) float64 {
+			values := each(days, func(day bill.Day) float64 { return of(h.days[day]) })
+			slices.Sort(values)
+			return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
+		}
+		levels[weekday] = dayCost{
+			onDemand:  usual(func(d dayCost) float64 { return d.onDemand }),
+			perMonth:  usual(func(d dayCost) float64 { return d.perMonth }),
+			committed: usual(func(d dayCost) float64 { return d.committed }),
+		}
+	}
+	return levels
+}
+
+// gain gives how much less a day cost than its level. A commitment is paid for, used or not, so less cover saves
+// nothing: it only offsets what is now paid on demand.
+func gain(level, now dayCost, day bill.Day) float64 {
+	paid := level.onDemand - now.onDemand + (level.perMonth-now.perMonth)/float64(day.Month().Period().Len())
+	return paid + min(level.committed-now.committed, max(0, -paid))
+}
+
+func each(days []bill.Day, value func(bill.Day) float64) []float64 {
+	values := make([]float64, len(days))
+	for i, day := range days {
+		values[i] = value(day)
+	}
+	return values
+}
+
+// mean is 0 of no values.
+func mean(values []float64) (mean float64) {
+	for _, v := range values {
+		mean += v / float64(len(values))
+	}
+	return mean
+}
