@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"spend/internal/analysis/events"
 	"spend/internal/bill"
 	"spend/queries"
 )
@@ -39,6 +40,13 @@ type Question struct {
 
 	// byTeam is set when the answer is grouped by team.
 	byTeam bool
+	memo   *events.Memo
+}
+
+// Sharing returns the question such that it and its copies read the bill for events once, while the engine is open.
+func (q Question) Sharing() Question {
+	q.memo = &events.Memo{}
+	return q
 }
 
 // Heading is what every answer says about its figures.
@@ -67,6 +75,7 @@ type Frame struct {
 	Complete bool
 	// Scope selects the lines of Period. Scope.During gives those of any other.
 	Scope queries.Scope
+	memo  *events.Memo
 }
 
 // Resolve frames a question about one month.
@@ -89,7 +98,7 @@ func frameMonth(e Engine, q Question) (Frame, error) {
 		return Frame{}, err
 	}
 	f := Frame{
-		Ledger: ledger, Month: q.Month,
+		Ledger: ledger, Month: q.Month, memo: q.memo,
 		Heading: Heading{Basis: ledger.basis, Where: append([]bill.Filter{}, q.Where...), Warnings: []string{}},
 	}
 	if f.Month == 0 {

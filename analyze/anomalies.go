@@ -97,7 +97,7 @@ func Anomalies(ctx context.Context, e Engine, q Question, w Watch) (Findings, er
 	if !found.Judged {
 		return found, nil
 	}
-	happened, err := events.Find(ctx, e, inquiry)
+	happened, err := f.memo.Find(ctx, e, inquiry)
 	if err != nil {
 		return found, err
 	}

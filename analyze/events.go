@@ -35,7 +35,7 @@ func (c Comparison) events(ctx context.Context, e Engine, q Question, by []bill.
 	}
 	inquiry := c.inquiry(c.Before, c.Period)
 	inquiry.Known = q.Known
-	found, err := events.Find(ctx, e, inquiry)
+	found, err := c.memo.Find(ctx, e, inquiry)
 	if err != nil {
 		return nil, err
 	}

@@ -42,7 +42,7 @@ func (f Frame) shifts(ctx context.Context, e Engine) ([]events.Shift, error) {
 	if c, loaded := f.Ledger.Coverage(f.Month); !loaded || c.Monthly || f.Period.Len() == 0 {
 		return nil, nil
 	}
-	found, err := events.Find(ctx, e, f.inquiry(f.earlierDays(), f.Period))
+	found, err := f.memo.Find(ctx, e, f.inquiry(f.earlierDays(), f.Period))
 	return found.Shifts(), err
 }
 

@@ -129,7 +129,8 @@ func (w writer) anomalies(s *section) {
 		return
 	}
 	if len(found.Anomalies) == 0 {
-		s.lead += " No day was unusually high."
+		// A rise under the floor is no anomaly, and can still be an event.
+		s.lead += when(len(w.Happened.Events) == 0, " No day was unusually high.")
 		return
 	}
 	// The larger ones have been told as events.

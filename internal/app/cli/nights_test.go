@@ -78,6 +78,7 @@ func expectedOn(day bill.Day) (findings []string, code int) {
 		{"2022-04-29", "2022-05-01", "bravo stale 2022-04-25"},
 		{"2022-05-04", "2022-05-04", "bravo restated 2022-04 2"},
 		{"2022-04-18", "2022-04-19", "charlie stale 2022-04-14"},
+		{"2022-05-20", "2022-05-20", "charlie anomaly 2022-05-18 500"}, // the purchase, when its day has settled
 		{"2022-05-19", "2022-05-21", "charlie budget 2022-05 3600"},
 	} {
 		if between(day, event.first, event.last) {

@@ -32,19 +32,21 @@ func TestEachKindOfMonthIsToldTruly(t *testing.T) {
 		"more usage": {runs: closed(march, daily("2022-04", line{Quantity: "8"})), want: []string{
 			"1-30 April 2022 · Actual cost in USD · Settled · Data as of 6 May 2022 · Subscription: Sub A\n",
 			"Azure cost $60.00 in April 2022. That is $29.00 (93.5%) more than the $31.00 of March 2022. " +
-				"The main cause is more use of Cloud Data Movement (Data Factory v2) in adf-main, which added $29.00.\n",
+				"What happened:\n\n- On 1 Apr, spend on Cloud Data Movement (Data Factory v2) for adf-main in rg-data rose " +
+				"from about $1.00 to $2.00 a day: +$30.00 in April, and about +$30 a month from now on.\n",
+			"The rest of the change, -$1.00, is 30 days against 31",
 			"| -$1.00 |", "| +$30.00 |", "from 124 to 240 DIU-hours", "usage in May 2022 will cost about $62.00",
 			"!aaaaaaaa", "!## Cost by", "!## Unused", "!## Notes", "!## Budget", "!Where the money goes", "!![",
 		}},
 		"only a shorter month": {runs: closed(march, daily("2022-04")), want: []string{
-			"The main cause is the calendar (30 days against 31), which took off $1.00; beyond that, no meter moved materially."}},
+			"The main cause is the calendar (30 days against 31), which took off $1.00; beyond that, nothing changed materially."}},
 		"no change": {
 			runs: closed(on("2022-03-01"), on("2022-04-01")),
 			want: []string{"That is the same as in March 2022.", "!## What changed", "!orecast"},
 		},
 		"a higher rate": {
 			runs: closed(march, daily("2022-04", line{Price: "0.5"})),
-			want: []string{"a higher effective rate for Cloud Data Movement"},
+			want: []string{"the price of Cloud Data Movement (Data Factory v2) rose by 100% for adf-main"},
 		},
 		"a first month": {runs: closed(daily("2022-04")), want: []string{
 			"There is no data for March 2022 to compare it with. The largest item is Cloud Data Movement",
@@ -67,21 +69,25 @@ func TestEachKindOfMonthIsToldTruly(t *testing.T) {
 			"-$50.00 in April 2022, because credits and refunds were larger", "A refund or credit on 15 Apr.", "!$-"}},
 		"a purchase": {runs: closed(march, daily("2022-04"), on("2022-04-10", reservation)), want: []string{
 			"$930.00 in April 2022, including $900.00 of purchases",
-			"a purchase of D4, 1 Year (Virtual Machines), which added $900.00", "$1.00 every day", "!12345678"}},
+			"On 10 Apr, there was a one-off payment of $900.00 for a reservation for D4, 1 Year.", "$1.00 every day",
+			"!12345678"}},
 		"last month's purchase": {runs: closed(march, daily("2022-04"), on("2022-03-10", reservation)), want: []string{
-			"March 2022 had $900.00 more of purchases for D4, 1 Year (Virtual Machines), which is no saving on usage",
+			"payment of $900.00 for a reservation for D4, 1 Year: -$900.00 against March, which is no change in what is used",
 			"A purchase on 10 Mar did not recur"}},
 		"a spike": {
 			runs: closed(march, daily("2022-04"), on("2022-04-20", hundred)),
-			want: []string{"**20 April: a spike**", "cost $101.00 that day, against an expected $1.00"},
+			want: []string{
+				"On 20 Apr, spend on", "was $101, against a usual $1.00: +$100.00 in April",
+				"!No day was unusually high",
+			},
 		},
 		"a spike under the floor": {
 			runs: closed(march, daily("2022-04"), on("2022-04-20", hundred)), options: Options{Floor: money("200")},
-			want: []string{"!a spike"},
+			want: []string{"+$100.00 in April", "!Smaller rises", "!No day was unusually high"},
 		},
 		"last month's spike": {
 			runs: closed(march, daily("2022-04"), on("2022-03-20", hundred)),
-			want: []string{"the end of a burst of", "That follows a burst on 20 Mar."},
+			want: []string{"On 20 Mar, spend on", "-$100.00 against March", "That follows a burst on 20 Mar."},
 		},
 		"an open month": {runs: open, options: Options{Budget: money("2000")}, want: []string{
 			"1-10 April 2022 · Actual cost in USD · Provisional",
@@ -165,7 +171,8 @@ func TestAReportOnPartOfTheBillShowsNothingOfTheRest(t *testing.T) {
 func TestAPartThatStoppedStillHasAReport(t *testing.T) {
 	s, q := testkit.Store(t, daily("2022-03", line{}, line{Meter: "Old"}), daily("2022-04")), april
 	q.Where = []bill.Filter{{Dimension: bill.Meter, Value: "Old"}}
-	says(t, text(t, s, q, Options{}), "cost $0.00 in April 2022", "the end of Old")
+	says(t, text(t, s, q, Options{}), "cost $0.00 in April 2022",
+		"spend on Old (Data Factory v2) for adf-main in rg-data ended")
 }
 
 // A cluster answers queries and knows its coverage, and has none of a store's other abilities.

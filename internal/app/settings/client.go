@@ -79,7 +79,7 @@ func (c Client) Ask(q analyze.Question) analyze.Question {
 		q.Known = append(q.Known, k.event())
 	}
 	q.Dismissed, q.Changes = c.dismissals(), c.changes(c.Currency.value)
-	return q
+	return q.Sharing()
 }
 
 // Invoice returns the total of a month's invoice, or nil when none is set.
