@@ -5,7 +5,9 @@ import (
 	"database/sql"
 
 	"spend/internal/analysis/budget"
+	"spend/internal/analysis/recurring"
 	"spend/internal/bill"
+	"spend/internal/engine"
 	"spend/queries"
 )
 
@@ -26,9 +28,10 @@ type Projection struct {
 	Purchases bill.Money `json:"purchases"`
 	// Pending is what has been billed so far for the unsettled days.
 	Pending bill.Money `json:"pending"`
-	// Remaining is the usage that is still expected.
-	Remaining bill.Money `json:"remaining"`
-	Forecast  bill.Money `json:"forecast"`
+	// Remaining is what is still expected, and Instalments the part of it that is monthly payments and not usage.
+	Remaining   bill.Money `json:"remaining"`
+	Instalments bill.Money `json:"instalments"`
+	Forecast    bill.Money `json:"forecast"`
 	// Low and High bound a range that is meant to hold four outcomes in five.
 	Low  bill.Money `json:"low"`
 	High bill.Money `json:"high"`
@@ -52,8 +55,8 @@ type dayCost struct {
 	usage, purchases bill.Money
 }
 
-// Forecast predicts a month's cost from its usage and that of the months before. Purchases count once, and are not
-// extrapolated.
+// Forecast predicts a month's cost from its usage and that of the months before. Monthly payments are expected
+// again, and other purchases count once.
 func Forecast(ctx context.Context, e Engine, q Question) (Projection, error) {
 	f, err := Resolve(ctx, e, q)
 	if err != nil {
@@ -80,7 +83,15 @@ func (f Frame) project(ctx context.Context, e Engine, upTo bill.Day) (Projection
 			return Projection{}, err
 		}
 		p.addExpected(f.outlooks(window, costs, shifts))
-		f.warnOfRepeatedPurchases(costs)
+		var due []recurring.Payment
+		if upTo >= f.Month.First() { // ForecastNext is of usage alone
+			if due, err = f.instalments(ctx, e, costs); err != nil {
+				return Projection{}, err
+			}
+		}
+		if p.addInstalments(due); len(due) == 0 {
+			f.warnOfRepeatedPurchases(costs)
+		}
 	} else if !c.Closed() || f.Month.Period().Has(f.Ledger.today) {
 		f.Warn("%s holds monthly totals and no days, so this is its cost so far and no forecast: export daily cost",
 			f.Month.Name())
@@ -91,7 +102,8 @@ func (f Frame) project(ctx context.Context, e Engine, upTo bill.Day) (Projection
 			f.Warn("%s", d.Warning)
 		}
 	}
-	p.Heading, p.Short = f.Heading, short(doubts, f.Month)
+	p.Heading = f.Heading
+	p.Short = short(doubts, f.Month) || len(engine.UnpricedIn(e, f.Basis, f.Month, f.Currency)) > 0
 	return p, nil
 }
 
@@ -190,7 +202,7 @@ func (f *Frame) warnOfRepeatedPurchases(costs []dayCost) {
 
 // Rounded returns the figures to so many decimals, such that both the parts and the days add up to the forecast.
 func (p Projection) Rounded(places int32) Projection {
-	for _, amount := range []*bill.Money{&p.Spent, &p.Purchases, &p.Forecast, &p.Low, &p.High} {
+	for _, amount := range []*bill.Money{&p.Spent, &p.Purchases, &p.Instalments, &p.Forecast, &p.Low, &p.High} {
 		*amount = amount.Round(places)
 	}
 	bill.Apportion(p.Forecast.Sub(p.Spent), places, &p.Pending, &p.Remaining)

@@ -21,7 +21,7 @@ func Forecast(p analyze.Projection, budget *bill.Money) Result {
 	if p.Estimated {
 		page = append(page, forecastTable(shown),
 			Note("The forecast is an estimate from the weekly pattern, growth and steps of up to three months. "+
-				"Its range is meant to hold four outcomes in five, if nothing new happens. Purchases are not extrapolated."))
+				"Its range is meant to hold four outcomes in five, if nothing new happens. One-offs are not repeated."))
 	}
 	return Result{Page: page, Value: data, Records: data.records(), Warnings: p.Warnings}
 }
@@ -93,7 +93,10 @@ func forecastTable(p analyze.Projection) Table {
 	if !p.Pending.IsZero() {
 		table.Add("Billed so far for unsettled days", figure(p.Pending))
 	}
-	table.Add("Usage still expected", figure(p.Remaining))
+	table.Add("Usage still expected", figure(p.Remaining.Sub(p.Instalments)))
+	if !p.Instalments.IsZero() {
+		table.Add("Monthly payments still due", figure(p.Instalments))
+	}
 	table.Total = []string{"Forecast", figure(p.Forecast)}
 	return table
 }

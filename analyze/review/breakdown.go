@@ -57,7 +57,7 @@ func (g gatherer) breakdown(m analyze.Movers) Breakdown {
 
 func (g gatherer) services(ctx context.Context) error {
 	services, err := g.by(ctx, g.question, bill.Service)
-	g.Services = g.breakdown(services)
+	g.Services, g.Listings.Services = g.breakdown(services), services.Rounded(g.Currency.Places())
 	return err
 }
 

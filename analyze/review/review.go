@@ -31,6 +31,8 @@ type Options struct {
 	Finals []Final
 	// Customer is the ID of the client, if it is a part of another's bill.
 	Customer string
+	// Resources asks for Listings.Resources.
+	Resources bool
 }
 
 // Review is a month in review. A part that the data cannot fill is nil or empty.
@@ -59,6 +61,7 @@ type Review struct {
 	Months, Days  []Point
 	Services      Breakdown
 	Subscriptions Breakdown
+	Listings      Listings
 	Ownership     *Ownership
 	// Teams is on amortized cost where that is loaded, whatever the report's basis. So is Ownership.
 	Teams       *allocation.Allocation
@@ -125,7 +128,7 @@ func Gather(ctx context.Context, e analyze.Engine, q analyze.Question, o Options
 		if runtime.GOMAXPROCS(0) > 1 {
 			advising.Go(func() { _, _ = g.advice() }) // g.actions takes the result
 		}
-		steps = append(steps, g.movers, g.services, g.ownership, g.commitments, g.timelines, g.anomalies,
+		steps = append(steps, g.movers, g.services, g.resources, g.ownership, g.commitments, g.timelines, g.anomalies,
 			g.forecast, g.budgets,
 			g.platform, g.actions, g.followUp, g.savings, g.figures)
 	}

@@ -68,11 +68,11 @@ func fieldsOffered(t *testing.T, dir string) (all []string) {
 		"[clients.demo]\nsources = [\"exports\"]\nstore = \"second\"\nbudget = 100\n")
 	for _, line := range []string{
 		"top --month 2022-04", "top --around 2022-05-16", "trend", "anomalies --month 2022-04", "forecast", "status",
-		"allocate --month 2022-04",
+		"allocate --month 2022-04", "forecast --year --months 2",
 		"pipelines --month 2022-04", "pipelines --month 2022-04 --by activity", "advise --month 2022-04",
 		"commitments --month 2022-04", "savings --month 2022-04",
 		"estimate factory-after-swap --vs factory --month 2022-04", "report --month 2022-04",
-		"ingest exports --store second", "publish lake --store second", "nightly",
+		"ingest exports --store second", "publish lake --store second", "nightly", "portfolio",
 		"forget --month 2021-11", "prune --keep 6 --yes",
 	} {
 		args := words(line)

@@ -86,11 +86,6 @@ func (w writer) leftOut() []string {
 	sentences := []string{
 		"Azure's cost exports hold no tax and not every credit applied to the invoice, so their total need not equal it.",
 	}
-	if len(w.Unpriced) > 0 {
-		sentences = append(sentences,
-			fmt.Sprintf("Azure gives no retail price for %s, so the total does not include that.",
-				bill.NameUnpriced(w.Unpriced)))
-	}
 	var codes []string
 	for _, c := range w.OtherCurrencies {
 		codes = append(codes, string(c))

@@ -1,4 +1,5 @@
-// Package document writes a month's review as the report that a client reads: Markdown with charts, and one page.
+// Package document writes a month's review as the report that a client reads: Markdown with charts, one page, and
+// a workbook.
 package document
 
 import (
@@ -27,7 +28,7 @@ type Source struct{ Name, Text string }
 
 // Document is a report's files.
 type Document struct {
-	Markdown, HTML []byte
+	Markdown, HTML, Workbook []byte
 	// Charts lists every chart that a report can have, so that one which it no longer shows can be removed.
 	Charts []Chart
 }
@@ -74,6 +75,9 @@ func Render(r *review.Review, design Design) (d Document, err error) {
 			}
 		}
 		d.Charts = append(d.Charts, file)
+	}
+	if d.Workbook, err = workbook(r, design); err != nil {
+		return d, fmt.Errorf("write the workbook: %w", err)
 	}
 	d.HTML, err = page(title(r, design), d.Markdown, drawn)
 	return d, err

@@ -7,19 +7,30 @@ import (
 
 	"spend/analyze"
 	"spend/analyze/review"
+	"spend/internal/bill"
 )
 
 // caveats holds the gaps that make the figures unreliable. The lesser ones wait for the note on the data.
 func (w writer) caveats() *section {
-	if !w.Doubtful() {
+	if !w.Doubtful() && len(w.Unpriced) == 0 {
 		return nil
 	}
 	s := &section{title: "Incomplete data", callout: true}
-	if !slices.ContainsFunc(w.Gaps, func(g review.Gap) bool { return !g.Minor && !w.newcomer(g) }) {
+	if len(w.Unpriced) == 0 &&
+		!slices.ContainsFunc(w.Gaps, func(g review.Gap) bool { return !g.Minor && !w.newcomer(g) }) {
 		s.title = "Not like for like"
 	}
-	s.say("%s", strings.Join(w.gaps(false), " "))
+	s.say("%s", strings.Join(nonEmpty(append(w.gaps(false), w.unpriced())...), " "))
 	return s
+}
+
+func (w writer) unpriced() string {
+	if len(w.Unpriced) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(
+		"Azure gives no retail price for %s, which this report counts as nothing, so the total is too low.",
+		bill.NameUnpriced(w.Unpriced))
 }
 
 func (w writer) newcomer(g review.Gap) bool {

@@ -50,8 +50,10 @@ func (w writer) budget() *section {
 		} else {
 			opening = fmt.Sprintf(opening, p.Month.Name(), w.roughly(p.Forecast), w.roughly(p.Low), w.roughly(p.High))
 		}
-		s.say("%s This estimate carries on the weekly pattern and growth of usage up to %s, and foresees no purchases.",
-			opening, longDate(w.Period.Last))
+		s.say(
+			"%s This estimate carries on the weekly pattern and growth of usage up to %s, and foresees no purchases%s.",
+			opening, longDate(w.Period.Last),
+			when(!p.Instalments.IsZero(), " but the "+w.money(p.Instalments)+" of monthly payments still due"))
 	}
 	return s
 }

@@ -61,32 +61,41 @@ type Item struct {
 // Allocate divides the question's month by bill.Team, or by a tag. Unless the question names a basis, it is amortized
 // cost where that is loaded, since a reservation's purchase says nothing of who used it.
 func Allocate(ctx context.Context, e analyze.Engine, q analyze.Question, by bill.Dimension) (Allocation, error) {
-	if q.Basis != "" {
+	spread, lacking := amortize(e.Coverage(), q)
+	a, err := allocate(ctx, e, spread, by)
+	if spread.Basis != q.Basis && errors.Is(err, analyze.ErrNoMatch) { // as when the filters keep only purchases
 		return allocate(ctx, e, q, by)
 	}
-	usual, err := analyze.OpenLedger(e.Coverage(), q)
-	if err != nil {
-		return Allocation{}, err
-	}
-	q.Month = cmp.Or(q.Month, usual.Latest())
-	spread := q
-	spread.Basis = bill.Amortized
-	amortized, err := analyze.OpenLedger(e.Coverage(), spread)
-	if _, loaded := amortized.Coverage(q.Month); err != nil || !loaded {
-		return allocate(ctx, e, q, by)
-	}
-	if lacksPartOf(amortized, usual, q.Month) {
-		a, err := allocate(ctx, e, q, by)
+	if lacking {
 		a.Warn(
 			"teams are shown on actual cost, since the amortized cost of %s lacks days or subscriptions: export it again",
-			q.Month.Name())
-		return a, err
-	}
-	a, err := allocate(ctx, e, spread, by)
-	if errors.Is(err, analyze.ErrNoMatch) { // as when the filters keep only purchases
-		return allocate(ctx, e, q, by)
+			a.Month.Name())
 	}
 	return a, err
+}
+
+// Basis returns the one on which to tell a team what it cost: the question's, else amortized if that is loaded.
+func Basis(coverage []bill.Coverage, q analyze.Question) bill.Basis {
+	q, _ = amortize(coverage, q)
+	return q.Basis
+}
+
+// amortize puts a question that names no basis on amortized cost, unless that is absent or lacking.
+func amortize(coverage []bill.Coverage, q analyze.Question) (_ analyze.Question, lacking bool) {
+	usual, err := analyze.OpenLedger(coverage, q)
+	if q.Basis != "" || err != nil {
+		return q, false
+	}
+	spread := q
+	spread.Month, spread.Basis = cmp.Or(q.Month, usual.Latest()), bill.Amortized
+	amortized, err := analyze.OpenLedger(coverage, spread)
+	if _, loaded := amortized.Coverage(spread.Month); err != nil || !loaded {
+		return q, false
+	}
+	if lacksPartOf(amortized, usual, spread.Month) {
+		return q, true
+	}
+	return spread, false
 }
 
 // lacksPartOf reports whether one basis has less of a month than the other. Daily exports may be a day apart.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"spend/internal/analysis/daily"
+	"spend/internal/analysis/recurring"
 	"spend/internal/analysis/usage"
 	"spend/internal/bill"
 )
@@ -16,9 +17,8 @@ type charge struct {
 	resource, subscription, group string
 	service, subcategory, meter   string
 	commitment                    *commitment
-	// frequency is the export's own word, in lower case and letters only.
-	frequency string
-	paid      []payment
+	frequency                     recurring.Frequency
+	paid                          []payment
 }
 
 type payment struct {
@@ -27,8 +27,9 @@ type payment struct {
 }
 
 type chargeKey struct {
-	kind                     Kind
-	holder, meter, frequency string
+	kind          Kind
+	holder, meter string
+	frequency     recurring.Frequency
 }
 
 // payments is a charge's part in a story.
@@ -48,7 +49,7 @@ func (r *reading) charge(s *usage.Series, day bill.Day, cost bill.Money) {
 			kind = Refund
 		}
 	}
-	frequency := strings.NewReplacer("-", "", " ", "").Replace(strings.ToLower(s.Frequency))
+	frequency := recurring.FrequencyOf(s.Frequency)
 	key := chargeKey{kind, s.Holder, strings.ToLower(s.Service + "/" + s.Meter), frequency}
 	committed := s.Committed() && !s.Used() || bill.IsCommitmentOrder(s.Holder)
 	if committed {
@@ -117,28 +118,18 @@ func (in *inquiry) withCharges(stories []*story, charges []*charge) []*story {
 	return stories
 }
 
-// recurs reports whether a charge comes every month: by the export's word, or by having come alike in two in a row.
+// recurs reports whether a charge comes every month.
 func (in *inquiry) recurs(c *charge) bool {
 	var months []float64
 	for _, month := range in.Scope.Period.Months() {
 		total, _ := c.within(in.spanOf(month.Period()))
 		months = append(months, total.Float())
 	}
-	repeats, seen := false, 0
-	for i, total := range months {
-		repeats = repeats || i > 0 && total != 0 && near(total, months[i-1], 0.12)
-		if total != 0 {
-			seen++
-		}
-	}
 	_, now := c.within(in.now)
-	switch {
-	case c.frequency == "recurring" && c.kind == Purchase:
-		return c.commitment != nil || seen > 1 || now > 0
-	case c.frequency == "onetime" && c.commitment != nil:
-		return false
-	}
-	return repeats || seen > 2
+	return recurring.Record{
+		Frequency: c.frequency, Purchase: c.kind == Purchase, Committed: c.commitment != nil, Months: months,
+		Current: now > 0,
+	}.Monthly()
 }
 
 // oneOffs gives a story for each period in which a charge fell.
@@ -193,7 +184,7 @@ func (in *inquiry) instalments(c *charge) *story {
 	case count[0] > 0 && count[1] > 0 && !near(p.now.Float(), p.before.Float(), tolerance):
 		s.kind, s.undated = c.kind, count[1] > 1
 		s.at = c.paid[slices.IndexFunc(c.paid, func(p payment) bool { return in.now.has(p.at) })].at
-		if c.frequency == "recurring" && c.kind == Purchase && count[0] == count[1] {
+		if c.frequency == recurring.Recurring && c.kind == Purchase && count[0] == count[1] {
 			s.kind, p.monthly = Price, p.now.Sub(p.before)
 		}
 	default:

@@ -144,7 +144,11 @@ to look at; 130 interrupted.`,
 				a.estimateCommand(),
 			},
 		},
-		{"Deliver", []*cobra.Command{a.reportCommand(), a.initCommand(), a.nightlyCommand(), a.publishCommand()}},
+		{
+			"Deliver", []*cobra.Command{
+				a.reportCommand(), a.initCommand(), a.nightlyCommand(), a.portfolioCommand(), a.publishCommand(),
+			},
+		},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
 		for _, cmd := range group.commands {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"spend/analyze"
+	"spend/internal/analysis/horizon"
 	"spend/internal/app/settings"
 	"spend/internal/bill"
 	"spend/report"
@@ -16,21 +18,40 @@ import (
 func (a *app) forecastCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "forecast",
-		Short: "Estimate the month's cost, with a range",
+		Short: "Estimate the cost of the month, the next ones or the year, with a range",
 		Long: `Estimate what a month will cost, with a range that should hold four outcomes in five.
 
-Usage is carried forward by its weekly pattern, growth, steps and monthly jobs. Purchases count
-once. A client's budget is shown when it has the same filters as the question.` + dimensionsHelp,
+Usage is carried forward by its weekly pattern, growth, steps and monthly jobs. Monthly payments
+are expected again, and one-offs are not. A client's budget is shown when it has the same filters
+as the question.
+
+--months and --year also follow each reservation and savings plan to its end. The year is the
+client's financial year, or else the calendar's.` + dimensionsHelp,
 		Example: `  spend forecast
   spend forecast --where tag:team=data --budget 4000
-  spend forecast --month 2022-04 --today 2022-04-10`,
+  spend forecast --month 2022-04 --today 2022-04-10
+  spend forecast --months 6
+  spend forecast --client contoso --year`,
 		Args: onlyFlags,
 	}
 	var budget *bill.Money
-	flag(cmd.Flags(), &budget, "budget", "compare with this `AMOUNT` (default the client's budget)", amount)
+	flag(cmd.Flags(), &budget, "budget",
+		"compare the month, or with --year the year, with this `AMOUNT` (default the client's budget)", amount)
+	var span horizon.Span
+	flag(cmd.Flags(), &span.Months, "months", "forecast `N` months, from --month on", atLeast(1))
+	year := cmd.Flags().Bool("year", false, "forecast the financial year that holds --month")
 	out, q := a.outputFlags(cmd), a.questionFlags(cmd)
 	cmd.RunE = a.run(func(ctx context.Context, _ []string) error {
+		if span.Months > horizon.MostMonths {
+			return usage("--months is at most %d", horizon.MostMonths)
+		}
 		return q.ask(ctx, func(e analyze.Engine, asked analyze.Question, c settings.Client) error {
+			if *year {
+				span.YearStart = *cmp.Or(c.FiscalYearStart, new(1))
+			}
+			if span != (horizon.Span{}) {
+				return forecastAhead(ctx, e, asked, c, span, budget, out)
+			}
 			projection, err := analyze.Forecast(ctx, e, asked)
 			if err != nil {
 				return err
@@ -43,6 +64,28 @@ once. A client's budget is shown when it has the same filters as the question.` 
 		})
 	})
 	return cmd
+}
+
+// forecastAhead holds the given budget against the year if there is one, and else against each month.
+func forecastAhead(ctx context.Context, e analyze.Engine, q analyze.Question, c settings.Client, span horizon.Span,
+	given *bill.Money, out *output,
+) error {
+	o, err := horizon.Forecast(ctx, e, q, span)
+	if err != nil {
+		return err
+	}
+	amounts, warnings := c.AmountsIn(o.Currency, e.Coverage())
+	o.Warnings = append(o.Warnings, warnings...)
+	if o.Year == nil {
+		return out.show(report.Horizon(o, cmp.Or(given, budgetFor(amounts, q))))
+	}
+	if o.Year.Budget = given; given == nil && len(q.Where) == 0 {
+		o.Year.Budget = amounts.YearlyBudget.Value()
+	}
+	if o.Year.Budget != nil {
+		o.Year.Verdict = new(o.Year.Against(*o.Year.Budget))
+	}
+	return out.show(report.Horizon(o, nil))
 }
 
 // budgetFor returns the client's budget for exactly the lines that a question keeps, or nil.

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"spend/analyze"
+	"spend/internal/analysis/allocation"
 	"spend/internal/app/reportdir"
 	"spend/internal/app/settings"
 	"spend/internal/bill"
@@ -24,8 +25,8 @@ func (a *app) reportCommand() *cobra.Command {
 		Long: `Write the month up for a finance lead and an engineer: the total, what changed and why, the
 trend, the data platform, owners, budget, actions and a note on the data.
 
-It prints Markdown. With --out it writes DIR/YYYY-MM.md with its charts, and DIR/YYYY-MM.html,
-one page that prints to PDF. Your own notes come from DIR/YYYY-MM.notes.md.
+It prints Markdown. With --out it writes DIR/YYYY-MM.md with its charts; DIR/YYYY-MM.html, one
+page that prints to PDF; and DIR/YYYY-MM.xlsx. Your own notes come from DIR/YYYY-MM.notes.md.
 
 --final freezes the report as sent. Nothing writes over it, and if the month moves later, the
 next report opens with the correction.` + dimensionsHelp,
@@ -35,7 +36,8 @@ next report opens with the correction.` + dimensionsHelp,
 		Args: onlyFlags,
 	}
 	var given reportdir.Options
-	flag(cmd.Flags(), &given.Out, "out", "write the Markdown, its charts and the page into `DIR`", notEmpty)
+	flag(cmd.Flags(), &given.Out, "out",
+		"write the Markdown, its charts, the page and the workbook into `DIR`", notEmpty)
 	cmd.Flags().BoolVar(&given.Final, "final", false, "freeze the report as sent, in --out or the client's folder")
 	flag(cmd.Flags(), &given.Client, "name", "the client's `NAME`, for the title", notEmpty)
 	flag(cmd.Flags(), &given.Tag, "tag", "split cost by the tag `KEY` (default a usual one, such as team)", notEmpty)
@@ -62,9 +64,10 @@ next report opens with the correction.` + dimensionsHelp,
 		return q.ask(ctx, func(e analyze.Engine, asked analyze.Question, c settings.Client) error {
 			o := overlay(reportdir.For(c, asked, e.Coverage()), given)
 			o.Waiting = a.waiting
-			if !c.Resold() && slices.ContainsFunc(asked.Where, func(f bill.Filter) bool {
-				return f.Dimension == bill.Customer
-			}) {
+			if keeps(asked.Where, bill.Team) { // on actual cost, a team on reserved machines would cost nothing
+				asked.Basis = allocation.Basis(e.Coverage(), asked)
+			}
+			if !c.Resold() && keeps(asked.Where, bill.Customer) {
 				o.Warnings = append(o.Warnings,
 					"this report is at your buying price: to send one to a customer, make it a client with part_of and markup")
 			}
@@ -75,6 +78,10 @@ next report opens with the correction.` + dimensionsHelp,
 		})
 	})
 	return cmd
+}
+
+func keeps(where []bill.Filter, d bill.Dimension) bool {
+	return slices.ContainsFunc(where, func(f bill.Filter) bool { return f.Dimension == d && !f.Exclude })
 }
 
 func (a *app) printTemplate(cmd *cobra.Command) (err error) {
@@ -122,7 +129,7 @@ func (a *app) writeReport(ctx context.Context, e analyze.Engine, q analyze.Quest
 			"the report for %s is final, and is left as it was sent: write to another folder with --out, or delete %s to lift the freeze",
 			w.Month.Name(), reportdir.FinalPath(o.Out, w.Month))
 	}
-	_, err = fmt.Fprintf(a.Stdout, "%s\n%s\n", w.Markdown, w.Page)
+	_, err = fmt.Fprintf(a.Stdout, "%s\n%s\n%s\n", w.Markdown, w.Page, w.Workbook)
 	a.warn(w.Warnings)
 	return err
 }

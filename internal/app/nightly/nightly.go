@@ -117,7 +117,8 @@ func (v *visit) look(ctx context.Context) bool {
 		}
 		return false
 	}
-	v.entry.Stale = append(v.entry.Stale, stale(s.Coverage(), v.Today, v.client.StaleAfter)...)
+	v.entry.Stale = append(v.entry.Stale, Stale(s.Coverage(), v.Today, v.client.StaleAfter)...)
+	v.noteUnpriced(s)
 	v.fail(v.findRestatements(ctx, s))
 	v.review(ctx, s)
 	return true

@@ -3,8 +3,12 @@ package nightly
 import (
 	"context"
 	"fmt"
+	"slices"
 
+	"spend/analyze"
 	"spend/internal/app/settings"
+	"spend/internal/bill"
+	"spend/internal/store"
 )
 
 // load is how the loading of one client's sources went.
@@ -34,5 +38,19 @@ func (v *visit) loadWhole(ctx context.Context) {
 	if v.reached = got.reached; got.failed {
 		v.fail(fmt.Errorf("not all exports of client %s could be loaded: run spend ingest --client %[1]s to see why",
 			whole.ID))
+	}
+}
+
+// noteUnpriced names what the latest two months' reports could not charge for.
+func (v *visit) noteUnpriced(s *store.Store) {
+	ledger, err := analyze.OpenLedger(s.Coverage(), v.client.Ask(analyze.Question{Today: v.Today}))
+	if err != nil {
+		return // the review says why
+	}
+	lines := slices.DeleteFunc(s.Unpriced(), func(u bill.Unpriced) bool {
+		return u.Basis != ledger.Months()[0].Basis || u.Month < ledger.Latest()-1
+	})
+	if len(lines) > 0 {
+		v.note("the export gives no retail price for " + bill.NameUnpriced(lines) + ", so the reports are too low")
 	}
 }

@@ -28,8 +28,8 @@ type feed struct {
 	frames []string
 }
 
-// stale lists the exports that are overdue. grace, unless it is 0, stands in for every schedule.
-func stale(coverage []bill.Coverage, today bill.Day, grace int) []digest.Stale {
+// Stale lists the exports that are overdue. grace, unless it is 0, stands in for every schedule.
+func Stale(coverage []bill.Coverage, today bill.Day, grace int) []digest.Stale {
 	var latest bill.Month
 	for _, c := range coverage {
 		latest = max(latest, c.Month)

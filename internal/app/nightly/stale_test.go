@@ -53,11 +53,11 @@ func TestAnExportIsStaleWhenItsScheduleSaysSo(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			coverage := kit.StoreOf(t, c.runs...).Coverage()
-			if found := stale(coverage, kit.Day(c.quiet), c.grace); len(found) > 0 {
+			if found := Stale(coverage, kit.Day(c.quiet), c.grace); len(found) > 0 {
 				t.Errorf("stale a day early: %+v", found)
 			}
 			var got []string
-			for _, s := range stale(coverage, kit.Day(c.quiet)+1, c.grace) {
+			for _, s := range Stale(coverage, kit.Day(c.quiet)+1, c.grace) {
 				got = append(got, fmt.Sprint(s.LastRun, " ", s.Bases))
 			}
 			if !slices.Equal(got, []string{c.want}) {

@@ -37,7 +37,7 @@ func filesOf(dir string, w Written, d document.Document) []version {
 			shown = append(shown, f)
 		}
 	}
-	return slices.Concat(shown, []version{{w.Page, d.HTML}, {w.Markdown, d.Markdown}}, stale)
+	return slices.Concat(shown, []version{{w.Workbook, d.Workbook}, {w.Page, d.HTML}, {w.Markdown, d.Markdown}}, stale)
 }
 
 func exists(path string) (bool, error) {

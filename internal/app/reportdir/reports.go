@@ -49,6 +49,8 @@ type Options struct {
 	Final bool
 	// Waiting is told who holds the folder, if Write must wait for it.
 	Waiting func(holder string)
+
+	withWorkbook bool
 }
 
 // For returns the options that a client's settings give. The question has had its defaults from c.Ask.
@@ -83,8 +85,8 @@ func For(c settings.Client, q analyze.Question, billed []bill.Coverage) Options 
 // Written says what became of a month's report.
 type Written struct {
 	Month bill.Month
-	// Markdown and Page are the paths of its two forms.
-	Markdown, Page string
+	// Markdown, Page and Workbook are the paths of its forms.
+	Markdown, Page, Workbook string
 	// Frozen is set when the report was already final, and so was left as it is.
 	Frozen bool
 	// Warnings are for the report's author.
@@ -99,7 +101,7 @@ func Write(ctx context.Context, e analyze.Engine, q analyze.Question, o Options)
 	}
 	q.Month = frame.Month
 	base := filepath.Join(o.Out, q.Month.String())
-	w = Written{Month: q.Month, Markdown: base + ".md", Page: base + ".html"}
+	w = Written{Month: q.Month, Markdown: base + ".md", Page: base + ".html", Workbook: base + ".xlsx"}
 	if err := refuseToReplace(w.Markdown, o.Notes, o.Template); err != nil {
 		return w, err
 	}
@@ -111,6 +113,7 @@ func Write(ctx context.Context, e analyze.Engine, q analyze.Question, o Options)
 	if w.Frozen, err = exists(FinalPath(o.Out, q.Month)); w.Frozen || err != nil {
 		return w, err
 	}
+	o.withWorkbook = true
 	r, design, err := prepare(ctx, e, q, o)
 	if err != nil {
 		return w, err
@@ -182,7 +185,7 @@ func prepare(
 	}
 	r, err := review.Gather(ctx, e, q, review.Options{
 		Budgets: o.Budgets, Invoice: o.Invoice, Invoices: o.Invoices, Floor: o.Floor, Tag: bill.TagKey(o.Tag),
-		Finals: finals, Customer: o.Customer,
+		Finals: finals, Customer: o.Customer, Resources: o.withWorkbook,
 	})
 	if err != nil {
 		return nil, design, err

@@ -1,0 +1,103 @@
+package forecast
+
+import (
+	"math"
+	"slices"
+
+	"spend/internal/analysis/daily"
+	"spend/internal/bill"
+)
+
+// Course is the usage to expect in the months from one that has not begun.
+type Course struct {
+	first bill.Month
+	// weekday and weekend are the cost of such a day in the first month, and extra what monthly jobs add to that.
+	weekday, weekend, extra float64
+	// The rest are shares of that level. growth is for one month, and fades by damping in each.
+	growth, damping float64
+	// fit is the doubt about the level itself, step how far it moves in a month, and drift the doubt about growth.
+	fit, step, drift float64
+}
+
+// Ahead carries on the outlook for a whole month. past holds the usage of the whole months before it, oldest first,
+// and is unknown for those that are not loaded in full.
+func Ahead(month bill.Month, first Outlook, past []float64) Course {
+	c := Course{first: month}
+	var kinds [2][]float64
+	var rises []float64
+	total := 0.0
+	for day := month.First(); day <= month.Last(); day++ {
+		kind := int(when(day.Weekend(), 1))
+		kinds[kind], total = append(kinds[kind], first.Days[day]), total+first.Days[day]
+		if day+2*week <= month.Last() {
+			rises = append(rises, first.Days[day+2*week]-first.Days[day])
+		}
+	}
+	if total <= 0 {
+		return c
+	}
+	c.weekday, c.weekend = daily.Median(kinds[0]), daily.Median(kinds[1])
+	c.extra = total - c.plain(month)
+	c.fit = (first.Below + first.Above) / 2 / reach / total
+
+	// Each month's move, as a share of today's level and without the calendar.
+	var moves []float64
+	level := func(i int) float64 { return past[i] / c.plain(month-bill.Month(len(past)-i)) }
+	for i := 1; i < len(past); i++ {
+		if move := level(i) - level(i-1); daily.Known(move) {
+			moves = append(moves, move)
+		}
+	}
+	// The median passes over a step or a spike. With too few months for one, the days' own slope is all there is.
+	if len(moves) >= 3 {
+		c.growth, c.damping = daily.Median(slices.Clone(moves)), 0.97
+	} else {
+		days := float64(month.Period().Len())
+		c.growth, c.damping = daily.Median(rises)/(2*week)*days*days/total, 0.9
+	}
+	c.measureDoubt(moves)
+	return c
+}
+
+// reach is how many standard deviations a range of Coverage spans on either side.
+const reach = 1.2816
+
+// measureDoubt starts from what bills usually do, so that a short or quiet past never gives a range of nothing.
+func (c *Course) measureDoubt(moves []float64) {
+	const usualStep, usualMonths, mostStep = 0.07, 1, 0.25
+	squares := usualMonths * usualStep * usualStep
+	for _, move := range moves {
+		squares += math.Pow(min(math.Abs(move-c.growth), mostStep), 2)
+	}
+	c.step = math.Sqrt(squares / float64(usualMonths+len(moves)))
+	c.drift = c.step / math.Sqrt(float64(len(moves)+2))
+}
+
+// plain is a month's cost at the first month's level.
+func (c Course) plain(month bill.Month) float64 {
+	weekends := month.Weekends().Len()
+	return c.weekday*float64(month.Period().Len()-weekends) + c.weekend*float64(weekends) + c.extra
+}
+
+// Cost returns the usage to expect in a month.
+func (c Course) Cost(month bill.Month) float64 {
+	level := 1.0
+	for ahead := 1; ahead <= int(month-c.first); ahead++ {
+		level += c.growth * math.Pow(c.damping, float64(ahead))
+	}
+	return max(0, level*c.plain(month))
+}
+
+// Reach returns how far the range reaches on either side of the sum of some months. A move in one month stays in all
+// later ones, so their errors do not cancel.
+func (c Course) Reach(from, to bill.Month) float64 {
+	var rest, steps, drift float64
+	for month := to; month >= c.first; month-- {
+		own := when(month >= from, c.plain(month))
+		// On average a move comes in the middle of its month.
+		steps += math.Pow(rest+own/2, 2) + own*own/12
+		drift += own * (float64(month-c.first) + 0.5)
+		rest += own
+	}
+	return reach * math.Sqrt(math.Pow(c.fit*rest, 2)+c.step*c.step*steps+math.Pow(c.drift*drift, 2))
+}

@@ -1,0 +1,103 @@
+package horizon
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/shopspring/decimal"
+
+	"spend/analyze"
+	"spend/internal/analysis/commitments"
+	"spend/internal/analysis/recurring"
+	"spend/internal/bill"
+)
+
+// findPayments finds what falls due on the days ahead, and what ends on them.
+func (p *plan) findPayments(ctx context.Context, e analyze.Engine, q analyze.Question, ahead bill.Period) (err error) {
+	if ahead.Len() == 0 {
+		return nil
+	}
+	const twoYears = 25 // months, to see a renewal
+	seen := bill.Period{First: (p.Month - twoYears).First(), Last: p.Period.Last}
+	for _, day := range p.now.Days { // what is pending has been counted
+		c, _ := p.Ledger.Coverage(p.Month)
+		if c.Unsettled.Has(day.Date.Number()) && (q.Today == 0 || day.Date <= q.Today) {
+			seen.Last = max(seen.Last, day.Date)
+		}
+	}
+	if p.due, err = recurring.Due(ctx, e, p.Scope.During(seen), ahead); err != nil {
+		return err
+	}
+	held, err := commitments.Read(ctx, e, q)
+	for _, c := range held.Commitments {
+		if c.Ends != nil && *c.Ends < ahead.Last {
+			p.expire(c, ahead)
+		}
+	}
+	p.tellOfPayments()
+	return err
+}
+
+// expire ends a commitment's instalments, and bills the usage that it covered on demand.
+func (p *plan) expire(c commitments.Commitment, ahead bill.Period) {
+	own := func(due recurring.Payment) bool { return due.Order == cmp.Or(bill.CommitmentOrder(c.ID), c.ID) }
+	if slices.ContainsFunc(p.due, func(due recurring.Payment) bool { return own(due) && due.Renewal }) {
+		return
+	}
+	ends := "on "
+	if c.Estimated {
+		ends = "about "
+	}
+	ends += c.Ends.String()
+	running := *c.Ends >= ahead.First-1
+	if running && (c.MonthlyOnDemand == nil || p.Basis == bill.Amortized && c.MonthlyCost == nil) {
+		p.Warn(
+			"%s ends %s, and the bill has no on-demand price for what it covers, so the months after that are too low",
+			c.Name, ends)
+		return // its instalments stand in for part of that
+	}
+	p.due = slices.DeleteFunc(p.due, func(due recurring.Payment) bool { return own(due) && due.Day > *c.Ends })
+	if !running {
+		return // the usage shows it already
+	}
+	rise := *c.MonthlyOnDemand
+	if p.Basis == bill.Amortized {
+		rise = rise.Sub(*c.MonthlyCost)
+	}
+	after := bill.Period{First: *c.Ends + 1, Last: ahead.Last}
+	eachDay := rise.Div(decimal.NewFromInt(int64(p.Month.Period().Len())))
+	for _, month := range after.Months() {
+		p.expiries[month] = p.expiries[month].Add(eachDay.Mul(decimal.NewFromInt(int64(after.In(month).Len()))))
+	}
+	p.assumptions = append(p.assumptions, fmt.Sprintf(
+		"%s ends %s and is not renewed: what it covers then costs about %s a month on demand.", c.Name, ends,
+		p.Currency.Whole(*c.MonthlyOnDemand)))
+}
+
+// tellOfPayments gives a sentence for each thing that falls due.
+func (p *plan) tellOfPayments() {
+	var names []string
+	byName := map[string][]recurring.Payment{}
+	for _, due := range p.due {
+		if byName[due.Name] == nil {
+			names = append(names, due.Name)
+		}
+		byName[due.Name] = append(byName[due.Name], due)
+	}
+	for _, name := range names {
+		due := byName[name]
+		var total bill.Money
+		for _, one := range due {
+			total = total.Add(one.Cost)
+		}
+		sentence := fmt.Sprintf("%s goes on being paid: %s in all, the last on %s.", name, p.Currency.Format(total),
+			due[len(due)-1].Day)
+		if due[0].Renewal {
+			sentence = fmt.Sprintf("%s is renewed on %s for %s, as it was a year before.", name, due[0].Day,
+				p.Currency.Format(due[0].Cost))
+		}
+		p.assumptions = append(p.assumptions, sentence)
+	}
+}
