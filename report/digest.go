@@ -34,7 +34,7 @@ func Digest(d digest.Digest) Result {
 			for i, message := range group.messages {
 				r.Records = append(r.Records, append(slices.Clone(record), group.kind, message))
 				if i < mostOfAKind {
-					item.Details = append(item.Details, Capital(group.kind)+": "+message+".")
+					item.Details = append(item.Details, Capital(group.kind)+": "+strings.TrimSuffix(message, ".")+".")
 				}
 			}
 			if more := len(group.messages) - mostOfAKind; more > 0 {

@@ -38,7 +38,7 @@ const late = 3
 func Due(ctx context.Context, e queries.Runner, scope queries.Scope, days bill.Period) ([]Payment, error) {
 	var charges []*charge
 	byKey := map[[4]string]*charge{}
-	selection := usage.Selection{File: "charges.sql", Data: scope, First: scope.Period.First, CreditsApart: true}
+	selection := usage.Selection{File: "charges.sql", Data: scope, First: scope.Period.First}
 	err := usage.Read(ctx, e, selection, func(s *usage.Series) error {
 		p := Payment{Name: cmp.Or(s.CommitmentName, s.Meter, s.Service, "a purchase")}
 		if s.Committed() || bill.IsCommitmentOrder(s.Holder) {
