@@ -36,6 +36,7 @@ func Estimate(e estimate.Estimate) Result {
 	if table := parts(e); len(table.Rows) > 1 {
 		r.Page = append(r.Page, table)
 	}
+	r.Page = append(r.Page, estimateDetails(e)...)
 	var assumptions Items
 	for _, a := range e.Assumptions {
 		assumptions = append(assumptions, Item{Lead: a.Sentence(estimateNames)})
@@ -49,15 +50,24 @@ func Estimate(e estimate.Estimate) Result {
 
 func estimateLead(e estimate.Estimate) Paragraph {
 	lead := fmt.Sprintf("%s would cost about %s", e.Name, e.Currency.Format(e.Cost))
-	if e.Vs == nil {
-		return Paragraph(lead + ".")
+	end := "."
+	if len(e.Unpriced) > 0 {
+		end = fmt.Sprintf(". That leaves out %s that cannot be priced.", words.Count(len(e.Unpriced), "item"))
+	}
+	switch {
+	case e.Vs == nil && len(e.Lines) == 0 && len(e.PerRun) > 0:
+		return Paragraph("Nothing in " + e.Name +
+			" has a schedule for the month, so its pipelines are priced by the run" + end)
+	case e.Vs == nil:
+		return Paragraph(lead + end)
 	}
 	by := e.Currency.Format(e.Change.Abs())
 	if share := Percent(e.Change.Abs(), e.Vs.Cost); share != "" {
 		by += " (" + share + ")"
 	}
 	than := map[int]string{-1: by + " less than", 0: "the same as", 1: by + " more than"}[e.Change.Sign()]
-	return Paragraph(fmt.Sprintf("%s, which is %s %s at %s.", lead, than, e.Vs.Name, e.Currency.Format(e.Vs.Cost)))
+	return Paragraph(fmt.Sprintf("%s, which is %s %s at %s%s", lead, than, e.Vs.Name,
+		e.Currency.Format(e.Vs.Cost), end))
 }
 
 func estimatedMeters(e estimate.Estimate) Table {

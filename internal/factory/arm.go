@@ -1,29 +1,45 @@
 package factory
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path/filepath"
-	"strconv"
+	"slices"
 	"strings"
 )
-
-// maxExpansions bounds the work on one ARM expression, whose variables may refer to each other.
-const maxExpansions = 1000
 
 // template is an ARM template, or its file of parameters.
 type template struct {
 	Parameters map[string]struct{ DefaultValue, Value any }
 	Variables  map[string]any
-	Resources  []resource
+	Resources  resources
 }
 
 type resource struct {
-	Name, Type string
-	Properties any
-	Resources  []resource
+	Name, Type      string
+	Existing        bool
+	Condition, Copy any
+	Properties      json.RawMessage
+	Resources       resources
+}
+
+// resources is an array, or from language version 2 an object by symbolic name.
+type resources []resource
+
+func (r *resources) UnmarshalJSON(data []byte) error {
+	if data[0] != '{' {
+		return json.Unmarshal(data, (*[]resource)(r))
+	}
+	var named map[string]resource
+	err := json.Unmarshal(data, &named)
+	for _, name := range slices.Sorted(maps.Keys(named)) {
+		*r = append(*r, named[name])
+	}
+	return err
 }
 
 // addTemplate reads an export, with the values of the parameter file that Azure writes beside it.
@@ -36,116 +52,91 @@ func (f *factory) addTemplate(path string, t template) error {
 			return err
 		}
 	}
+	given := map[string]any{}
+	for name, p := range beside.Parameters {
+		given[name] = p.Value
+	}
+	return f.addResources(path, t.Resources, t.values(given))
+}
+
+func (t template) values(given map[string]any) armValues {
 	values := armValues{}
 	for name, p := range t.Parameters {
 		values["parameters/"+strings.ToLower(name)] = p.DefaultValue
 	}
-	for name, p := range beside.Parameters {
-		if p.Value != nil {
-			values["parameters/"+strings.ToLower(name)] = p.Value
+	for name, value := range given {
+		if value != nil {
+			values["parameters/"+strings.ToLower(name)] = value
 		}
 	}
 	for name, value := range t.Variables {
 		values["variables/"+strings.ToLower(name)] = value
 	}
-	return f.addResources(path, t.Resources, values)
+	return values
 }
 
-func (f *factory) addResources(path string, resources []resource, values armValues) error {
-	for _, r := range resources {
+func (f *factory) addResources(path string, all resources, values armValues) error {
+	for _, r := range all {
 		provider, _, full := strings.Cut(strings.ToLower(r.Type), "/")
-		if full && provider != "microsoft.datafactory" && provider != "microsoft.synapse" {
-			continue
+		var err error
+		switch {
+		case values.fill(r.Condition) == false:
+		case strings.EqualFold(r.Type, "Microsoft.Resources/deployments"):
+			err = f.addDeployment(path, r, values)
+		case !full || provider == "microsoft.datafactory" || provider == "microsoft.synapse":
+			err = cmp.Or(f.addResource(path, r, values), f.addResources(path, r.Resources, values))
 		}
-		if k := kindOf(r.Type[strings.LastIndex(r.Type, "/")+1:]); k != "" {
-			name := fmt.Sprint(values.fill(r.Name))
-			if owner, own, ok := strings.Cut(name, "/"); ok {
-				f.design.Factory, name = owner, own
-			}
-			properties, err := json.Marshal(values.fill(r.Properties))
-			if err == nil {
-				err = f.add(k, object{name, path, properties})
-			}
-			if err != nil {
-				return err
-			}
-		}
-		if err := f.addResources(path, r.Resources, values); err != nil {
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// armValues holds a template's parameters and variables, as "parameters/name" in lower case.
-type armValues map[string]any
-
-// fill replaces the expressions in a value. What it cannot work out stays as it is written.
-func (v armValues) fill(value any) any {
-	switch value := value.(type) {
-	case string:
-		e := armExpression{values: v, left: maxExpansions}
-		if result := e.expand(value); !e.failed {
-			return result
-		}
-	case []any:
-		for i := range value {
-			value[i] = v.fill(value[i])
-		}
-	case map[string]any:
-		for key := range value {
-			value[key] = v.fill(value[key])
-		}
+func (f *factory) addResource(path string, r resource, values armValues) error {
+	k := kindOf(r.Type[strings.LastIndex(r.Type, "/")+1:])
+	if k == "" || k != factoryKind && (r.Existing || r.Properties == nil) {
+		return nil
 	}
-	return value
+	o := object{name: fmt.Sprint(values.fill(r.Name)), path: path, templated: true}
+	if owner, own, ok := strings.Cut(o.name, "/"); ok {
+		f.design.Factory, o.name = owner, own
+	}
+	if r.Copy != nil {
+		f.leaveOut(Unpriced{Kind: string(k), Name: o.name,
+			Reason: "a copy loop deploys several, and only one is read: price an export of the deployed factory"})
+	}
+	var properties any
+	_ = json.Unmarshal(r.Properties, &properties) // it is valid JSON, or a factory's that is absent
+	var err error
+	if o.properties, err = json.Marshal(values.fill(properties)); err != nil {
+		return err
+	}
+	return f.add(k, o)
 }
 
-// armExpression works out the few functions that exports and Bicep use for names and settings.
-type armExpression struct {
-	values armValues
-	left   int
-	failed bool
-}
-
-func (e *armExpression) expand(value any) any {
-	text, ok := value.(string)
-	if !ok || !strings.HasPrefix(text, "[") || !strings.HasSuffix(text, "]") {
-		return value
+// addDeployment reads a nested template, which is how Bicep writes a module.
+func (f *factory) addDeployment(path string, r resource, outer armValues) error {
+	var nested struct {
+		ExpressionEvaluationOptions struct{ Scope string }
+		Parameters                  map[string]any
+		Template                    *template
 	}
-	return e.evaluate(text[1 : len(text)-1])
-}
-
-func (e *armExpression) evaluate(text string) any {
-	if literal, ok := unquote(text); ok {
-		return literal
+	if err := json.Unmarshal(r.Properties, &nested); err != nil || nested.Template == nil {
+		f.leaveOut(Unpriced{Kind: "deployment", Name: fmt.Sprint(outer.fill(r.Name)),
+			Reason: "its template is not written out in it: if that has pipelines, give a folder that holds both files"})
+		return nil //nolint:nilerr // it is listed
 	}
-	if n, err := strconv.Atoi(strings.TrimSpace(text)); err == nil {
-		return n
-	}
-	function, terms := splitCall(text)
-	e.left--
-	if e.left < 0 || len(terms) == 0 {
-		e.failed = true
-		return ""
-	}
-	args := make([]string, len(terms))
-	for i, term := range terms {
-		args[i] = fmt.Sprint(e.evaluate(term))
-	}
-	switch function {
-	case "parameters", "variables":
-		if value := e.values[function+"/"+strings.ToLower(args[0])]; value != nil {
-			return e.expand(value)
+	values := outer
+	if strings.EqualFold(nested.ExpressionEvaluationOptions.Scope, "inner") {
+		given := map[string]any{}
+		for name, parameter := range nested.Parameters {
+			given[name] = unset(name)
+			if passed, ok := outer.fill(parameter).(map[string]any); ok {
+				given[name] = passed["value"]
+			}
 		}
-		return "[" + args[0] + "]"
-	case "concat", "int", "string":
-		return strings.Join(args, "")
-	case "format":
-		var pairs []string
-		for i, arg := range args[1:] {
-			pairs = append(pairs, "{"+strconv.Itoa(i)+"}", arg)
-		}
-		return strings.NewReplacer(pairs...).Replace(args[0])
+		values = nested.Template.values(given)
 	}
-	return "[" + function + "()]"
+	return f.addResources(path, nested.Template.Resources, values)
 }

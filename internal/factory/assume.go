@@ -59,7 +59,7 @@ func (as Assumption) Apply(designs ...*Design) error {
 func (as Assumption) toActivities(d *Design) (changed bool, err error) {
 	for _, p := range d.Pipelines {
 		for a := range All(p.Activities) {
-			named := as.pattern.MatchString(a.Name) || as.pattern.MatchString(p.Name+"/"+a.Name) ||
+			named := as.names(p, a) || a.Twin != nil && as.names(a.Twin.Pipeline, a.Twin) ||
 				as.setting == "ttl" && as.pattern.MatchString(a.Runtime.Name)
 			if !named {
 				continue
@@ -75,10 +75,21 @@ func (as Assumption) toActivities(d *Design) (changed bool, err error) {
 	return changed, nil
 }
 
+func (as Assumption) names(p *Pipeline, a *Activity) bool {
+	return as.pattern.MatchString(a.Name) || as.pattern.MatchString(p.Name+"/"+a.Name)
+}
+
 // toTriggers changes the named triggers. Failing that, it gives each named pipeline a trigger in place of those it had.
+// A pattern passes over pipelines that others call, which would otherwise run twice.
 func (as Assumption) toTriggers(d *Design) (changed bool, err error) {
+	pattern, called := strings.Contains(as.name, "*"), map[*Pipeline]bool{}
+	for _, p := range d.Pipelines {
+		for _, callee := range callees(p) {
+			called[callee] = true
+		}
+	}
 	for _, t := range d.Triggers {
-		if as.pattern.MatchString(t.Name) {
+		if as.pattern.MatchString(t.Name) && (len(t.Starts) > 0 || !pattern) {
 			changed, err = true, t.set(as.setting, as.value)
 		}
 	}
@@ -86,7 +97,8 @@ func (as Assumption) toTriggers(d *Design) (changed bool, err error) {
 		return changed, err
 	}
 	for _, p := range d.Pipelines {
-		if !as.pattern.MatchString(p.Name) {
+		named := as.pattern.MatchString(p.Name) || p.Twin != nil && as.pattern.MatchString(p.Twin.Name)
+		if !named || pattern && called[p] {
 			continue
 		}
 		call := Call{Pipeline: p}

@@ -25,8 +25,19 @@ type Design struct {
 	Currency bill.Currency
 	// Assumed lists the settings that replaced what the files say.
 	Assumed []string
-	// Warnings name what the files refer to and do not hold, and what they hold that cannot be priced.
+	// Warnings name what the files refer to and do not hold, where a default can stand in for it.
 	Warnings []string
+	Unpriced []Unpriced
+}
+
+// Unpriced is something that can cost money, and that an estimate leaves out.
+type Unpriced struct {
+	Kind string `json:"kind"`
+	Name string `json:"name"`
+	// Reason says why, and what to do.
+	Reason string `json:"reason"`
+	// Broken is set when the fault is in the files.
+	Broken bool `json:"broken"`
 }
 
 // Pipeline is a named graph of activities.
@@ -35,12 +46,18 @@ type Pipeline struct {
 	Activities []*Activity
 	// Lists gives the default length of each array parameter, by lower-case name.
 	Lists map[string]int
+	// Defaults gives the default of each plain parameter.
+	Defaults Values
+	// Twin is the same pipeline in the design that this one is compared with, under whatever name.
+	Twin *Pipeline
 }
 
 // Call starts a pipeline. Lists holds the arrays that it passes, by lower-case name.
 type Call struct {
 	Pipeline *Pipeline
 	Lists    map[string]List
+	// Arguments holds all that it passes, as written: values or expressions.
+	Arguments map[string]string
 }
 
 // List is an array of so many Items, or else whatever the lower-case Parameter of its pipeline holds.
@@ -66,13 +83,20 @@ type Trigger struct {
 	Stopped  bool
 	Schedule *Schedule
 	// Runs is a number of firings in the month, evenly spread.
-	Runs   *int
-	Starts []Call
+	Runs *int
+	// Backfills marks a tumbling window, which first runs every window since its start.
+	Backfills bool
+	Starts    []Call
 }
 
 // Activity is one step. A zero figure is one that the design does not give.
 type Activity struct {
 	Name, Type string
+	// Pipeline is the one that it is in, and Twin the same activity in the other design. Pair sets both.
+	Pipeline *Pipeline
+	Twin     *Activity
+	// shape is its definition, without its name or place.
+	shape string
 	// After lists the steps that it waits for. They stand before it in their list.
 	After []*Activity
 	Idle  Idle
@@ -92,6 +116,10 @@ type Activity struct {
 	Tier              tariff.Tier
 	// SparkTTL is how long a Spark instance idles, billed, after the activity.
 	SparkTTL time.Duration
+	Pool     string
+	// From and To are a copy's ends. Replaces marks one that first empties its table.
+	From, To End
+	Replaces bool
 
 	// Loop repeats the body of a ForEach or Until, or else the activity itself.
 	Loop *Loop
@@ -99,10 +127,15 @@ type Activity struct {
 	Branches []Branch
 	// Taken is the branch that someone says runs.
 	Taken *Branch
-	Call  *Call
+	// Condition is the expression that chooses the branch.
+	Condition string
+	Call      *Call
 	// Detached marks a call that does not wait for the pipeline to finish.
 	Detached bool
 }
+
+// End is one end of a copy. Dataset and Service are in lower case; Type is such as AzureSqlSink.
+type End struct{ Dataset, Service, Type string }
 
 // Idle is why an activity does not run when all goes well; empty if it does.
 type Idle string

@@ -2,8 +2,10 @@ package factory
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -21,12 +23,14 @@ const (
 	notebookKind kind = "notebook"
 	sparkJobKind kind = "spark job definition"
 	factoryKind  kind = "factory"
+	captureKind  kind = "adf cdc"
+	poolKind     kind = "big data pool"
 )
 
 // kindOf reads a folder's name or the end of a resource type. It gives "" for what has no bearing on cost.
 func kindOf(name string) kind {
 	k, _ := oneOf(strings.TrimSuffix(strings.ToLower(name), "s"), "", pipelineKind, triggerKind, datasetKind,
-		serviceKind, runtimeKind, flowKind, notebookKind, sparkJobKind, factoryKind)
+		serviceKind, runtimeKind, flowKind, notebookKind, sparkJobKind, factoryKind, captureKind, poolKind)
 	return k
 }
 
@@ -34,6 +38,8 @@ func kindOf(name string) kind {
 type object struct {
 	name, path string
 	properties json.RawMessage
+	// templated is set in an ARM template, where an expression may stand for any object.
+	templated bool
 }
 
 // factory gathers objects by kind and lower-case name, and resolves the references between them.
@@ -41,8 +47,8 @@ type factory struct {
 	objects   map[kind]map[string]object
 	pipelines map[string]*Pipeline
 	design    Design
-	// fault is the first error met in following references.
-	fault error
+	// reading is the pipeline that is being read.
+	reading object
 }
 
 func (f *factory) add(k kind, o object) error {
@@ -53,7 +59,11 @@ func (f *factory) add(k kind, o object) error {
 	if f.objects[k] == nil {
 		f.objects[k] = map[string]object{}
 	}
-	if twin, ok := f.objects[k][strings.ToLower(o.name)]; ok {
+	if twin, ok := f.objects[k][strings.ToLower(o.name)]; ok && o.templated {
+		if len(twin.properties) >= len(o.properties) { // modules declare an object again to refer to it
+			return nil
+		}
+	} else if ok {
 		return fmt.Errorf("%s and %s both define the %s %q: remove one", twin.path, o.path, k, o.name)
 	}
 	f.objects[k][strings.ToLower(o.name)] = o
@@ -66,10 +76,28 @@ func (f *factory) sorted(k kind) []object {
 	})
 }
 
-func (o object) decode(into any) error { return plainly(json.Unmarshal(o.properties, into)) }
+func (o object) decode(into any) error {
+	err := json.Unmarshal(o.properties, into)
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && o.templated && mismatch.Value == "string" {
+		if mismatch.Field == "" {
+			return errUnset
+		}
+		return nil // the rest was decoded, and the object takes its defaults
+	}
+	return plainly(err)
+}
 
-func (o object) blame(k kind, err error) error {
-	return fmt.Errorf("%s: %s %q: %w", o.path, k, o.name, err)
+var errUnset = errors.New("its definition is a template expression that these files give no value")
+
+func (f *factory) leaveOut(u Unpriced) {
+	if !slices.Contains(f.design.Unpriced, u) {
+		f.design.Unpriced = append(f.design.Unpriced, u)
+	}
+}
+
+// broken lists an object that cannot be understood, so that it neither stops the rest nor passes for free.
+func (f *factory) broken(k kind, o object, err error) {
+	f.leaveOut(Unpriced{string(k), o.name, fmt.Sprintf("%v (in %s)", err, filepath.Base(o.path)), true})
 }
 
 // find decodes the object that a reference names, and reports whether there is one.
@@ -78,8 +106,8 @@ func (f *factory) find(k kind, name string, into any) bool {
 	if !ok {
 		return false
 	}
-	if err := o.decode(into); err != nil && f.fault == nil {
-		f.fault = o.blame(k, err)
+	if err := o.decode(into); err != nil {
+		f.broken(k, o, err)
 	}
 	return true
 }
@@ -90,7 +118,7 @@ func (f *factory) warn(format string, args ...any) {
 	}
 }
 
-func (f *factory) resolve() error {
+func (f *factory) resolve() {
 	f.pipelines = map[string]*Pipeline{}
 	objects := f.sorted(pipelineKind)
 	for _, o := range objects {
@@ -98,37 +126,61 @@ func (f *factory) resolve() error {
 		f.pipelines[strings.ToLower(o.name)], f.design.Pipelines = p, append(f.design.Pipelines, p)
 	}
 	for i, o := range objects {
+		f.reading = o
 		if err := f.readPipeline(o, f.design.Pipelines[i]); err != nil {
-			return o.blame(pipelineKind, err)
+			f.broken(pipelineKind, o, err)
 		}
 	}
 	for _, o := range f.sorted(triggerKind) {
-		trigger, err := f.readTrigger(o)
-		if err != nil {
-			return o.blame(triggerKind, err)
+		if trigger, err := f.readTrigger(o); err != nil {
+			f.broken(triggerKind, o, err)
+		} else {
+			f.design.Triggers = append(f.design.Triggers, trigger)
 		}
-		f.design.Triggers = append(f.design.Triggers, trigger)
 	}
-	f.warnOfSSIS()
-	if f.fault != nil {
-		return f.fault
-	}
-	if _, err := inOrder(f.design.Pipelines, callees, func(p *Pipeline) string { return p.Name }); err != nil {
-		return fmt.Errorf("%s: pipelines call each other %w, so a run has no end to price", f.design.Name, err)
-	}
-	return nil
+	f.listServices()
+	f.breakCircles()
 }
 
-// call resolves a reference to a pipeline. Without the pipeline, any total would be too low.
+// breakCircles drops every call that leads back to its own pipeline: such a run has no end to price.
+func (f *factory) breakCircles() {
+	if _, err := inOrder(f.design.Pipelines, callees, func(p *Pipeline) string { return p.Name }); err == nil {
+		return
+	}
+	var circular []*Activity
+	for _, p := range f.design.Pipelines {
+		for a := range All(p.Activities) {
+			if a.Call != nil && reaches(a.Call.Pipeline, p, map[*Pipeline]bool{}) {
+				circular = append(circular, a)
+				f.leaveOut(Unpriced{"activity", p.Name + "/" + a.Name, fmt.Sprintf(
+					"it starts %q, which leads back to it, so a run has no end to price: remove the circle",
+					a.Call.Pipeline.Name), true})
+			}
+		}
+	}
+	for _, a := range circular {
+		a.Call = nil
+	}
+}
+
+func reaches(from, to *Pipeline, seen map[*Pipeline]bool) bool {
+	if from == to || seen[from] {
+		return from == to
+	}
+	seen[from] = true
+	return slices.ContainsFunc(callees(from), func(next *Pipeline) bool { return reaches(next, to, seen) })
+}
+
+// call resolves a reference to a pipeline.
 func (f *factory) call(to reference, parameters map[string]loose) (Call, error) {
 	p, ok := f.pipelines[strings.ToLower(to.name())]
 	if !ok {
 		return Call{}, fmt.Errorf(
 			"it starts the pipeline %q, which is not in these files: add it, or remove the reference", to.name())
 	}
-	call := Call{Pipeline: p, Lists: map[string]List{}}
+	call := Call{Pipeline: p, Lists: map[string]List{}, Arguments: map[string]string{}}
 	for name, value := range parameters {
-		call.Lists[strings.ToLower(name)] = value.asList()
+		call.Lists[strings.ToLower(name)], call.Arguments[strings.ToLower(name)] = value.asList(), value.text
 	}
 	return call, nil
 }

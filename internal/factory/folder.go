@@ -2,6 +2,7 @@ package factory
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -30,7 +31,7 @@ func (f *factory) addFolder(path string) error {
 			return err
 		case base == "armtemplateforfactory.json" || base == "templateforworkspace.json":
 			exports = append(exports, full)
-		case base == string(pipelineKind) && len(jsonFiles(full)) > 0:
+		case (base == string(pipelineKind) || base == "adfcdc") && len(jsonFiles(full)) > 0:
 			roots = append(roots, filepath.Dir(full))
 		case entry.IsDir() && (base[0] == '.' || base == "node_modules" || base == "templates" ||
 			strings.Count(name, "/") >= searchDepth):
@@ -38,6 +39,8 @@ func (f *factory) addFolder(path string) error {
 		}
 		return nil
 	})
+	slices.Sort(roots)
+	roots = slices.Compact(roots)
 	switch {
 	case err != nil:
 		return fmt.Errorf("%s: %w", path, err)
@@ -74,11 +77,16 @@ func (f *factory) addRepository(root string) error {
 			if err := readJSON(path, &file); err != nil {
 				return err
 			}
-			if file.Properties == nil && k != factoryKind {
-				return fmt.Errorf(`%s has no "properties", so it is not the definition of a %s: mend it or move it out`,
-					path, k)
+			var err error
+			switch {
+			case file.Resources != nil:
+				err = f.addTemplate(path, file.template)
+			case file.Properties == nil && k != factoryKind:
+				f.broken(k, file.object(path), errors.New(`it has no "properties": mend the file or move it out`))
+			default:
+				err = f.add(k, file.object(path))
 			}
-			if err := f.add(k, file.object(path)); err != nil {
+			if err != nil {
 				return err
 			}
 		}
@@ -106,7 +114,7 @@ func (d definition) object(path string) object {
 	if d.Name == "" {
 		d.Name = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 	}
-	return object{d.Name, path, d.Properties}
+	return object{name: d.Name, path: path, properties: d.Properties}
 }
 
 // jsonFiles lists the JSON files in a folder, but for hidden ones. One that cannot be listed is given as

@@ -63,7 +63,7 @@ func (l *loose) UnmarshalJSON(data []byte) error {
 }
 
 func (l loose) isExpression() bool {
-	return strings.HasPrefix(l.text, "@") || strings.Contains(l.text, "@{")
+	return strings.HasPrefix(l.text, "@") || strings.Contains(l.text, "@{") || isUnset(l.text)
 }
 
 func (l loose) is(word string) bool { return strings.EqualFold(strings.TrimSpace(l.text), word) }

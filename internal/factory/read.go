@@ -40,13 +40,14 @@ func readFactory(path string) (*Design, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(f.objects[pipelineKind]) == 0 {
+	if len(f.objects[pipelineKind])+len(f.objects[captureKind])+len(f.objects[runtimeKind]) == 0 {
 		return nil, fmt.Errorf(
 			"%s holds no pipeline: give a folder that has pipeline/ in it, an ARM export such as ARMTemplateForFactory.json, or a TOML plan",
 			path)
 	}
 	f.design.Name = filepath.Clean(path)
-	return &f.design, f.resolve()
+	f.resolve()
+	return &f.design, nil
 }
 
 func isJSON(path string) bool { return strings.EqualFold(filepath.Ext(path), ".json") }

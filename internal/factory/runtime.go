@@ -83,7 +83,7 @@ func (f *factory) place(j activityJSON, a *Activity) error {
 		a.Runtime = f.runtime(p.ConnectVia).forClass(class)
 	}
 	if tariff.UsesSpark(a.Type) {
-		a.Cores = f.sparkCores(j)
+		f.placeSpark(j, a)
 	}
 	return nil
 }
@@ -96,6 +96,9 @@ func (f *factory) placeCopy(j activityJSON, a *Activity) (err error) {
 		a.SecondLeg, sink = new(stricter(staging, sink).forClass(tariff.Copy)), staging
 	}
 	a.Runtime = stricter(source, sink).forClass(tariff.Copy)
+	a.From = f.end(j.Inputs, p.Source)
+	a.To = f.end(j.Outputs, p.Sink)
+	a.Replaces = tariff.EmptiedTable(p.Sink.script) != ""
 	if dius := p.DataIntegrationUnits; dius.text != "" && !dius.is("auto") && !dius.isExpression() {
 		if a.MaxDIUs, err = parseCount(dius.text, 0, tariff.MaxDIUs); err != nil {
 			return fmt.Errorf("dataIntegrationUnits: %w", err)
@@ -141,21 +144,11 @@ func (f *factory) placeFlow(j activityJSON, a *Activity) {
 	}
 }
 
-// sparkCores adds up driver and executors, from the activity or else from what it runs; 0 if neither says.
-func (f *factory) sparkCores(j activityJSON) int {
-	type session struct{ DriverCores, ExecutorCores, NumExecutors loose }
-	var job struct{ SessionProperties, JobProperties session }
-	p := j.TypeProperties
-	f.find(notebookKind, p.Notebook.name(), &job)
-	f.find(sparkJobKind, p.SparkJob.name(), &job)
-	own := job.SessionProperties
-	if p.SparkJob.name() != "" {
-		own = job.JobProperties
-	}
-	sizes := map[string]int{"small": 4, "medium": 8, "large": 16, "xlarge": 32, "xxlarge": 64, "xxxlarge": 80}
-	executor := cmp.Or(sizes[squeeze(p.ExecutorSize.text)], own.ExecutorCores.count())
-	driver := cmp.Or(sizes[squeeze(p.DriverSize.text)], own.DriverCores.count(), executor)
-	return min(maxCount, driver+executor*cmp.Or(p.NumExecutors.count(), own.NumExecutors.count(), 2))
+func (f *factory) end(datasets []reference, settings copyEnd) End {
+	name := append(datasets, reference{})[0].name()
+	var dataset struct{ LinkedServiceName reference }
+	f.find(datasetKind, name, &dataset)
+	return End{strings.ToLower(name), strings.ToLower(dataset.LinkedServiceName.name()), settings.kind}
 }
 
 func (f *factory) ofFirst(datasets []reference) runtimeJSON {
@@ -191,14 +184,22 @@ func (f *factory) follow(k kind, r reference, into any) bool {
 	return found
 }
 
-func (f *factory) warnOfSSIS() {
+// listServices lists what bills by the hour, with no pipeline.
+func (f *factory) listServices() {
+	const hours = " bills for every hour that it is started, which its file does not say: add it as a [[charge]] in a plan"
 	for _, o := range f.sorted(runtimeKind) {
 		var runtime runtimeJSON
 		f.find(runtimeKind, o.name, &runtime)
 		if runtime.TypeProperties.SSISProperties != nil {
-			f.warn(
-				"the SSIS runtime %q bills for every hour that it is started, which its file does not say, so it is left out: add it as a [[charge]] in a plan",
-				o.name)
+			f.leaveOut(Unpriced{Kind: "SSIS runtime", Name: o.name, Reason: "it" + hours})
+			f.warn("the SSIS runtime %q%s", o.name, hours)
+		} else if strings.EqualFold(runtime.Type, "Airflow") {
+			f.leaveOut(Unpriced{Kind: "Airflow runtime", Name: o.name, Reason: "it" + hours})
 		}
+	}
+	for _, o := range f.sorted(captureKind) {
+		f.leaveOut(Unpriced{Kind: "change data capture", Name: o.name,
+			Reason: "once started it bills 4 data flow vCores while it processes changes, up to 96 vCore-hours a day: " +
+				`add its hours as a [[charge]] on the meter "data-flow-vcore" in a plan`})
 	}
 }

@@ -124,3 +124,19 @@ func (s Schedule) firesAt(ofDay int, since int64) bool {
 	}
 	return len(s.Hours)+len(s.Minutes) > 0 || hour == s.Start.Hour()
 }
+
+// WindowsBefore gives the number of windows that a tumbling window would backfill, if it were started with the month.
+func (t *Trigger) WindowsBefore(month bill.Month) int {
+	s, until := t.Schedule, month.First().Time()
+	if !t.Backfills || s == nil || s.Start.IsZero() {
+		return 0
+	}
+	if !s.End.IsZero() && s.End.Before(until) {
+		until = s.End
+	}
+	units := int(bill.DayOf(until).Month() - bill.DayOf(s.Start).Month())
+	if s.Frequency != Month {
+		units = int(until.Sub(s.Start) / unitOf(string(s.Frequency)))
+	}
+	return max(0, units/s.Interval)
+}

@@ -65,7 +65,7 @@ func (a *Activity) take(branch string) error {
 func (t *Trigger) set(setting, value string) (err error) {
 	switch setting {
 	case "every":
-		t.Stopped, t.Runs = false, nil
+		t.Stopped, t.Runs, t.Backfills = false, nil, false
 		t.Schedule, err = parseEvery(value)
 	case "runs":
 		runs, err := parseCount(value, 0, maxCount)

@@ -42,10 +42,12 @@ func (f *factory) readTrigger(o object) (t *Trigger, err error) {
 	}
 	for _, start := range j.Pipelines {
 		call, err := f.call(start.PipelineReference, start.Parameters)
-		if err == nil {
+		if start.PipelineReference.name() == "" {
+			continue // Git holds triggers that are not yet attached
+		} else if err == nil {
 			t.Starts = append(t.Starts, call)
 		} else if !t.Stopped {
-			return nil, err
+			f.broken(triggerKind, o, err)
 		}
 	}
 	switch strings.ToLower(j.Type) {
@@ -53,6 +55,7 @@ func (f *factory) readTrigger(o object) (t *Trigger, err error) {
 		t.Schedule, err = j.TypeProperties.Recurrence.schedule()
 	case "tumblingwindowtrigger": // a window counts in the month in which it opens
 		t.Schedule, err = j.TypeProperties.schedule()
+		t.Backfills = true
 	case "":
 		err = errors.New(`it has no "type"`)
 	}
@@ -105,7 +108,7 @@ func (j recurrenceJSON) schedule() (*Schedule, error) {
 
 // wallClock reads the date and time that a timestamp shows, whatever its zone.
 func wallClock(text string) (time.Time, error) {
-	if text == "" {
+	if text == "" || isUnset(text) { // a template's, which is given when it is deployed
 		return time.Time{}, nil
 	}
 	for _, layout := range []string{

@@ -3,6 +3,7 @@
 package estimate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -24,14 +25,28 @@ type Estimate struct {
 	Assumptions []Assumption `json:"assumptions"`
 }
 
-// Priced is one design's cost. Each of its lists adds up to that; meters and pipelines come dearest first.
+// Priced is one design's cost. Meters, Pipelines and Lines each add up to that; the first two come dearest first.
 type Priced struct {
 	Name      string     `json:"name"`
 	Cost      bill.Money `json:"cost"`
 	Meters    []Usage    `json:"meters"`
 	Pipelines []Pipeline `json:"pipelines"`
 	Lines     []Line     `json:"lines"`
+	// PerRun prices one run of every pipeline that can be read, started or not, the dearest first.
+	PerRun []Run `json:"per_run"`
+	// Unpriced lists what can cost money and is not in Cost.
+	Unpriced []Unpriced `json:"unpriced"`
+	Advice   []Advice   `json:"advice"`
 }
+
+// Run is the cost of one run of a pipeline on its own, with its start and the pipelines that it calls.
+type Run struct {
+	Pipeline string     `json:"pipeline"`
+	Cost     bill.Money `json:"cost"`
+}
+
+// Unpriced is something that an estimate leaves out, with the reason.
+type Unpriced = factory.Unpriced
 
 // Usage is a quantity of a meter, or of one of a plan's charges.
 type Usage struct {
@@ -71,9 +86,15 @@ func Price(ctx context.Context, e analyze.Engine, q analyze.Question, d, vs *fac
 	if err != nil {
 		return result, err
 	}
+	name := factoryName(d, q)
+	if vs != nil {
+		factory.Pair(d, vs)
+		name = cmp.Or(name, factoryName(vs, q))
+	}
 	var all []*pricing
-	for _, d := range designs {
-		p := newPricing(d, r, past.of(factoryName(d, q)))
+	for i, d := range designs {
+		p := newPricing(d, r, past.of(name))
+		p.logbook.proposed = i == 0
 		if err := p.price(); err != nil {
 			return result, fmt.Errorf("%s: %w", d.Name, err)
 		}
@@ -117,6 +138,15 @@ func (p Priced) rounded(places int32) Priced {
 	p.Meters = apportioned(p.Meters, p.Cost, places, func(u *Usage) *bill.Money { return &u.Cost })
 	p.Pipelines = apportioned(p.Pipelines, p.Cost, places, func(p *Pipeline) *bill.Money { return &p.Cost })
 	p.Lines = apportioned(p.Lines, p.Cost, places, func(l *Line) *bill.Money { return &l.Cost })
+	p.PerRun, p.Advice = slices.Clone(p.PerRun), slices.Clone(p.Advice)
+	for i := range p.PerRun {
+		p.PerRun[i].Cost = p.PerRun[i].Cost.Round(bill.DataPlaces) // a run can cost less than a cent
+	}
+	for i, a := range p.Advice {
+		if a.Saving != nil {
+			p.Advice[i].Saving = new(a.Saving.Round(places))
+		}
+	}
 	return p
 }
 

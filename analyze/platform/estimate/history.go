@@ -43,25 +43,38 @@ func readHistory(ctx context.Context, e analyze.Engine, month bill.Month) (histo
 }
 
 // logbook holds typical runs by lower-case pipeline and activity, the best evidence first.
-type logbook map[[2]string][]typical
+type logbook struct {
+	runs map[[2]string][]typical
+	// proposed is set for the design that is priced, and not for the one that it is compared with.
+	proposed bool
+}
 
 // of keeps to a factory's own runs, if the history has any.
 func (h history) of(factory string) logbook {
 	own := func(t typical) bool {
 		return factory != "" && strings.EqualFold(bill.ResourceName(t.resource), factory)
 	}
-	known, book := slices.ContainsFunc(h, own), logbook{}
+	known, book := slices.ContainsFunc(h, own), map[[2]string][]typical{}
 	for _, t := range h {
 		if key := [2]string{t.pipeline, t.activity}; !known || own(t) || t.resource == "" {
 			book[key] = append(book[key], t)
 		}
 	}
-	return book
+	return logbook{runs: book}
 }
 
 // find gives an activity's runs. Those of another class say nothing: a copy may have become a stored procedure.
 func (b logbook) find(p *factory.Pipeline, a *factory.Activity) (typical, bool) {
-	for _, t := range b[[2]string{strings.ToLower(p.Name), strings.ToLower(a.Name)}] {
+	key := func(p *factory.Pipeline, a *factory.Activity) [2]string {
+		return [2]string{strings.ToLower(p.Name), strings.ToLower(a.Name)}
+	}
+	runs := b.runs[key(p, a)]
+	if a.Twin != nil { // both designs take the runs under the earlier name, or failing that the later
+		if theirs := b.runs[key(a.Twin.Pipeline, a.Twin)]; len(runs) == 0 || b.proposed && len(theirs) > 0 {
+			runs = theirs
+		}
+	}
+	for _, t := range runs {
 		if class, _ := tariff.ClassOf(t.kind); t.kind == "" || class == a.Class() {
 			return t, true
 		}

@@ -26,13 +26,15 @@ type pricing struct {
 	steps    map[*factory.Activity]*step
 	work     float64
 	warnings []string
+	unpriced []Unpriced
 	result   Priced
 }
 
 func newPricing(d *factory.Design, r rates, book logbook) *pricing {
 	p := &pricing{
 		design: d, rates: r, logbook: book, warnings: slices.Clone(d.Warnings),
-		prices: map[tariff.Meter]Usage{}, rough: map[tariff.Meter]float64{}, steps: map[*factory.Activity]*step{},
+		unpriced: append([]Unpriced{}, d.Unpriced...),
+		prices:   map[tariff.Meter]Usage{}, rough: map[tariff.Meter]float64{}, steps: map[*factory.Activity]*step{},
 	}
 	for meter, price := range tariff.ListPrices() {
 		p.rough[meter] = price.Float()
@@ -71,14 +73,15 @@ func (p *pricing) price() error {
 		lines = append(lines, Line{"", c.Name, usage})
 	}
 	if len(lines) == 0 {
-		p.warn("nothing runs in %s, so it costs nothing: say when it would, as in --assume every=1h",
+		p.warn("nothing runs in %s, so only single runs are priced: say when it would, as in --assume every=1h",
 			p.rates.month.Name())
 	}
 	p.result = summarize(p.design.Name, lines, month)
-	if err := p.noteUnstarted(); err != nil {
+	if err := cmp.Or(p.priceRuns(), p.noteBackfills()); err != nil {
 		return err
 	}
-	if len(month.uses) > 0 {
+	p.result.Unpriced, p.result.Advice = p.unpriced, p.advise()
+	if len(p.result.PerRun) > 0 {
 		p.assume("",
 			"Each activity and each start by a trigger is one activity run, and time rounds up to whole minutes except on clusters")
 		p.assume("", "Retries, debug runs, monitoring and read/write operations, storage and bandwidth are left out")
@@ -97,6 +100,9 @@ func (p *pricing) firings(t *factory.Trigger) []float64 {
 			"Stopped triggers do not fire, though production may differ from the files (--assume NAME.state=started)")
 	case t.Schedule == nil && t.Runs == nil:
 		p.assume(t.Name, "Files cannot say how often events fire a trigger, so these are left out")
+		p.unpriced = append(p.unpriced, Unpriced{Kind: "trigger", Name: t.Name,
+			Reason: fmt.Sprintf("events fire it, and files cannot say how often: add --assume \"%s.runs=100\"",
+				t.Name)})
 		p.warn(
 			"the trigger %q has no schedule, so the estimate lacks its runs: give them, as in --assume \"%s.runs=100\"",
 			t.Name, t.Name)
@@ -114,7 +120,7 @@ func (p *pricing) fire(month *trace, call factory.Call, firings []float64) {
 	if len(firings) == 0 {
 		return
 	}
-	run := p.call(call, nil)
+	run := p.call(call, frame{})
 	firing := &step{
 		pipeline: call.Pipeline, name: attribution.Firing,
 		orchestration: tariff.Meter{Family: tariff.Orchestration, Runtime: tariff.Azure},
@@ -126,20 +132,66 @@ func (p *pricing) fire(month *trace, call factory.Call, firings []float64) {
 	}
 }
 
-// noteUnstarted prices one run of each pipeline that never runs, so that the reader can judge what is missing.
-func (p *pricing) noteUnstarted() error {
+// once prices a single run.
+func (p *pricing) once(call factory.Call) (bill.Money, error) {
+	var run trace
+	p.fire(&run, call, []float64{0})
+	lines, err := p.lines(run)
+	return summarize("", lines, run).Cost, err
+}
+
+// priceRuns prices one run of each pipeline, with the parameters of its dearest trigger, or else its defaults.
+func (p *pricing) priceRuns() error {
+	calls := map[*factory.Pipeline][]factory.Call{}
+	for _, t := range p.design.Triggers {
+		for _, call := range t.Starts {
+			calls[call.Pipeline] = append(calls[call.Pipeline], call)
+		}
+	}
+	p.result.PerRun = []Run{}
 	for _, pipeline := range p.design.Pipelines {
-		if slices.ContainsFunc(p.result.Pipelines, func(row Pipeline) bool { return row.Name == pipeline.Name }) {
+		if len(pipeline.Activities) == 0 && slices.ContainsFunc(p.unpriced, func(u Unpriced) bool {
+			return u.Kind == "pipeline" && u.Name == pipeline.Name
+		}) {
 			continue
 		}
-		var once trace
-		p.fire(&once, factory.Call{Pipeline: pipeline}, []float64{0})
-		lines, err := p.lines(once)
+		if calls[pipeline] == nil {
+			calls[pipeline] = []factory.Call{{Pipeline: pipeline}}
+		}
+		run := Run{Pipeline: pipeline.Name}
+		for _, call := range calls[pipeline] {
+			cost, err := p.once(call)
+			if err != nil {
+				return err
+			}
+			if cost.Cmp(run.Cost) > 0 {
+				run.Cost = cost
+			}
+		}
+		p.result.PerRun = append(p.result.PerRun, run)
+		if !slices.ContainsFunc(p.result.Pipelines, func(row Pipeline) bool { return row.Name == pipeline.Name }) {
+			p.assume(fmt.Sprintf("%s (%s a run)", pipeline.Name, p.rates.currency.Rate(run.Cost)),
+				"Nothing starts these pipelines in the month, so they are left out (--assume NAME.every=1h)")
+		}
+	}
+	slices.SortStableFunc(p.result.PerRun, func(a, b Run) int { return b.Cost.Cmp(a.Cost) })
+	return nil
+}
+
+// noteBackfills prices the past windows that a tumbling window runs when it is first started.
+func (p *pricing) noteBackfills() error {
+	for _, t := range p.design.Triggers {
+		windows := t.WindowsBefore(p.rates.month)
+		if windows == 0 || len(t.Starts) == 0 {
+			continue
+		}
+		cost, err := p.once(t.Starts[0])
 		if err != nil {
 			return err
 		}
-		p.assume(fmt.Sprintf("%s (%s a run)", pipeline.Name, p.rates.currency.Rate(summarize("", lines, once).Cost)),
-			"Nothing starts these pipelines in the month, so they are left out (--assume NAME.every=1h)")
+		p.assume(fmt.Sprintf("%s (%s, up to %s)", t.Name, words.Count(windows, "window"),
+			p.rates.currency.Format(cost.Mul(decimal.NewFromInt(int64(windows))))),
+			"A new tumbling window first backfills every window since its start, once, which is left out")
 	}
 	return nil
 }

@@ -66,6 +66,9 @@ func (p *pricing) step(in *factory.Pipeline, a *factory.Activity) *step {
 	}
 	z.past, _ = p.logbook.find(in, a)
 	s.seconds, s.orchestration.Runtime = z.time(), a.Runtime.Kind
+	if class == tariff.Copy {
+		s.seconds *= z.slow(p.logbook.proposed)
+	}
 	switch class {
 	case tariff.Copy:
 		s.draws = z.copy()
@@ -91,6 +94,25 @@ func (z *sizing) time() float64 {
 	z.exact = cmp.Or(z.Duration, time.Minute).Seconds()
 	z.rounded = wholeMinutes(z.exact)
 	return z.exact
+}
+
+// slow stretches a copy that is capped below the DIUs with which its time was measured, or taken, and returns by how
+// much.
+func (z *sizing) slow(proposed bool) float64 {
+	had, has := z.past.size, float64(max(tariff.MinDIUs, z.MaxDIUs))
+	switch {
+	case z.Duration > 0 || z.UsedDIUs > 0 || z.Runtime.Kind == tariff.SelfHosted || had > 0 && z.MaxDIUs == 0:
+		return 1
+	case had == 0 && proposed && z.Twin != nil:
+		had = float64(z.Twin.MaxDIUs)
+	}
+	if had <= has {
+		return 1
+	}
+	z.assume(z.about,
+		"On fewer DIUs than before, a copy takes longer in proportion (--assume NAME.duration=5m says otherwise)")
+	z.exact, z.rounded = z.exact*had/has, z.rounded*had/has
+	return had / has
 }
 
 func wholeMinutes(seconds float64) float64 {
@@ -176,12 +198,15 @@ func (z *sizing) flow() []draw {
 // cluster runs one job at a time, and is not rounded to minutes.
 func (z *sizing) cluster(meter tariff.Meter, least int, ttl time.Duration) draw {
 	d := draw{
-		compute{z.Runtime.Name, meter, float64(max(least, z.Cores)), 1, ttl.Seconds()}, z.exact, z.Startup.Seconds(),
+		compute{cmp.Or(z.Pool, z.Runtime.Name), meter, float64(max(least, z.Cores)), 1, ttl.Seconds()}, z.exact,
+		z.Startup.Seconds(),
 	}
 	switch {
 	case z.Cores == 0 && z.past.size > 0:
 		d.size = z.past.size
 		z.assume(z.about, "The vCores are those of %s", z.past.source())
+	case z.Duration == 0 && z.Twin != nil && z.Twin.Cores > z.Cores:
+		z.assume(z.about, "The smaller of two clusters takes no longer, which only a trial can show")
 	case z.Cores < least:
 		z.assume(z.about, "These run on %d vCores, the smallest cluster of their kind", least)
 	}

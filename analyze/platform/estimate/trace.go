@@ -42,7 +42,8 @@ type span struct {
 // frame is a pipeline that is being played out, with the lengths of its array parameters.
 type frame struct {
 	*factory.Pipeline
-	lists map[string]int
+	lists  map[string]int
+	values factory.Values
 }
 
 // spend counts work against the limit, and reports whether any is left.
@@ -79,11 +80,11 @@ func (p *pricing) place(t *trace, other trace, at, width float64) {
 }
 
 // call plays out a pipeline. from holds the caller's own parameters.
-func (p *pricing) call(c factory.Call, from map[string]int) trace {
-	f := frame{c.Pipeline, map[string]int{}}
+func (p *pricing) call(c factory.Call, from frame) trace {
+	f := frame{c.Pipeline, map[string]int{}, c.Values(from.values)}
 	maps.Copy(f.lists, f.Lists)
 	for name, list := range c.Lists {
-		f.lists[name] = list.Len(from)
+		f.lists[name] = list.Len(from.lists)
 	}
 	t := p.sequence(f, f.Activities)
 	t.uses = append(t.uses, use{&step{pipeline: f.Pipeline}, 1})
@@ -123,7 +124,7 @@ func (p *pricing) activity(f frame, a *factory.Activity) trace {
 	var inner trace
 	switch {
 	case a.Call != nil:
-		inner = p.call(*a.Call, f.lists)
+		inner = p.call(*a.Call, f)
 		if a.Detached {
 			inner.length = 0
 		}
@@ -165,12 +166,17 @@ func (p *pricing) repeat(body trace, items float64, parallel int) (t trace) {
 	return t
 }
 
-// choose takes the branch that someone named, else each as often as the history shows, else the dearest.
+// choose takes the branch that someone named or parameters settle, else each as often as the history shows, else the
+// dearest.
 func (p *pricing) choose(f frame, a *factory.Activity) (t trace) {
 	if a.Taken != nil {
 		return p.sequence(f, a.Taken.Activities)
 	}
 	about := f.Name + "/" + a.Name
+	if settled := a.Settled(f.values); settled != nil {
+		p.assume(about+" ("+settled.Name+")", "Parameters settle these branches")
+		return p.sequence(f, settled.Activities)
+	}
 	for _, branch := range a.Branches {
 		if share := min(1, p.logbook.turns(f.Pipeline, a, branch)); share > 0 {
 			p.assume(about, "Each branch is taken as often as in the run history")

@@ -58,3 +58,13 @@ func (f *facts) growth(r rise) string {
 	return fmt.Sprintf("rose%s since %s, by %s in all, and the cost went from %s to %s a month.",
 		every, r.from.month.Name(), percent(r.by), f.money(r.from.cost), f.money(r.to.cost))
 }
+
+// Title gives the action that a rule advises.
+func Title(name string) string {
+	for _, r := range rules() {
+		if r.name == name {
+			return r.title
+		}
+	}
+	return ""
+}
