@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -19,6 +20,11 @@ func Pipelines(a platform.Attribution) Result {
 	data, shown := a.Rounded(bill.DataPlaces), a.Rounded(a.Currency.Places())
 	r := Result{Value: pipelinesValue(data), Records: pipelinesRecords(data), Warnings: a.Warnings}
 	r.Page = []Block{heading("Pipelines, "+comparisonName(a.Comparison), a.Heading)}
+	if a.Listed { // the usual heading would call it "actual cost"
+		r.Page = []Block{
+			Title(fmt.Sprintf("Pipelines, %s: estimated at list prices in %s", a.Month.Name(), a.Currency)),
+		}
+	}
 	switch {
 	case a.Period.Len() == 0:
 		r.Page = append(r.Page, Paragraph("No day has settled yet."))
@@ -43,6 +49,9 @@ func Pipelines(a platform.Attribution) Result {
 
 func attributionHeadline(a platform.Attribution) string {
 	c := a.Currency
+	if a.Listed {
+		return "No bill is loaded. At list prices, the loaded runs come to about " + c.Format(a.Billed) + "."
+	}
 	line := c.Format(a.Billed) + " billed"
 	if change := a.Billed.Sub(a.PreviousBilled); a.TotalsCompare && !change.IsZero() {
 		direction := map[int]string{1: "up", -1: "down"}[change.Sign()]
@@ -71,8 +80,11 @@ func pipelinesTable(a platform.Attribution) Table {
 	withOwner := !a.ByActivity && slices.ContainsFunc(a.Rows, func(r platform.Row) bool {
 		return r.Resource != a.Rows[0].Resource
 	})
+	if a.Group != "" {
+		name = strings.ToUpper(string(a.Group[:1])) + string(a.Group[1:])
+	}
 	if withOwner {
-		name = "Resource / pipeline"
+		name = "Resource / " + strings.ToLower(name)
 	}
 	t := Table{Columns: slices.Concat(texts(name), figures("Cost"))}
 	if a.Compared {
@@ -94,7 +106,8 @@ func pipelinesTable(a platform.Attribution) Table {
 	}
 	for _, row := range a.Rows {
 		if withOwner {
-			row.Label = bill.ResourceName(row.Resource) + " / " + row.Pipeline
+			row.Label = bill.ResourceName(row.Resource) + " / " +
+				cmp.Or(row.Group, row.Pipeline, "(no "+string(a.Group)+" known)")
 		}
 		line := cells(row.Label, row.Cost, row.Previous)
 		if logged {
@@ -111,7 +124,7 @@ func pipelinesTable(a platform.Attribution) Table {
 	if !a.Unattributed.IsZero() || !a.PreviousUnattributed.IsZero() {
 		t.Rows = append(t.Rows, Row{cells("Unattributed", a.Unattributed, &a.PreviousUnattributed), Faint})
 	}
-	t.Total = cells("Billed", a.Billed, previousBilled(a))
+	t.Total = cells(map[bool]string{false: "Billed", true: "Estimated"}[a.Listed], a.Billed, previousBilled(a))
 	return t
 }
 

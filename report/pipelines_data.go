@@ -17,6 +17,9 @@ type pipelineJSON struct {
 	Pipeline     string          `json:"pipeline"`
 	Activity     *string         `json:"activity,omitempty"`
 	Type         *string         `json:"type,omitempty"`
+	Caller       *string         `json:"caller,omitempty"`
+	Trigger      *string         `json:"trigger,omitempty"`
+	Table        *string         `json:"table,omitempty"`
 	Cost         bill.Money      `json:"cost"`
 	Method       platform.Method `json:"method"`
 	Estimated    bill.Money      `json:"estimated"`
@@ -45,23 +48,35 @@ type pipelinesJSON struct {
 	Rows           []pipelineJSON  `json:"rows"`
 	Rest           bill.Money      `json:"rest"`
 	Remainder      []remainderJSON `json:"remainder"`
+	ListPrices     bool            `json:"list_prices"`
 }
 
 func pipelinesValue(a platform.Attribution) pipelinesJSON {
 	v := pipelinesJSON{
 		comparisonValue(a.Comparison), "pipeline", a.Billed, previousBilled(a), a.Unattributed, []pipelineJSON{},
-		a.Rest, []remainderJSON{},
+		a.Rest, []remainderJSON{}, a.Listed,
 	}
 	if a.ByActivity {
 		v.By = "activity"
+	} else if a.Group != "" {
+		v.By = string(a.Group)
 	}
 	for _, r := range a.Rows {
 		row := pipelineJSON{
-			r.Resource, r.Pipeline, nil, nil, r.Cost, r.Method, r.Estimated, r.Previous, r.Change(), r.Runs,
+			r.Resource, r.Pipeline, nil, nil, nil, nil, nil, r.Cost, r.Method, r.Estimated, r.Previous,
+			r.Change(), r.Runs,
 			r.PreviousRuns,
 		}
 		if a.ByActivity {
 			row.Activity, row.Type = &r.Activity, &r.Type
+		}
+		switch a.Group {
+		case platform.ByCaller:
+			row.Caller = &r.Group
+		case platform.ByTrigger:
+			row.Trigger = &r.Group
+		case platform.ByTable:
+			row.Table = &r.Group
 		}
 		v.Rows = append(v.Rows, row)
 	}
@@ -81,6 +96,9 @@ func pipelinesRecords(a platform.Attribution) [][]string {
 		header = append(header, prefix+"runs", prefix+"failed", prefix+"typical_seconds", prefix+"cost_per_run",
 			prefix+"failed_cost")
 	}
+	if a.Group != "" {
+		header = append(header, string(a.Group))
+	}
 	records := [][]string{header}
 	add := func(cells ...string) {
 		record := append(comparisonRecord(a.Comparison), cells...)
@@ -93,7 +111,11 @@ func pipelinesRecords(a platform.Attribution) [][]string {
 		if r.Previous != nil {
 			cells[8], cells[9] = datum(*r.Previous), datum(*r.Change())
 		}
-		add(slices.Concat(cells, runsRecord(r.Runs), runsRecord(r.PreviousRuns))...)
+		cells = slices.Concat(cells, runsRecord(r.Runs), runsRecord(r.PreviousRuns))
+		if a.Group != "" {
+			cells = append(cells, r.Group)
+		}
+		add(cells...)
 	}
 	if a.Others > 0 {
 		add("", restValue, "", "", datum(a.Rest))

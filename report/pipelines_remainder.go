@@ -90,6 +90,9 @@ func remainderWords(r platform.Remainder) (why, fix string) {
 	case platform.FactoryLines:
 		return "left on the factory by a bill that names pipelines",
 			"Azure leaves debug runs there, and data flows on a runtime with a time to live. Load activity runs with spend ingest to divide the data flows."
+	case platform.Sessions:
+		return "Spark applications that no loaded pipeline run started",
+			"These are sessions started by hand, unless some activity runs are missing. A shorter session timeout lowers their cost."
 	case platform.Triggers:
 		return "billed to triggers",
 			"A trigger can start several pipelines, so this stays apart. It falls when they fire less often."

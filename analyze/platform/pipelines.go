@@ -29,6 +29,8 @@ type Listing struct {
 	analyze.Against
 	// ByActivity gives a row to each activity in place of each pipeline.
 	ByActivity bool
+	// Group gives a row to each caller, trigger or table in place of each pipeline.
+	Group Grouping
 	// ByChange ranks by change in place of cost.
 	ByChange bool
 	// Limit is the most rows to keep; 0 keeps all.
@@ -39,6 +41,9 @@ type Listing struct {
 type Attribution struct {
 	analyze.Comparison
 	ByActivity bool
+	Group      Grouping
+	// Listed is set when there is no bill. Billed is then what the runs come to at list prices.
+	Listed bool
 	// Billed is all Data Factory meters, and Synapse's pipeline, data flow and Spark meters.
 	Billed, PreviousBilled             bill.Money
 	Unattributed, PreviousUnattributed bill.Money
@@ -62,6 +67,8 @@ type Attribution struct {
 type Row struct {
 	// Resource is the ID of the factory or workspace. Activity is empty for cost that only the bill gave the pipeline.
 	Resource, Pipeline, Activity, Type string
+	// Group is the row's caller, trigger or table; empty when the history does not tell.
+	Group string
 	// Label tells the row from the others.
 	Label string
 	// Method is the one behind most of the cost, or ByEstimate when the Estimated part is a twentieth or more.
@@ -98,18 +105,13 @@ func Pipelines(ctx context.Context, e analyze.Engine, q analyze.Question, listin
 	// The bill may not name a pipeline that run history does, so these filters choose among the rows.
 	asked, named := q.Where, func(f bill.Filter) bool { return f.Dimension == bill.Pipeline && !f.NamesBlank() }
 	q.Where = slices.DeleteFunc(slices.Clone(asked), named)
-	c, err := analyze.Compare(ctx, e, q, listing.Against)
-	if err != nil {
-		return Attribution{}, err
-	}
-	periods, err := analyze.Both(c, func(_ int, days bill.Period) (period, error) {
-		return readPeriod(ctx, e, c.Scope.During(days))
-	})
+	c, periods, listed, err := read(ctx, e, q, listing)
 	if err != nil {
 		return Attribution{}, err
 	}
 	a := Attribution{
 		Comparison: c, ByActivity: listing.ByActivity, TotalsCompare: c.Compared, byChange: listing.ByChange,
+		Group: listing.Group, Listed: listed,
 	}
 	a.Where = append([]bill.Filter{}, asked...)
 	before, now := periods[0], periods[1]
@@ -132,10 +134,33 @@ func Pipelines(ctx context.Context, e analyze.Engine, q analyze.Question, listin
 	if listing.ByActivity {
 		a.Rows = activities
 	}
+	if listing.Group != "" {
+		a.group(before, now)
+	}
 	a.rank()
 	a.cut(listing.Limit)
 	a.warn(now.pipelines)
 	return a, nil
+}
+
+// read divides the bill of both periods, or with no bill prices the month's runs at list prices.
+func read(
+	ctx context.Context, e analyze.Engine, q analyze.Question, listing Listing,
+) (c analyze.Comparison, periods []period, listed bool, err error) {
+	month, err := unbilledMonth(ctx, e, q, listing)
+	if err != nil {
+		return c, nil, false, err
+	} else if month != 0 {
+		c, periods, err = readListed(ctx, e, q, month, listing.Group)
+		return c, periods, true, err
+	}
+	if c, err = analyze.Compare(ctx, e, q, listing.Against); err != nil {
+		return c, nil, false, err
+	}
+	both, err := analyze.Both(c, func(_ int, days bill.Period) (period, error) {
+		return readPeriod(ctx, e, c.Scope.During(days), listing.Group)
+	})
+	return c, both[:], false, err
 }
 
 // choose keeps the pipelines that the filters name.

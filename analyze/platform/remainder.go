@@ -21,6 +21,7 @@ const (
 	NoHistory    = attribution.NoHistory
 	Unexplained  = attribution.Unexplained
 	FactoryLines = attribution.FactoryLines
+	Sessions     = attribution.Sessions
 	Triggers     = attribution.Triggers
 	Overhead     = attribution.Overhead
 	NotUsage     = attribution.NotUsage

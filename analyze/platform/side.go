@@ -22,6 +22,8 @@ type side struct {
 	byActivity bool
 	// split holds the pipelines that have a row for some activity.
 	split map[attribution.Job]bool
+	// untold is each owner's cost whose group the history does not tell, when rows are groups.
+	untold map[string]bill.Money
 }
 
 // tally is a row's figures in one period.
@@ -49,16 +51,20 @@ type period struct {
 	pipelines, activities *side
 }
 
-func readPeriod(ctx context.Context, e analyze.Engine, scope queries.Scope) (period, error) {
-	l, err := attribution.Read(ctx, e, scope)
+func readPeriod(ctx context.Context, e analyze.Engine, scope queries.Scope, by Grouping) (period, error) {
+	l, err := attribution.ReadBy(ctx, e, scope, by)
 	if err != nil {
 		return period{}, err
 	}
+	return sum(ctx, e, l)
+}
+
+func sum(ctx context.Context, e analyze.Engine, l *attribution.Ledger) (period, error) {
 	profile, err := l.Profile(ctx, e)
 	if err != nil {
 		return period{}, err
 	}
-	p := period{l, newSide(l, false), newSide(l, true)}
+	p := period{Ledger: l, pipelines: newSide(l, false), activities: newSide(l, true)}
 	for step, t := range p.pipelines.tallies {
 		if ran := profile.ByJob[step.Job]; ran != nil {
 			t.ran(ran.Runs, ran.Failed, ran.Seconds)

@@ -32,8 +32,32 @@ type ActivityRun struct {
 	Cores, StartupSeconds       *float64
 	SinkSeconds, SinkPartitions *float64 // of a data flow's slowest sink
 	// Pool is the lower-case name of a notebook's Spark pool.
-	Pool string
+	// Session is its Livy ID there.
+	Pool, Session string
+	// Table is the lower-case name of the table that a copy fills, or else reads. Replaces says that it was emptied
+	// first.
+	Table              string
+	Replaces, TimedOut bool
+
+	Record RunRecord
+	// A StartRecord has the Trigger that started PipelineRun, or else the Parent pipeline and its run.
+	Trigger, Parent, ParentRun string
 }
+
+// RunRecord says what an ActivityRun really is. The others only add to what is known of the activities.
+type RunRecord string
+
+// The kinds of record.
+const (
+	ActivityRecord RunRecord = ""
+	// StartRecord says what started a pipeline run.
+	StartRecord RunRecord = "start"
+	// SparkRecord is a Spark application. One that no activity started counts as a run, of no pipeline.
+	SparkRecord RunRecord = "spark"
+)
+
+// SparkApplication is the Type of a SparkRecord.
+const SparkApplication = "SparkApplication"
 
 // RunStatus is how an activity run ended.
 type RunStatus string

@@ -153,10 +153,8 @@ func TestAFolderAndItsExportAreOneDesign(t *testing.T) {
 	}
 }
 
-func TestABrokenFactoryIsRefusedWithItsCause(t *testing.T) {
+func TestABrokenObjectIsNamedWithItsCause(t *testing.T) {
 	for _, c := range []struct{ object, from, to, want string }{
-		{"pipeline/load", `"batchCount": 5,`, `"batchCount": 5,,`, "load.json, line 6: not valid JSON"},
-		{"pipeline/load", `"Stage"`, `"gone"`, `"publish" depends on "gone"`},
 		{"pipeline/load", `"Stage"`, `"publish"`, "in a cycle (publish > publish)"},
 		{
 			"pipeline/load", `: 16`, `: 300`,
@@ -165,18 +163,30 @@ func TestABrokenFactoryIsRefusedWithItsCause(t *testing.T) {
 		{"pipeline/load", `"type": "Lookup", `, ``, `lacks its "name" or its "type"`},
 		{
 			"pipeline/load", `"ExecuteDataFlow", "typeProperties": {`,
-			`"ExecutePipeline", "typeProperties": {"pipeline": {"referenceName": "load"},`, "(load > load)",
+			`"ExecutePipeline", "typeProperties": {"pipeline": {"referenceName": "load"},`,
+			`load/flow: it starts "load", which leads back to it`,
 		},
-		{"trigger/often", `"load"`, `"gone"`, `trigger "often": it starts the pipeline "gone"`},
+		{"trigger/often", `"load"`, `"gone"`, `trigger often: it starts the pipeline "gone"`},
 		{"trigger/often", `"Minute"`, `"Minuet"`, `did you mean "minute"?`},
 		{"trigger/often", `"interval": 10`, `"interval": 0`, `interval: "0" is not a whole number`},
 		{"trigger/often", `2021-01-01T00:00:00Z`, `01/02/2021`, `startTime: "01/02/2021" is not a time`},
-		{"dataset/lake", `{"referenceName": "lake"}`, `7`, `dataset "lake": linkedservicename cannot be a JSON number`},
+		{"dataset/lake", `{"referenceName": "lake"}`, `7`, `dataset lake: linkedservicename cannot be a JSON number`},
 	} {
 		objects := repository()
 		objects[c.object] = strings.Replace(objects[c.object], c.from, c.to, 1)
-		wantRefusal(t, gitFolder(t, t.TempDir(), objects), c.want)
+		d, err := factory.Read(gitFolder(t, t.TempDir(), objects))
+		if err != nil || len(d.Unpriced) != 1 {
+			t.Fatalf("%s: got %v, %v", c.want, d, err)
+		}
+		if u := d.Unpriced[0]; !u.Broken || !strings.Contains(u.Kind+" "+u.Name+": "+u.Reason, c.want) {
+			t.Errorf("got %v\nwant %s", u, c.want)
+		}
 	}
+}
+
+func TestWhatIsNoFactoryIsRefused(t *testing.T) {
+	wantRefusal(t, gitFolder(t, t.TempDir(), map[string]string{"pipeline/load": "{\n,}"}),
+		"load.json, line 2: not valid JSON")
 	dir := t.TempDir()
 	wantRefusal(t, dir, "holds no pipeline")
 	wantRefusal(t, filepath.Join(dir, "gone"), "does not exist")

@@ -49,6 +49,9 @@ func plan(ctx context.Context, s *store.Store, client, publisher string) ([]file
 		})
 	}
 	for _, m := range s.History() {
+		if m.Runs == 0 {
+			continue
+		}
 		files = append(files, file{
 			Partition: partition(Runs, client, "", m.Month), query: "lake/write_runs.sql", Files: []string{m.File},
 		})

@@ -36,7 +36,9 @@ func (s *Store) ActivityCounts() map[bill.Month]int {
 		return counts
 	}
 	for _, m := range s.history {
-		counts[m.Month] = m.Runs
+		if m.Runs > 0 {
+			counts[m.Month] = m.Runs
+		}
 	}
 	return counts
 }
@@ -62,7 +64,7 @@ func (s *Store) ActivityRuns(period bill.Period) (string, error) {
 
 func (s *Store) historyOf(period bill.Period) []HistoryMonth {
 	return slices.DeleteFunc(slices.Clone(s.history), func(m HistoryMonth) bool {
-		return m.Month < period.First.Month()-1 || m.Month > period.Last.Month()
+		return m.Runs == 0 || m.Month < period.First.Month()-1 || m.Month > period.Last.Month()
 	})
 }
 
@@ -92,10 +94,14 @@ func (w *Writer) NewHistoryStage() (*HistoryStage, error) {
 func (h *HistoryStage) Add(origin string, r *bill.ActivityRun) error {
 	h.count++
 	h.pending[bill.DayOf(r.Start).Month()] = true
+	if r.Record == bill.StartRecord { // its activities may start in the next month
+		h.pending[bill.DayOf(r.End).Month()] = true
+	}
 	h.row = append(h.row[:0], strconv.Itoa(h.count), origin, r.ID, strconv.FormatBool(r.MadeID), r.Resource, r.Pipeline,
 		r.PipelineRun, r.Activity,
 		r.Type, string(r.Status), micros(r.Start), micros(r.End), r.Runtime, r.Source, r.Sink, r.Pool,
-		r.BilledAs, r.Tier)
+		r.BilledAs, r.Tier, string(r.Record), r.Trigger, r.Parent, r.ParentRun, r.Session, r.Table,
+		strconv.FormatBool(r.Replaces), strconv.FormatBool(r.TimedOut))
 	for i, text := range h.row {
 		h.row[i] = strings.Map(printable, text)
 	}
@@ -195,21 +201,26 @@ func (w *Writer) rewriteHistory(ctx context.Context, month bill.Month, job histo
 		return fmt.Errorf("write the run history of %s to the store: %w", month, err)
 	}
 	runs, err := w.countRuns(ctx, next.File)
-	if err = errors.Join(err, syncFile(job.To)); err != nil {
+	records, errRecords := w.count(ctx, "store/history_records.sql", next.File)
+	if err = errors.Join(err, errRecords, syncFile(job.To)); err != nil {
 		return err
 	}
 	if found {
 		w.history = slices.Delete(w.history, at, at+1)
 	}
 	next.Runs = runs
-	if next.Runs > 0 {
+	if records > 0 { // pipeline runs may come before their activities
 		w.history = slices.Insert(w.history, at, next)
 	}
 	return nil
 }
 
 func (s *Store) countRuns(ctx context.Context, file string) (int, error) {
-	counts, err := queries.Collect(ctx, s, "store/history_count.sql", s.paths([]string{file}),
+	return s.count(ctx, "store/history_count.sql", file)
+}
+
+func (s *Store) count(ctx context.Context, query, file string) (int, error) {
+	counts, err := queries.Collect(ctx, s, query, s.paths([]string{file}),
 		func(rows *sql.Rows, n *int) error { return rows.Scan(n) })
 	if err != nil {
 		return 0, err

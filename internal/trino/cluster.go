@@ -125,6 +125,14 @@ func (c *Cluster) Register(ctx context.Context, location, client string, months 
 	for _, column := range slices.Concat(seen.lacking(bill.Columns...), seen.lacking(bill.Column{Name: "cost_basis"})) {
 		steps = append(steps, step{"trino/add_column.sql", column})
 	}
+	if !seen.wideRuns() {
+		for _, column := range []string{
+			"caller varchar", "trigger_name varchar", "table_name varchar", "replaces_table boolean",
+			"timed_out boolean",
+		} {
+			steps = append(steps, step{"trino/add_run_column.sql", column})
+		}
+	}
 	return c.String(), c.changeAll(ctx, append(steps,
 		step{"trino/create_view.sql", view{"costs", bill.Actual}},
 		step{"trino/create_view.sql", view{"amortized_costs", bill.Amortized}})...)

@@ -53,6 +53,9 @@ func (c contents) lacking(wanted ...bill.Column) []bill.Column {
 	})
 }
 
+// wideRuns reports whether the table of runs has the columns that the first release lacked.
+func (c contents) wideRuns() bool { return slices.Contains(c.columns, "timed_out") }
+
 type clientMonth struct {
 	client string
 	lake.About
@@ -205,5 +208,6 @@ func (e *Engine) ActivityRuns(period bill.Period) (string, error) {
 	return queries.Render("trino/activity_runs.sql", struct {
 		First, Last bill.Month
 		Clients     []string
-	}{period.First.Month() - 1, period.Last.Month(), e.chosen}, nil)
+		Wide        bool
+	}{period.First.Month() - 1, period.Last.Month(), e.chosen, e.wideRuns()}, nil)
 }

@@ -34,13 +34,14 @@ func (e *Engine) FollowTeams(teams bill.Teams) { e.teams = teams }
 
 func (e *Engine) selectRows(ctx context.Context, query string) (*sql.Rows, error) {
 	views, err := queries.Render("trino/views.sql", struct {
-		Schema  string
-		Clients []string
-		Lacking []bill.Column
-		Scope   queries.Scope
+		Schema   string
+		Clients  []string
+		Lacking  []bill.Column
+		Scope    queries.Scope
+		WideRuns bool
 	}{
 		e.cluster.address.schema, e.chosen, e.lacking(bill.Columns...),
-		queries.Scope{TagAliases: e.aliases, Teams: e.teams},
+		queries.Scope{TagAliases: e.aliases, Teams: e.teams}, e.wideRuns(),
 	}, nil)
 	if err != nil {
 		return nil, err

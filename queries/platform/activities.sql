@@ -1,7 +1,7 @@
 -- How each activity ran in a period. Sizes and times are those of its successful runs; 0 stands for not reported.
 with runs as (
     select *, status = 'succeeded' as ok from ({{activityRuns .}})
-    where cast(started as date) between {{date .First}} and {{date .Last}}
+    where cast(started as date) between {{date .First}} and {{date .Last}} and pipeline <> ''
 )
 select
     resource, lower(pipeline), lower(activity), lower(type),
@@ -24,7 +24,11 @@ select
     coalesce({{quantile "case when ok then bytes end" 0.9}}, 0),
     coalesce({{median "case when ok then startup_seconds end"}}, 0),
     coalesce({{median "case when ok then sink_seconds end"}}, 0),
-    coalesce({{median "case when ok then sink_partitions end"}}, 0)
+    coalesce({{median "case when ok then sink_partitions end"}}, 0),
+    coalesce(count_if(replaces_table), 0), coalesce(count_if(timed_out), 0),
+    coalesce(round(sum(case when timed_out then seconds end)), 0),
+    coalesce(round(sum(case when status = 'failed' then seconds end)), 0),
+    coalesce(max(case when ok then seconds end), 0)
 from runs
 group by 1, 2, 3, 4
 order by count(*) desc, 1, 2, 3, 4

@@ -8,8 +8,8 @@ select client, month, '', ''
 from "activity_runs$partitions"
 {{with .}}where client in ({{texts .}}){{end}}
 union all
--- The table's own columns, under no client.
+-- The table's own columns, under no client, and the last one that the table of runs gained.
 select '', '1970-01', column_name, ''
 from information_schema.columns
-where table_schema = current_schema and table_name = 'lines'
+where table_schema = current_schema and (table_name = 'lines' or table_name = 'activity_runs' and column_name = 'timed_out')
 order by 1, 2

@@ -8,4 +8,4 @@ views; for more, client too. "With recursive" needs the columns named. */ -}}
 {{- $chosen := "true"}}{{with .Clients}}{{$chosen = printf "client in (%s)" (texts .)}}{{end -}}
 costs ({{$costs}}) as (select {{$values}} from "{{.Schema}}".lines where basis = 'actual' and {{$chosen}}),
 amortized_costs ({{$costs}}) as (select {{$values}} from "{{.Schema}}".lines where basis = 'amortized' and {{$chosen}}),
-activity_runs ({{$runs}}) as (select {{$runs}} from "{{.Schema}}".activity_runs where {{$chosen}})
+activity_runs ({{$runs}}) as (select {{include "trino/run_values.sql" .WideRuns}}{{$client}} from "{{.Schema}}".activity_runs where {{$chosen}})

@@ -2,6 +2,7 @@ package estimate
 
 import (
 	"fmt"
+	"slices"
 
 	"spend/internal/bill"
 )
@@ -29,15 +30,20 @@ func (e Estimate) Doubts() (doubts []string) {
 			doubts = append(doubts, fmt.Sprintf("the new %s %q is not priced", u.Kind, u.Name))
 		}
 	}
-	if len(e.Lines) == 0 && e.allOnce().Cmp(e.Vs.allOnce()) > 0 {
-		doubts = append(doubts, "runs cost more, but nothing says how often they happen (--assume every=1h)")
+	// In a factory that runs by the clock, a pipeline with no trigger is not in use.
+	blind := len(e.Lines) == 0 || slices.ContainsFunc(e.Unpriced, func(u Unpriced) bool { return u.Kind == "trigger" })
+	if blind && e.unstarted().Cmp(e.Vs.unstarted()) > 0 {
+		doubts = append(doubts, "some runs cost more, and nothing says how often they happen (--assume NAME.runs=100)")
 	}
 	return doubts
 }
 
-func (p Priced) allOnce() (cost bill.Money) {
+// unstarted prices one run of each pipeline that does not run in the month.
+func (p Priced) unstarted() (cost bill.Money) {
 	for _, r := range p.PerRun {
-		cost = cost.Add(r.Cost.Round(bill.DataPlaces))
+		if !slices.ContainsFunc(p.Pipelines, func(row Pipeline) bool { return row.Name == r.Pipeline }) {
+			cost = cost.Add(r.Cost.Round(bill.DataPlaces))
+		}
 	}
 	return cost
 }

@@ -17,6 +17,8 @@ var errNotTime = errors.New("is not a date with a time of day: write it as 2022-
 var (
 	dateAndTime = regexp.MustCompile(
 		`^(.+?)(?:T|,? )(\d\d?)[:.](\d\d)(?:[:.](\d\d(?:[.,]\d+)?))? ?(?:([AaPp])\.?([Mm])\.?)? ?(?:Z|UTC|GMT|([-+])(\d\d):?(\d\d)?)?$`)
+	// Windows PowerShell writes milliseconds since 1970 in UTC. An offset after them changes nothing.
+	dotNetTime = regexp.MustCompile(`^\\?/Date\((\d{12,13})(?:[-+]\d{4})?\)\\?/$`)
 	serialTime = regexp.MustCompile(`^(\d{5})(?:[.,](\d+))?$`)
 )
 
@@ -35,6 +37,9 @@ func (c *clock) read(text string, line func() int) (time.Time, error) {
 		return t.UTC(), nil
 	}
 	text = strings.Trim(strings.Join(strings.Fields(text), " "), "'")
+	if m := dotNetTime.FindStringSubmatch(text); m != nil {
+		return time.UnixMilli(int64(figure(m[1]))).UTC(), nil
+	}
 	if m := serialTime.FindStringSubmatch(text); m != nil {
 		day, _, err := cell.Date(m[1], false)
 		return day.Time().Add(time.Duration(math.Round(figure("0."+m[2])*86400)) * time.Second), err

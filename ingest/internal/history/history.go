@@ -18,7 +18,7 @@ var (
 	// ErrNotHistory says that a file is something else.
 	ErrNotHistory = errors.New("not run history")
 	// ErrNoActivities says that a file is Azure's, but has nothing to cost.
-	ErrNoActivities = errors.New("run history without activity runs, which are all that spend needs")
+	ErrNoActivities = errors.New("run history with no activity run, pipeline run or Spark application")
 )
 
 // Options supply what a file does not say.
@@ -37,9 +37,12 @@ type Summary struct {
 }
 
 var (
-	namesRuns       = regexp.MustCompile(`(?i)"(activity_?run_?id|activity_?name|pipeline_?name)"\s*:\s*"`)
+	namesRuns       = regexp.MustCompile(`(?i)"(activity_?run_?id|activity_?name|pipeline_?name)(_[sg])?"\s*:\s*"`)
 	namesActivities = regexp.MustCompile(`(?i)"activity_?run_?(id|start)"\s*:\s*"`)
-	emptyPage       = regexp.MustCompile(`(?i)^\{\s*("continuation_?token"\s*:\s*null\s*,\s*)?"value"\s*:\s*\[\s*\]`)
+	namesSpark      = regexp.MustCompile(`(?i)"spark_?jobs"\s*:\s*\[|"(spark_?pool_?name|livy_?info)"\s*:\s*["{]`)
+	namesColumns    = regexp.MustCompile(`(?i)"(name|columnname)"\s*:\s*"(activity|pipeline)name(_s)?"`)
+	emptyPage       = regexp.MustCompile(
+		`(?i)^\{\s*("continuation_?token"\s*:\s*null\s*,\s*)?("(from|total)"\s*:\s*\d+\s*,\s*)*"(value|sessions)"\s*:\s*\[\s*\]`)
 )
 
 // Read recognises run history by its first bytes and hands each finished run to keep, which must not retain it.
@@ -53,7 +56,8 @@ func Read(text *bufio.Reader, options Options, keep func(*bill.ActivityRun) erro
 		options: options, keep: keep, clock: clock{dayFirst: options.DayFirst}, resource: owner(options.Location),
 	}
 	if start := bytes.TrimSpace(window); opensJSON(start) {
-		if !namesRuns.Match(window) && !emptyPage.Match(start) {
+		if !namesRuns.Match(window) && !namesSpark.Match(window) && !namesColumns.Match(window) &&
+			!emptyPage.Match(start) {
 			return Summary{}, ErrNotHistory
 		}
 		surely := namesActivities.Match(window)
@@ -84,12 +88,16 @@ type reader struct {
 	summary  Summary
 	// line returns the line that is being read.
 	line func() int
-	// activities counts the records of activity runs, finished or not.
+	// activities counts the records of runs and applications, finished or not.
 	activities int
 	// cutOutputs counts the outputs that were not whole JSON.
 	cutOutputs int
 	// partial is set while the last page read points to another.
 	partial bool
+	// truncated is set when Log Analytics says that its answer is not whole.
+	truncated bool
+	// fabric counts the runs that a Fabric capacity pays for.
+	fabric int
 }
 
 func (r *reader) locate(err error) error {
@@ -116,6 +124,12 @@ func (r *reader) finish() error {
 	if r.cutOutputs > 0 {
 		warn("the output of %s is cut off, so their cost can only be estimated from their duration",
 			words.Count(r.cutOutputs, "run"))
+	}
+	if r.fabric > 0 {
+		warn("left out %s of Fabric, which its capacity pays for and no factory does", words.Count(r.fabric, "run"))
+	}
+	if r.truncated {
+		warn("Log Analytics cut this answer short (PartialError), so runs are missing: ask for fewer days at a time")
 	}
 	if r.partial {
 		warn(

@@ -49,6 +49,16 @@ func formats() map[string]string {
 		"blob":           queued + fmt.Sprintf(blobRun, "Succeeded", "2026-03-14T06:00:27Z", copyOutput),
 		"blob with text": fmt.Sprintf(blobRun, "Succeeded", "2026-03-14T06:00:27Z", strconv.Quote(copyOutput)),
 		"old blob":       `{"records":[` + fmt.Sprintf(blobRun, "Succeeded", "2026-03-14T06:00:27Z", copyOutput) + `]}`,
+		"PowerShell 5.1": `[{"ActivityRunId":"a-1","PipelineName":"Load Orders","ActivityName":"copy","ActivityType":"Copy",` +
+			`"ActivityRunStart":"\/Date(1773468003000)\/","ActivityRunEnd":"\/Date(1773468027000)\/","Output":` +
+			strconv.Quote(copyOutput) + `}]`,
+		"Log Analytics API": `{"tables":[{"columns":[{"name":"PipelineName"},{"name":"ActivityName"},{"name":"ActivityRunId"},` +
+			`{"name":"ActivityType"},{"name":"Start"},{"name":"End"},{"name":"Output"}],"rows":[["Load Orders","copy","a-1","Copy",` +
+			`"2026-03-14T06:00:03Z","2026-03-14T06:00:27Z",` + strconv.Quote(copyOutput) + `]]}]}`,
+		"AzureDiagnostics": "Category,pipelineName_s,activityName_s,activityRunId_g,activityType_s,start_t [UTC],end_t [UTC]," +
+			"Output_rowsCopied_d,Output_usedDataIntegrationUnits_d,Output_billingReference_billableDuration_s\n" +
+			"TriggerRuns,,,,,2026-03-14T06:00:00Z,2026-03-14T06:00:01Z,,,\n" +
+			`ActivityRuns,Load Orders,copy,a-1,Copy,2026-03-14T06:00:03Z,2026-03-14T06:00:27Z,400,4,"[{""meterType"":""AzureIR"",""duration"":0.25}]"`,
 		"Log Analytics": "Type,PipelineName,ActivityName,ActivityRunId,ActivityType,Status,Start [UTC],End [UTC],Output\r\n" +
 			`ADFActivityRun,Load Orders,copy,a-1,Copy,InProgress,"3/14/2026, 6:00:03.000 AM","1/1/1601, 12:00:00.000 AM",` +
 			"\r\n" +
@@ -175,4 +185,50 @@ func FuzzRead(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestWhatCannotBeTrustedIsSaid(t *testing.T) {
+	const local = "PipelineName,ActivityName,Start [Local Time],End [Local Time]\nload,copy,2026-03-14 06:00%[1]s,2026-03-14 07:00%[1]s\n"
+	if _, _, err := read(fmt.Sprintf(local, ""), Options{}); !strings.Contains(fmt.Sprint(err),
+		"line 2: the column \"Start [Local Time]\"") {
+		t.Errorf("local times gave %v", err)
+	}
+	if runs, _, err := read(fmt.Sprintf(local, "+02:00"), Options{}); err != nil || runs[0].Start.Hour() != 4 {
+		t.Errorf("local times with an offset gave %v, %v", runs, err)
+	}
+	runs, summary, err := read(strings.Replace(restRun, "DATAFACTORY/FACTORIES", "TRIDENT/WORKSPACES", 1), Options{})
+	if err != nil || len(runs) > 0 || !strings.Contains(fmt.Sprint(summary.Warnings), "1 run of Fabric") {
+		t.Errorf("Fabric gave %v, %v, %v", runs, summary, err)
+	}
+	_, summary, _ = read(strings.TrimSuffix(formats()["Log Analytics API"], "}")+`,"error":{"code":"PartialError"}}`,
+		Options{})
+	if !strings.Contains(fmt.Sprint(summary.Warnings), "runs are missing") {
+		t.Errorf("a partial answer gave %v", summary)
+	}
+}
+
+func TestOnlyATablesNameIsKept(t *testing.T) {
+	for input, want := range map[[2]string]string{
+		{
+			`{"source":{"sqlReaderQuery":"select 'from hunter2 ' /* from x */ from [Sales].[Orders] o"},"sink":{"type":"ParquetSink"}}`,
+		}: "sales.orders",
+		{
+			`{"sink":{"type":"SqlSink","preCopyScript":"delete from stage.t;"}}`,
+		}: "stage.t",
+		{
+			`{"sink":{"type":"SqlSink"}}`, `{"Destination":"[dbo].[T]"}`,
+		}: "dbo.t",
+		{
+			`{}`, `{"Source":"https://example.invalid/?key=hunter2"}`,
+		}: "",
+		{
+			`{"source":{"sqlReaderQuery":"select * from control.tables"}}`,
+		}: "",
+	} {
+		var run bill.ActivityRun
+		readInput(&run, input[0], input[1])
+		if run.Table != want {
+			t.Errorf("%s gave %q, want %q", input, run.Table, want)
+		}
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -79,8 +80,17 @@ func (w *walker) walk() error {
 		return w.within(']', w.walk)
 	case kind == '{':
 		var rec record
-		if err := w.within('}', func() error { return w.member(&rec) }); err != nil || rec[activity] == "" {
+		flat := objects{}
+		if err := w.within('}', func() error { return w.member(&rec, flat) }); err != nil {
 			return err
+		}
+		flat.fill(&rec)
+		if rec[livy]+rec[scheduler] != "" && rec[session] == "" {
+			rec[session] = rec[path] // Livy calls it id
+		}
+		if rec[activity]+rec[invokedBy]+rec[session] == "" {
+			w.truncated = w.truncated || strings.Contains(rec[failure], `"PartialError"`)
+			return nil
 		}
 		return w.take(&rec)
 	}
@@ -103,17 +113,23 @@ func (w *walker) within(closing jsontext.Kind, each func() error) error {
 }
 
 // member reads one key and its value into rec.
-func (w *walker) member(rec *record) error {
+func (w *walker) member(rec *record, flat objects) error {
 	key, err := w.ReadValue()
 	if err != nil {
 		return w.fault(err)
 	}
 	name := w.fold(key)
+	var column flatColumn
+	if bytes.Count(key, []byte("_")) > 1 {
+		column, _ = flatColumnOf(text(key))
+	}
 	switch kind := w.peek(); {
-	case kind == '[' && (name == "value" || name == "records"):
+	case kind == '[' && (name == "value" || name == "records" || name == "sparkjobs" || name == "sessions"):
 		return w.walk()
+	case kind == '[' && name == "tables":
+		return w.within(']', w.table)
 	case kind == '{' && name == "properties" && w.StackDepth() < maxNesting:
-		return w.within('}', func() error { return w.member(rec) })
+		return w.within('}', func() error { return w.member(rec, flat) })
 	}
 	value, err := w.ReadValue()
 	if err != nil {
@@ -122,7 +138,15 @@ func (w *walker) member(rec *record) error {
 	if name == "continuationtoken" {
 		w.partial = len(text(value)) > 0
 	}
-	if f, exact := fieldNamed(name); exact && rec[f] == "" && (f >= input || value.Kind() == '"') {
+	f, exact := fieldNamed(name)
+	if !exact {
+		f = sparkField(name)
+	}
+	switch {
+	case column.of != none:
+		flat.set(column, text(value))
+	case f != none && rec[f] == "" &&
+		(f >= input || value.Kind() == '"' || value.Kind() == '0' && (f == path || f == session)):
 		rec[f] = text(value)
 	}
 	return nil
@@ -131,7 +155,7 @@ func (w *walker) member(rec *record) error {
 func (w *walker) fold(key jsontext.Value) string {
 	name, known := w.names[string(key)]
 	if !known && len(key) < 40 {
-		name = cell.Names(string(key))[0]
+		name = cell.Names(untyped(text(key)))[0]
 		if len(w.names) < 1000 {
 			w.names[string(key)] = name
 		}

@@ -46,10 +46,14 @@ func decode(text string, into any) bool {
 	return !broken
 }
 
-func readInput(run *bill.ActivityRun, text string) {
+func readInput(run *bill.ActivityRun, text, properties string) {
 	var in struct {
-		Source, Sink typed
-		Compute      struct {
+		Source                   struct{ Type, SQLReaderQuery, OracleReaderQuery, Query string }
+		Sink                     struct{ Type, PreCopyScript string }
+		DriverSize, ExecutorSize string
+		NumExecutors             number
+		Conf                     sparkConf
+		Compute                  struct {
 			CoreCount   number
 			ComputeType string
 		}
@@ -58,11 +62,53 @@ func readInput(run *bill.ActivityRun, text string) {
 	decode(text, &in)
 	run.Source = plainName.FindString(in.Source.Type)
 	run.Sink = plainName.FindString(in.Sink.Type)
-	run.Cores = in.Compute.CoreCount.value
+	run.Cores = cmp.Or(in.Compute.CoreCount.value, in.Conf.cores(float64(tariff.SparkNodeCores(in.DriverSize)),
+		float64(tariff.SparkNodeCores(in.ExecutorSize)), in.NumExecutors))
+	var named struct{ Source, Destination, Table string }
+	decode(properties, &named)
+	emptied, read := tariff.EmptiedTable(in.Sink.PreCopyScript), ""
+	if run.Sink != "" { // a Lookup reads a table of settings, which is not what the run is for
+		read = queriedTable(in.Source.SQLReaderQuery + in.Source.OracleReaderQuery + in.Source.Query)
+	}
+	if tariff.IsFile(run.Sink) {
+		named.Destination = ""
+	}
+	if tariff.IsFile(run.Source) || tariff.IsAPI(run.Source) {
+		named.Source = ""
+	}
+	run.Replaces = emptied != ""
+	run.Table = cmp.Or(tableName(named.Table), tableName(named.Destination), tableName(emptied),
+		tableName(named.Source), tableName(read))
 	run.Pool = cmp.Or(run.Pool, plainName.FindString(in.SparkPool.ReferenceName))
 	if in.Compute.ComputeType != "" {
 		run.Tier = string(tariff.TierOf(in.Compute.ComputeType))
 	}
+}
+
+var (
+	tableNamed = regexp.MustCompile(`^[\pL\d_$#-]{1,128}(\.[\pL\d_$#-]{1,128}){0,3}$`)
+	quotes     = strings.NewReplacer("[", "", "]", "", `"`, "", "`", "")
+	// aside is a query's texts and comments, which can hold anything.
+	aside      = regexp.MustCompile(`(?s)'[^']*('|$)|--[^\n]*|/\*.*?(\*/|$)`)
+	fromClause = regexp.MustCompile(`(?i)\bfrom\s+([^\s;,()]+)(?:[\s;,]|$)`)
+)
+
+// tableName keeps only what can be a table's name: never a path, an address or a query.
+func tableName(text string) string {
+	return strings.ToLower(tableNamed.FindString(quotes.Replace(strings.TrimSpace(text))))
+}
+
+func queriedTable(query string) string {
+	if m := fromClause.FindStringSubmatch(aside.ReplaceAllString(query, " ")); m != nil {
+		return m[1]
+	}
+	return ""
+}
+
+// sparkSession is what a notebook or a Spark job reports of its application.
+type sparkSession struct {
+	SparkPool string
+	SessionID number
 }
 
 // result is the part of an activity's output that bears on its cost.
@@ -83,7 +129,8 @@ type result struct {
 		ComputeAcquisitionDuration number
 		Metrics                    map[string]sink
 	}
-	Result struct{ SparkPool string }
+	Result sparkSession
+	Status struct{ Output struct{ Result sparkSession } }
 }
 
 type sink struct {
@@ -104,7 +151,11 @@ func readOutput(run *bill.ActivityRun, text string) bool {
 	run.Rows = out.RowsCopied.value
 	run.Bytes = out.DataRead.value
 	run.CopySeconds = out.CopyDuration.value
-	run.Pool = cmp.Or(run.Pool, plainName.FindString(out.Result.SparkPool))
+	spark := cmp.Or(out.Status.Output.Result, out.Result)
+	run.Pool = cmp.Or(plainName.FindString(spark.SparkPool), run.Pool)
+	if id := spark.SessionID.value; id != nil {
+		run.Session = strconv.FormatFloat(*id, 'f', -1, 64)
+	}
 	if legs := out.ExecutionDetails; len(legs) > 0 {
 		run.QueueSeconds = legs[0].DetailedDurations.QueuingDuration.value
 		run.Source = cmp.Or(run.Source, plainName.FindString(legs[0].Source.Type))

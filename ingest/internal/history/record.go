@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"spend/ingest/internal/cell"
 	"spend/internal/bill"
 )
 
@@ -36,8 +37,20 @@ const (
 	resource
 	path // the run's own resource ID, which starts with its factory's
 	pool
-	input
+	ownerName // the factory's or workspace's name alone
+	ownRun    // a pipeline run's own ID
+	category
+	application
+	session
+	submitted
+	ended // a Spark application's
+	input // from here on, a value may be JSON
 	output
+	failure
+	userProperties
+	invokedBy
+	livy
+	scheduler
 	fieldCount
 )
 
@@ -59,9 +72,9 @@ func fieldNamed(name string) (f field, exact bool) {
 		return status, true
 	case "operationname":
 		return operation, true
-	case "start", "activityrunstart":
+	case "start", "activityrunstart", "runstart":
 		return start, true
-	case "end", "activityrunend":
+	case "end", "activityrunend", "runend":
 		return end, true
 	case "resourceid":
 		return resource, true
@@ -71,8 +84,18 @@ func fieldNamed(name string) (f field, exact bool) {
 		return input, true
 	case "output":
 		return output, true
+	case "error", "errorcode":
+		return failure, true
+	case "userproperties":
+		return userProperties, true
+	case "invokedby", "predecessors":
+		return invokedBy, true
 	case "runid":
-		return pipelineRun, false
+		return ownRun, true
+	case "category":
+		return category, true
+	case "datafactoryname", "workspacename":
+		return ownerName, true
 	case "pipeline":
 		return pipeline, false
 	case "activity", "notebook", "notebookname":
@@ -87,7 +110,7 @@ func fieldNamed(name string) (f field, exact bool) {
 	case "endtime", "ended", "endedat", "enddate", "enddatetime", "endutc", "endtimeutc", "activityend",
 		"activityendtime", "finished", "finishedat":
 		return end, false
-	case "resource", "factory", "factoryname", "datafactory", "datafactoryname", "workspace", "workspacename":
+	case "resource", "factory", "factoryname", "datafactory", "workspace":
 		return resource, false
 	case "pool", "sparkpool", "sparkpoolname":
 		return pool, false
@@ -104,21 +127,36 @@ func (r *reader) take(rec *record) error {
 		rec[f] = strings.TrimSpace(strings.Map(plainSpace, rec[f]))
 		if len(rec[f]) > maxName {
 			return r.locate(fmt.Errorf("a name or time is longer than the limit of %d bytes", maxName))
-		} else if rec[f] == "NULL" {
+		} else if rec[f] == "NULL" || f == end && rec[f] == "None" {
 			rec[f] = ""
 		}
 	}
+	if strings.Contains(strings.ToLower(rec[path]+rec[resource]), "/microsoft.trident/") {
+		r.activities, r.fabric = r.activities+1, r.fabric+1
+		return nil
+	}
+	switch {
+	case rec[activity] != "":
+	case rec[invokedBy] != "":
+		return r.takeStart(rec)
+	case rec[session] != "":
+		return r.takeApplication(rec)
+	case rec[category] != "" && rec[runID] == "":
+		return nil // AzureDiagnostics holds every kind of log
+	}
 	r.activities++
 	state, final := finalState(cmp.Or(rec[status], strings.TrimPrefix(rec[operation], rec[activity]+" - ")))
-	if !final || rec[end] == "" || strings.Contains(rec[end], "1601-") || strings.Contains(rec[end], "/1601") ||
-		strings.HasPrefix(rec[end], "0001-") {
+	if !final || never(rec[end]) {
 		return nil
 	}
 	run := bill.ActivityRun{
-		ID: strings.ToLower(rec[runID]), Pipeline: rec[pipeline], PipelineRun: strings.ToLower(rec[pipelineRun]),
-		Activity: rec[activity],
-		Type:     rec[kind], Status: state, Pool: rec[pool],
-		Resource: cmp.Or(owner(rec[resource]), owner(rec[path]), strings.ToLower(rec[resource]), r.resource),
+		ID: strings.ToLower(rec[runID]), Pipeline: rec[pipeline],
+		PipelineRun: strings.ToLower(cmp.Or(rec[pipelineRun], rec[ownRun])),
+		Activity:    rec[activity],
+		Type:        rec[kind], Status: state, Pool: rec[pool],
+		Resource: r.ownerOf(rec),
+		TimedOut: state != bill.Succeeded && (strings.Contains(rec[failure], "ActionTimedOut") ||
+			strings.HasPrefix(cell.Fold(rec[status]), "time")),
 	}
 	if err := r.time(&run, rec); err != nil {
 		return r.locate(err)
@@ -133,13 +171,27 @@ func (r *reader) take(rec *record) error {
 			run.Start.Unix(), run.End.Unix()))
 		run.ID = fmt.Sprintf("%x", sum[:12])
 	}
-	readInput(&run, rec[input])
+	readInput(&run, rec[input], rec[userProperties])
 	if !readOutput(&run, rec[output]) {
 		r.cutOutputs++
 	}
 	run.Pool = strings.ToLower(run.Pool)
 	r.summary.Runs++
-	return r.keep(&run)
+	if err := r.keep(&run); err != nil {
+		return err
+	}
+	return r.takeCall(&run, rec[output])
+}
+
+func (r *reader) ownerOf(rec *record) string {
+	return cmp.Or(owner(rec[resource]), owner(rec[path]), strings.ToLower(cmp.Or(rec[resource], rec[ownerName])),
+		r.resource)
+}
+
+// never reports whether a time is one of the ways to say that there is none yet.
+func never(time string) bool {
+	return time == "" || strings.Contains(time, "1601-") || strings.Contains(time, "/1601") ||
+		strings.HasPrefix(time, "0001-") || strings.HasPrefix(time, "/Date(-")
 }
 
 // plainSpace lets a pasted or padded name match the bill's.

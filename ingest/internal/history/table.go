@@ -15,6 +15,9 @@ import (
 	"spend/internal/words"
 )
 
+var errColumns = errors.New(
+	"run history needs the columns pipeline, activity, start and end: add the one that is missing")
+
 // columns gives each field's place in a row, counted from 1; 0 is absent.
 type columns [fieldCount]int
 
@@ -23,7 +26,7 @@ func bind(headings []string) columns {
 	var bound columns
 	var exactly [fieldCount]bool
 	for i, heading := range headings {
-		for _, name := range cell.Names(heading) {
+		for _, name := range cell.Names(untyped(heading)) {
 			f, exact := fieldNamed(name)
 			if f != none && (bound[f] == 0 || exact && (!exactly[f] || strings.HasPrefix(heading, "_"))) {
 				bound[f], exactly[f] = i+1, exact
@@ -49,13 +52,13 @@ func (r *reader) readTable(text *bufio.Reader) error {
 	}
 	line := header.Line
 	r.line = func() int { return line }
-	bound := bind(header.Names)
+	l := layoutOf(header.Names)
+	bound := l.bound
 	switch {
-	case bound[activity] == 0:
+	case bound[activity]+bound[invokedBy] == 0:
 		return ErrNoActivities
 	case bound[pipeline] == 0 || bound[start] == 0 || bound[end] == 0:
-		return r.locate(
-			errors.New("run history needs the columns pipeline, activity, start and end: add the one that is missing"))
+		return r.locate(errColumns)
 	}
 	line++
 	blocks, buffer := header.Blocks(text), make([]byte, delimited.BlockSize)
@@ -72,7 +75,7 @@ func (r *reader) readTable(text *bufio.Reader) error {
 			if fields, err = header.Split(fields[:0], row); err != nil {
 				return r.locate(err)
 			}
-			if err := r.takeRow(fields, header.Names, &bound); err != nil {
+			if err := r.takeRow(fields, l); err != nil {
 				return err
 			}
 			block, line = rest, line+lines
@@ -80,7 +83,8 @@ func (r *reader) readTable(text *bufio.Reader) error {
 	}
 }
 
-func (r *reader) takeRow(fields [][]byte, headings []string, bound *columns) error {
+func (r *reader) takeRow(fields [][]byte, l *layout) error {
+	headings, bound := l.headings, &l.bound
 	filled := func(field []byte) bool { return len(bytes.Trim(field, "\" \t\x1a")) > 0 }
 	if !slices.ContainsFunc(fields, filled) {
 		return nil
@@ -91,16 +95,17 @@ func (r *reader) takeRow(fields [][]byte, headings []string, bound *columns) err
 			"it has %s but the header has %d: quote the values that hold the separator, or remove the line",
 			words.Count(len(fields), "field"), len(headings)))
 	}
-	var rec record
-	for f, at := range bound {
-		if at != 0 && at <= len(fields) {
-			rec[f] = string(delimited.Unquote(fields[at-1]))
-		}
+	rec, err := l.record(len(fields), func(i int) string { return string(delimited.Unquote(fields[i])) })
+	if err != nil {
+		return r.locate(err)
 	}
-	if rec[kind] == "" && strings.Contains(strings.ToLower(headings[bound[activity]-1]), "notebook") {
+	if rec[kind] == "" && bound[activity] != 0 &&
+		strings.Contains(strings.ToLower(headings[bound[activity]-1]), "notebook") {
 		rec[kind] = "SynapseNotebook"
 	}
 	switch {
+	case bound[activity] == 0 && rec[invokedBy] == "":
+		return nil
 	case rec[start] == headings[bound[start]-1]:
 		return nil // files joined end to end repeat their header
 	case !utf8.ValidString(rec[pipeline] + rec[activity]):

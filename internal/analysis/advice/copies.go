@@ -16,10 +16,7 @@ import (
 // most is the share of runs that stands for "as a rule".
 const most = 0.8
 
-var (
-	database  = regexp.MustCompile(`sql|oracle|snowflake`)
-	storeRole = regexp.MustCompile(`(source|sink)$`)
-)
+var storeRole = regexp.MustCompile(`(source|sink)$`)
 
 // storeKind makes AzureSqlSource and AzureSqlSink the same.
 func storeKind(name string) string { return storeRole.ReplaceAllString(strings.ToLower(name), "") }
@@ -39,12 +36,13 @@ func tableSwap() rule {
 		find: eachStep(tariff.Copy, func(f *facts, s *step) *Case {
 			moved := s.Runs - s.Failed - s.Empty
 			source, sink, staged := storeKind(s.Source), storeKind(s.Sink), storeKind(s.chain.afterSink)
-			inDatabase := database.MatchString(source) && source == sink && source == staged
+			inDatabase := tariff.IsDatabase(source) && source == sink && source == staged
 			unnamed := source+sink == "" && s.Rows.Count > 0
 			meter, found := s.meter(movement()...)
 			// In a managed VNet the procedure would keep a node up, at far more than the copy costs.
-			if s.chain.runs == 0 || float64(s.chain.runs) < most*float64(moved) || !inDatabase && !unnamed || !found ||
-				meter.Runtime == tariff.ManagedVNet {
+			chained := s.chain.runs > 0 && float64(s.chain.runs) >= most*float64(moved) && (inDatabase || unnamed)
+			fetch := fetchOf(s)
+			if !chained && fetch == nil || !found || meter.Runtime == tariff.ManagedVNet {
 				return nil
 			}
 			hourly := f.rate(s.Owner, meter.Meter, meter.Meter)
@@ -55,14 +53,35 @@ func tableSwap() rule {
 				meter.Meter)
 			evidence := fmt.Sprintf("%s ran %s, to copy again what %s had just copied", s.label(),
 				words.Count(s.Runs, "time"), s.chain.after)
-			if inDatabase {
+			switch {
+			case fetch != nil:
+				evidence = fmt.Sprintf(
+					"%s ran %s, to replace a whole table with the file that %s had saved from an API, "+
+						"which could go straight into a staging table.", s.label(), words.Count(s.Runs, "time"),
+					fetch.Name)
+			case inDatabase:
 				evidence += ", from database to database."
-			} else {
+			default:
 				evidence += "; the history does not name the stores."
 			}
 			return &Case{Evidence: evidence, Saving: new(times(f.spent(s, movement()...), 1-ratio(procedure, hourly)))}
 		}),
 	}
+}
+
+// fetchOf gives the copy that saves an API's answer as the file with which a step replaces a table. Their rows need
+// not match: a nested answer is one row until it is flattened. A copy that appends would lose rows in a swap.
+func fetchOf(s *step) *attribution.Activity {
+	if !tariff.IsFile(s.Source) || !tariff.IsDatabase(s.Sink) || float64(s.Replacing) < most*float64(s.Runs) {
+		return nil
+	}
+	for _, a := range s.pipeline.Activities {
+		if tariff.IsAPI(a.Source) && storeKind(a.Sink) == storeKind(s.Source) && a.First.Before(s.First) &&
+			math.Abs(ratio(float64(s.Runs), float64(a.Runs))-1) <= 1-most {
+			return a
+		}
+	}
+	return nil
 }
 
 func schedule() rule {

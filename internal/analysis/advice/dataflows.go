@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -32,13 +33,39 @@ func oversizedFlow() rule {
 				left = left * ratio(f.rate(s.Owner, general, meter.Meter), f.rate(s.Owner, meter.Meter, meter.Meter))
 				kind = " memory-optimized"
 			}
-			return &Case{
-				Evidence: fmt.Sprintf("%s ran %s on %s%s vCores, to write up to %s rows.", s.label(),
-					words.Count(s.Runs, "time"), number(s.Cores), kind, number(s.Rows.High)),
-				Saving: new(times(f.spent(s, tariff.DataFlowVCore), 1-left)),
+			evidence := fmt.Sprintf("%s ran %s on %s%s vCores, to write up to %s rows.", s.label(),
+				words.Count(s.Runs, "time"), number(s.Cores), kind, number(s.Rows.High))
+			idle := f.idleAfter(s, meter)
+			if idle.Sign() > 0 {
+				evidence += fmt.Sprintf(
+					" About %s a month that no run used is taken to be its cluster's idle time, which shrinks too.",
+					f.money(idle))
 			}
+			return &Case{Evidence: evidence, Saving: new(times(f.spent(s, tariff.DataFlowVCore).Add(idle), 1-left))}
 		}),
 	}
+}
+
+// idleAfter gives a flow's part of the hours that no run used, by its runs and size. It is no more than the longest
+// usual time to live could explain: the rest is debugging, or history that is missing.
+func (f *facts) idleAfter(s *step, meter attribution.Meter) bill.Money {
+	const longTTL = 0.5 // hours
+	var idle attribution.Amount
+	for _, gap := range f.gaps[meter.Resource] {
+		if gap.Meter == meter && gap.Reason == attribution.Unexplained {
+			idle = idle.Add(gap.Amount)
+		}
+	}
+	weight := func(s *step) float64 { return float64(s.Runs) * cmp.Or(s.Cores, tariff.MinDataFlowCores) }
+	all := 0.0
+	for _, user := range f.users(meter) {
+		all += weight(user)
+	}
+	part := min(ratio(weight(s), all), ratio(weight(s)*longTTL, idle.Quantity))
+	if idle.Quantity < all/60 { // under a minute a run is rounding
+		return bill.Money{}
+	}
+	return times(f.fromRuns(meter, idle.Cost), part*s.pace)
 }
 
 func flowStartup() rule {

@@ -13,13 +13,21 @@ import (
 func explorerRetention() rule {
 	families := only(explorer, machines, dataStored)
 	return rule{
-		name: "explorer-retention", title: "Down-sample old Data Explorer data, and trim retention",
-		assumption: "The bill cannot say how much data is old. Compute falls only if the cluster can then lose nodes, and it keeps at least two.",
+		name: "explorer-retention", title: "Down-sample old Data Explorer data, and trim retention", atMost: true,
+		assumption: "All but the newest month of data is down-sampled to a hundredth of its size, and the raw data is dropped. Only storage is priced: compute falls only if the cluster can then lose nodes.",
+		unpriced:   "The bill cannot say how much data is old. Compute falls only if the cluster can then lose nodes, and it keeps at least two.",
 		risk:       "The raw data must be dropped for anything to be saved, and cannot be brought back.",
 		families:   families,
 		find: eachResource(families, func(f *facts, resource string, u usage) *Case {
 			if r, rising := f.rising(u.of(dataStored), level.perMonth, storageGrowth); rising && isCluster(resource) {
-				return &Case{Evidence: "The data stored " + f.growth(r)}
+				// What was stored a month ago is at least a month old.
+				levels := f.levels(u.of(dataStored))
+				old := times(r.to.cost, levels[len(levels)-2].quantity/r.to.quantity)
+				c := &Case{Evidence: "The data stored " + f.growth(r)}
+				if saving := times(old, 0.99); saving.Float() >= f.dollars(leastSaving) {
+					c.Saving = &saving
+				}
+				return c
 			}
 			if r, rising := f.rising(u.of(explorer), level.perDay, 0.05); rising {
 				return &Case{Evidence: "The engine's vCore-hours in a day " + f.growth(r)}
@@ -46,16 +54,20 @@ func explorerDevTest() rule {
 	return rule{
 		name: "explorer-dev-test", title: "Move a Data Explorer test cluster to the dev/test tier",
 		assumption: "The cluster is not for production, as its name suggests, and the dev/test tier has no markup. Stopping it when idle would save on its machines too.",
-		risk:       "The dev/test tier has one node and no SLA.",
+		unpriced:   "The cluster is far larger than the dev/test tier, and the bill cannot say whether its work would fit. Try fewer nodes first, or stop it when idle.",
+		risk:       "The dev/test tier is one node of 2 cores, which cannot grow, and has no SLA.",
 		families:   only(explorer),
 		find: eachResource(only(explorer), func(f *facts, resource string, u usage) *Case {
 			cores, always := f.alwaysOn(u, anyNumber)
 			if !always || stage(resource) == "" {
 				return nil
 			}
-			return &Case{Saving: new(f.avoidable(u)),
-				Evidence: fmt.Sprintf("Its name or group says %q, and it pays the markup on %s round the clock.",
-					stage(resource), words.Count(cores, "vCore"))}
+			c := &Case{Evidence: fmt.Sprintf("Its name or group says %q, and it pays the markup on %s round the clock.",
+				stage(resource), words.Count(cores, "vCore"))}
+			if cores <= 16 { // two nodes, the least that a production tier has, of a small size
+				c.Saving = new(f.avoidable(u))
+			}
+			return c
 		}),
 	}
 }

@@ -101,6 +101,7 @@ func (f *facts) readLastWeek(ctx context.Context, e analyze.Engine) error {
 			now.Short = s.Short
 			now.Empty = s.Empty
 			now.First = s.First
+			now.Replacing, now.Timeouts = s.Replacing, s.Timeouts
 			s.Activity, s.pace = &now, pace
 		}
 	}

@@ -36,7 +36,9 @@ type activity struct {
 	seconds    int
 	// times is how often it runs in one pipeline run, and failsEvery how many pipeline runs there are to a failure.
 	times, failsEvery int
-	input             string
+	// timeout is how many seconds a failure takes, if it is a hang.
+	timeout int
+	input   string
 	// output is given the number of the pipeline's run.
 	output func(n int) string
 }
@@ -124,8 +126,12 @@ func history(owner string, jobs []job) (table [][]string) {
 				if a.output != nil {
 					output = a.output(n)
 				}
+				seconds := a.seconds
+				if status == "Failed" && a.timeout > 0 {
+					status, seconds = "TimedOut", a.timeout
+				}
 				for i := range max(1, a.times) {
-					ended := at.Add(time.Duration(a.seconds) * time.Second)
+					ended := at.Add(time.Duration(seconds) * time.Second)
 					table = append(table, []string{owner, j.name, run, a.name, fmt.Sprint(run, a.name, i),
 						a.kind, status,
 						at.Format(time.RFC3339), ended.Format(time.RFC3339), a.input, output})

@@ -27,10 +27,10 @@ type rule struct {
 
 func rules() []rule {
 	return []rule{
-		tableSwap(), schedule(), tinyCopies(), excessDIUs(), fullReload(), failingRuns(), polling(),
+		tableSwap(), schedule(), tinyCopies(), excessDIUs(), fullReload(), failingRuns(), timeouts(), polling(),
 		smallCopiesOnBill(), selfHosted(), migration(),
 		oversizedFlow(), flowStartup(), singlePartition(), idleFlows(),
-		idleVNet(), vnetCopyTTL(),
+		idleVNet(), vnetCopyTTL(), idleDIUs(),
 		longNotebooks(), tableUpkeep(), idleSpark(),
 		pauseDedicatedSQL(), stopSSIS(), ssisLicence(), risingScans(), lakeGrowth(),
 		explorerRetention(), explorerDevTest(), explorerReservation(),

@@ -40,7 +40,8 @@ type scenario struct {
 
 // TestRules loads all scenarios into one store, which also shows that no resource's advice leans on another's.
 func TestRules(t *testing.T) {
-	scenarios := slices.Concat(copyScenarios(), factoryScenarios(), computeScenarios(), serviceScenarios())
+	scenarios := slices.Concat(copyScenarios(), idleScenarios(), factoryScenarios(), computeScenarios(),
+		serviceScenarios())
 	var lines []testkit.Line
 	var runs [][]string
 	ids := make([]string, len(scenarios))

@@ -66,3 +66,45 @@ func polling() rule {
 		}),
 	}
 }
+
+func timeouts() rule {
+	return rule{
+		name: "timeouts", title: "Shorten the timeout of activities that hang", atMost: true,
+		assumption: "They hang as often as this month, and a timeout of twice the longest good run, or 10 minutes if that is more, ends them.",
+		unpriced:   "No run succeeded, so the history does not show how long a good one takes.",
+		risk:       "A run that is only slow would be ended too. The cause of the hang remains.",
+		families:   attribution.RunFamilies(),
+		find: func(f *facts) (cases []Case) {
+			for _, s := range f.steps {
+				t := s.Timeouts
+				if t.Count == 0 || len(s.shares) == 0 || f.stopped(s.Activity) {
+					continue
+				}
+				each, enough := t.Seconds/float64(t.Count), max(2*t.Longest, 600)
+				if each <= enough {
+					continue
+				}
+				c := Case{resource: s.Owner, Pipeline: s.PipelineName, Activity: s.Name,
+					Evidence: fmt.Sprintf("%s ran into its timeout %s, after %s", s.label(),
+						words.Count(t.Count, "time"), duration(each))}
+				if pool, found := s.meter(tariff.SparkVCore); found {
+					c.resource = pool.Resource
+				}
+				// A hang is no daily habit, so its cost is not carried to the days without history.
+				var failed bill.Money
+				for _, share := range s.shares {
+					if share.Failed && share.Resource == c.resource && share.Family != tariff.Orchestration {
+						failed = failed.Add(share.Cost)
+					}
+				}
+				if t.Longest > 0 {
+					c.Evidence += "; its longest good run took " + duration(t.Longest)
+					c.Saving = new(times(failed, min(1, ratio(t.Seconds, t.Failing))*(1-enough/each)))
+				}
+				c.Evidence += "."
+				cases = append(cases, c)
+			}
+			return cases
+		},
+	}
+}

@@ -103,3 +103,31 @@ func vnetCopyTTL() rule {
 		}),
 	}
 }
+
+func idleDIUs() rule {
+	return rule{
+		name: "idle-dius", title: "Reserve fewer DIUs in the managed VNet", atMost: true,
+		assumption: "The run history is whole, and the runtime keeps up only the DIUs that the copies use side by side, for 10 minutes after the last.",
+		risk:       "Copies queue when more run at once than the reserved DIUs can serve.",
+		families:   only(tariff.CloudMovement), runtime: tariff.ManagedVNet,
+		find: eachResource(only(tariff.CloudMovement), func(f *facts, resource string, u usage) *Case {
+			meter := vnetMeter(resource, tariff.CloudMovement)
+			u = u.where(inVNet)
+			steps, billed := f.users(meter), u.total(f.logged(resource))
+			var used, widest float64
+			for _, s := range steps {
+				dius := cmp.Or(s.DIUs, tariff.MinDIUs)
+				used, widest = used+float64(s.Runs)*dius*billedMinutes(s.Seconds)/60, max(widest, dius)
+			}
+			needed := max(used, widest*uptimeOf(steps, shortTTL).hours())
+			if !f.showsPattern() || needed == 0 || billed.Quantity < 2*needed {
+				return nil
+			}
+			pace := ratio(f.avoidable(u).Float(), f.monthly(u.cost(f.Period)).Float())
+			return &Case{Saving: new(f.fromRuns(meter, times(billed.Cost, pace-needed/billed.Quantity))),
+				Evidence: fmt.Sprintf(
+					"The managed VNet billed %s DIU-hours while its copies used %s, so reserved DIUs stand idle.",
+					number(billed.Quantity), number(used))}
+		}),
+	}
+}

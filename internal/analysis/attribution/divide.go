@@ -143,12 +143,15 @@ func (d *division) cell(l Charge) *cell {
 
 // enter files the work's claims. Where the bill has lines for the pipeline, its runs only divide those.
 func (d *division) enter(w *work) {
-	if d.Logged[w.Owner] == nil {
-		d.Logged[w.Owner] = map[bill.Day]bool{}
-	}
 	day := d.day(w.day)
-	d.Names[w.Job] = cmp.Or(w.name, d.Names[w.Job])
-	d.Logged[w.Owner][w.day], d.ran[dayOfJob{day, w.Job}], d.ran[dayOfJob{day, Job{Owner: w.Owner}}] = true, true, true
+	if !w.byHand() {
+		if d.Logged[w.Owner] == nil {
+			d.Logged[w.Owner] = map[bill.Day]bool{}
+		}
+		d.Names[w.Job] = cmp.Or(w.name, d.Names[w.Job])
+		d.Logged[w.Owner][w.day], d.ran[dayOfJob{day, w.Job}], d.ran[dayOfJob{day, Job{Owner: w.Owner}}] = true, true,
+			true
+	}
 	for _, c := range w.claims() {
 		a := d.accounts[accountKey{day, w.Job, c.family}]
 		if a == nil {

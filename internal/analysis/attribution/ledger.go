@@ -55,6 +55,8 @@ type Meter struct {
 // Use is what a share's costs have in common.
 type Use struct {
 	Step
+	// Group is the caller, trigger or table as the history spells it, if the ledger was read by one.
+	Group string
 	Meter
 	// Method brought the cost to the pipeline, and Split on to the activity.
 	Method, Split Method
@@ -83,9 +85,10 @@ type Reason string
 
 // The reasons.
 const (
-	NoHistory    Reason = "no-history"    // no run of the owner is loaded for the day
-	Unexplained  Reason = "unexplained"   // the day's runs used less than was billed
-	FactoryLines Reason = "factory-lines" // the day has no runs, and the bill names pipelines on other lines
+	NoHistory    Reason = "no-history"     // no run of the owner is loaded for the day
+	Unexplained  Reason = "unexplained"    // the day's runs used less than was billed
+	FactoryLines Reason = "factory-lines"  // the day has no runs, and the bill names pipelines on other lines
+	Sessions     Reason = "spark-sessions" // Spark applications that no loaded pipeline run started
 	Triggers     Reason = "triggers"
 	Overhead     Reason = "overhead" // meters that no run causes
 	NotUsage     Reason = "purchases-and-refunds"
@@ -138,6 +141,10 @@ type Source struct {
 
 // Open reads the run history of a scope's period and matches it with the bill. The scope's filters play no part.
 func Open(ctx context.Context, engine Engine, scope queries.Scope) (*Source, error) {
+	return open(ctx, engine, scope, "")
+}
+
+func open(ctx context.Context, engine Engine, scope queries.Scope, by Grouping) (*Source, error) {
 	s := &Source{engine: engine, strays: map[Stray]int{}, owners: map[Job]string{}}
 	if scope.Period.Len() == 0 || !HasRuns(engine, scope.Period) {
 		return s, nil
@@ -147,7 +154,7 @@ func Open(ctx context.Context, engine Engine, scope queries.Scope) (*Source, err
 	if s.whole, err = Charges(ctx, engine, scope, false); err != nil {
 		return nil, err
 	}
-	all, err := readWork(ctx, engine, scope.Period)
+	all, err := readWork(ctx, engine, scope.Period, by)
 	s.work = s.place(all)
 	return s, err
 }
@@ -173,7 +180,22 @@ func (s *Source) Divide(ctx context.Context, scope queries.Scope) (*Ledger, erro
 
 // Read divides the charges of one scope.
 func Read(ctx context.Context, engine Engine, scope queries.Scope) (*Ledger, error) {
-	source, err := Open(ctx, engine, scope)
+	return ReadBy(ctx, engine, scope, "")
+}
+
+// Grouping is something that runs have in common, across pipelines.
+type Grouping string
+
+// The groupings. A caller is the pipeline that a trigger or a person started.
+const (
+	ByCaller  Grouping = "caller"
+	ByTrigger Grouping = "trigger"
+	ByTable   Grouping = "table"
+)
+
+// ReadBy is Read, with the shares of each group kept apart.
+func ReadBy(ctx context.Context, engine Engine, scope queries.Scope, by Grouping) (*Ledger, error) {
+	source, err := open(ctx, engine, scope, by)
 	if err != nil {
 		return nil, err
 	}

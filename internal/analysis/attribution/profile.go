@@ -27,6 +27,16 @@ type Activity struct {
 	Rows, Bytes         Range
 
 	StartupSeconds, SinkSeconds, SinkPartitions float64
+	// Replacing counts the copies that first emptied their table.
+	Replacing int
+	Timeouts  Timeouts
+}
+
+// Timeouts is how often an activity ran out of time, and the Seconds that this took in all.
+// Failing is the time of all its failed runs, and Longest that of its longest success.
+type Timeouts struct {
+	Count                     int
+	Seconds, Failing, Longest float64
 }
 
 // Range holds the middle four fifths of the values that Count runs reported.
@@ -98,7 +108,8 @@ func scanActivity(rows *sql.Rows, a *Activity) error {
 		&a.Runs, &a.Failed, &a.PipelineRuns, &a.First, &a.Last, &a.Seconds, &a.CopySeconds, &a.QueueSeconds, &a.Short,
 		&a.DIUs, &a.Cores, &a.Billed,
 		&a.Rows.Count, &a.Empty, &a.Rows.Low, &a.Rows.High, &a.Bytes.Count, &a.Bytes.Low, &a.Bytes.High,
-		&a.StartupSeconds, &a.SinkSeconds, &a.SinkPartitions)
+		&a.StartupSeconds, &a.SinkSeconds, &a.SinkPartitions, &a.Replacing, &a.Timeouts.Count, &a.Timeouts.Seconds,
+		&a.Timeouts.Failing, &a.Timeouts.Longest)
 	a.Class = classOf(a.Class, a.Type, a.DIUs > 0)
 	return err
 }
@@ -109,6 +120,7 @@ func (p *Profile) add(a *Activity) {
 		known.Runs = known.Runs + a.Runs
 		known.Failed = known.Failed + a.Failed
 		known.PipelineRuns = known.PipelineRuns + a.PipelineRuns
+		known.Replacing += a.Replacing
 		known.Short, known.Empty = known.Short+a.Short, known.Empty+a.Empty
 		if a.First.Before(known.First) {
 			known.First = a.First

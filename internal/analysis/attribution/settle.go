@@ -88,6 +88,8 @@ func (d *division) estimate(a *account, cell *cell) {
 	allDerived := !slices.ContainsFunc(claims, func(c claim) bool { return c.proof != derived })
 	switch {
 	case len(claims) == 0:
+	case cell.Family == tariff.SparkVCore:
+		d.shareSpark(a, cell, claims)
 	case byUptime(cell):
 		d.give(a, cell, cell.free, claims, func(c claim) float64 { return max(c.seconds, 1) * c.size(c.family) })
 	case !cell.counted && !allDerived:
@@ -96,6 +98,31 @@ func (d *division) estimate(a *account, cell *cell) {
 		// Beside runs with known quantities, a run takes only what its time would cost. A managed VNet, whose
 		// runs report nothing, would have taken it already.
 		d.fill(a, claims, cell)
+	}
+}
+
+// shareSpark shares a pool by cores times time. Runs of known size take no more than they could have used, with the
+// idle time after each; the rest goes to those of unknown size, if there are any.
+func (d *division) shareSpark(a *account, cell *cell, claims []claim) {
+	used := func(c claim) float64 { return max(c.seconds, 1) * c.size(c.family) / 3600 }
+	most := func(c claim) float64 { return used(c) + float64(c.runs)*c.measure*tariff.SparkIdle.Hours() }
+	var sized, unsized []claim
+	var all, own, limit float64
+	for _, c := range claims {
+		all += used(c)
+		if c.measure == 0 {
+			unsized = append(unsized, c)
+		} else {
+			sized, own, limit = append(sized, c), own+used(c), limit+most(c)
+		}
+	}
+	if len(sized) == 0 || limit >= cell.quantity*cell.free*own/all {
+		d.give(a, cell, cell.free, claims, used)
+		return
+	}
+	d.give(a, cell, limit/cell.quantity, sized, most)
+	if len(unsized) > 0 {
+		d.give(a, cell, cell.free, unsized, used)
 	}
 }
 
@@ -119,7 +146,11 @@ func (d *division) give(a *account, cell *cell, fraction float64, claims []claim
 			amount = cell.rest
 		}
 		cell.rest = cell.rest.Add(Amount{amount.Cost.Neg(), -amount.Quantity})
-		use := Use{Step: c.Step, Meter: cell.Meter, Method: ByRuns, Failed: c.failed, Seen: true}
+		if c.byHand() {
+			d.leave(a.accountKey, cell.Meter, Sessions, amount)
+			continue
+		}
+		use := Use{Step: c.Step, Group: c.group, Meter: cell.Meter, Method: ByRuns, Failed: c.failed, Seen: true}
 		if c.proof > possible {
 			use.Method = ByEstimate
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"strings"
 
 	"spend/internal/bill"
 	"spend/internal/tariff"
@@ -16,6 +17,7 @@ type work struct {
 	// Step's Owner is as the history spells it, until place has found it on the bill.
 	Step
 	name                   string // the pipeline as it is spelt
+	group                  string
 	billedAs               tariff.Class
 	runtime                tariff.Runtime
 	tier, pool             string
@@ -27,10 +29,15 @@ type work struct {
 	billedMinutes, measure float64 // measure is the DIUs or cores, if known
 }
 
-func readWork(ctx context.Context, engine queries.Runner, period bill.Period) ([]work, error) {
-	return queries.Collect(ctx, engine, "platform/work.sql", period, func(rows *sql.Rows, w *work) error {
+func readWork(ctx context.Context, engine queries.Runner, period bill.Period, by Grouping) ([]work, error) {
+	data := struct {
+		Period bill.Period
+		By     string
+	}{period, string(by)}
+	return queries.Collect(ctx, engine, "platform/work.sql", data, func(rows *sql.Rows, w *work) error {
 		err := rows.Scan(&w.day, &w.Owner, &w.Pipeline, &w.Activity, &w.Type, &w.billedAs, &w.runtime, &w.tier, &w.pool,
-			&w.reported, &w.withDIUs, &w.failed, &w.firing, &w.runs, &w.seconds, &w.billed, &w.staged, &w.billedMinutes,
+			&w.reported, &w.withDIUs, &w.failed, &w.firing, &w.group, &w.runs, &w.seconds, &w.billed, &w.staged,
+			&w.billedMinutes,
 			&w.measure, &w.name)
 		if w.firing {
 			w.Activity = Firing
@@ -74,10 +81,18 @@ type claim struct {
 	quantity float64
 }
 
+// byHand reports whether the work is Spark applications that no loaded activity started.
+func (w *work) byHand() bool {
+	return w.Pipeline == "" && strings.EqualFold(w.Type, bill.SparkApplication)
+}
+
 // claims lists the meters that the work may have used.
 func (w *work) claims() []claim {
 	if w.firing {
 		return []claim{{w, tariff.Orchestration, "", possible, float64(w.runs)}}
+	}
+	if w.byHand() {
+		return []claim{w.estimate(tariff.SparkVCore, w.pool, timed)}
 	}
 	all := []claim{{w, tariff.Orchestration, string(w.runtime), counted, float64(w.runs)}}
 	class := classOf(w.billedAs, w.Type, w.withDIUs)
@@ -125,7 +140,7 @@ func (w *work) size(family tariff.Family) float64 {
 	case tariff.DataFlowVCore:
 		return cmp.Or(w.measure, tariff.MinDataFlowCores)
 	case tariff.SparkVCore:
-		return tariff.MinSparkCores
+		return cmp.Or(w.measure, tariff.MinSparkCores)
 	default:
 		return 1
 	}

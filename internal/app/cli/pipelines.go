@@ -20,17 +20,23 @@ func (a *app) pipelinesCommand() *cobra.Command {
 
 Cost comes from the bill's own pipeline lines where it has them; else from what Azure metered
 for each run, at that day's rate on the bill; else from a share by duration, called an estimate.
-No more is attributed than was billed. Load run history with spend ingest.` + dimensionsHelp,
+No more is attributed than was billed. Load run history with spend ingest.
+With run history and no bill, the runs are estimated at list prices.` + dimensionsHelp,
 		Example: `  spend pipelines --month 2022-04
   spend pipelines --by activity --where pipeline=load_orders
+  spend pipelines --by caller
   spend pipelines --around 2022-05-16 --sort change
   spend pipelines --where family=spark-vcore --format csv`,
 		Args: onlyFlags,
 	}
 	var listing platform.Listing
-	flag(cmd.Flags(), &listing.ByActivity, "by", "a row for each `pipeline|activity` (default pipeline)",
-		choice(map[string]bool{"pipeline": false, "activity": true}))
-	complete(cmd, "by", "pipeline", "activity")
+	var by platform.Listing
+	flag(cmd.Flags(), &by, "by", "a row for each `pipeline|activity|caller|trigger|table` (default pipeline)",
+		choice(map[string]platform.Listing{
+			"pipeline": {}, "activity": {ByActivity: true}, "caller": {Group: platform.ByCaller},
+			"trigger": {Group: platform.ByTrigger}, "table": {Group: platform.ByTable},
+		}))
+	complete(cmd, "by", "pipeline", "activity", "caller", "trigger", "table")
 	flag(cmd.Flags(), &listing.ByChange, "sort", "rank by `cost|change` (default cost)",
 		choice(map[string]bool{"cost": false, "change": true}))
 	complete(cmd, "sort", "cost", "change")
@@ -42,6 +48,7 @@ No more is attributed than was billed. Load run history with spend ingest.` + di
 		if err := q.checkAgainst(listing.Against); err != nil {
 			return err
 		}
+		listing.ByActivity, listing.Group = by.ByActivity, by.Group
 		if !cmd.Flags().Changed("limit") && out.format != report.CSV && out.format != report.JSON {
 			listing.Limit = rows
 		}
