@@ -113,7 +113,7 @@ func TestAPastedNameIsTheSameName(t *testing.T) {
 
 func TestADataFlowAndAStagedCopy(t *testing.T) {
 	var flow, staged bill.ActivityRun
-	readInput(&flow, `{"compute":{"coreCount":"16"},"source":"odd"}`)
+	readInput(&flow, `{"compute":{"coreCount":"16"},"source":"odd"}`, "")
 	readOutput(&flow, `{"runStatus":{"computeAcquisitionDuration":139000,"metrics":{
 		"quick":{"rowsWritten":14,"sinkProcessingTime":900,"stages":[{"streams":{"quick":{"totalPartitions":8}}}]},
 		"slow":{"rowsWritten":2086,"sinkProcessingTime":200000,"stages":[{"streams":{"source":{"totalPartitions":4},"slow":{"totalPartitions":1}}}]}}}}`)

@@ -229,7 +229,7 @@ func serviceScenarios() []scenario {
 
 		{
 			rule: "explorer-retention", when: "its storage grows", resource: cluster,
-			bill: stored(blobs, 2000, 2500, 3000), want: unpriced, says: "data stored rose",
+			bill: stored(blobs, 2000, 2500, 3000), want: "49.50", says: "data stored rose", // 99% of 2,500 GB at 0.02
 		},
 		{
 			rule: "explorer-retention", when: "it gains nodes", resource: cluster,

@@ -3,6 +3,7 @@ package advice
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"spend/internal/analysis/attribution"
@@ -18,7 +19,7 @@ func oversizedFlow() rule {
 		assumption: "The flow takes no longer on 8 general-purpose vCores. A flow that only moves data could be a copy, for less still.",
 		risk:       "A flow that reads much and writes little may slow down or run out of memory.",
 		families:   only(tariff.DataFlowVCore),
-		find: eachStep(tariff.DataFlow, func(f *facts, s *step) *Case {
+		find: withIdleTime(eachStep(tariff.DataFlow, func(f *facts, s *step) *Case {
 			meter, found := s.meter(tariff.DataFlowVCore)
 			memory := meter.Tier == tariff.MemoryOptimized
 			if !found || !s.still(func(a *attribution.Activity) bool {
@@ -41,8 +42,39 @@ func oversizedFlow() rule {
 					" About %s a month that no run used is taken to be its cluster's idle time, which shrinks too.",
 					f.money(idle))
 			}
-			return &Case{Evidence: evidence, Saving: new(times(f.spent(s, tariff.DataFlowVCore).Add(idle), 1-left))}
-		}),
+			return &Case{
+				Evidence: evidence, Saving: new(times(f.spent(s, tariff.DataFlowVCore).Add(idle), 1-left)),
+				weight: idle.Float(),
+			}
+		})),
+	}
+}
+
+// withIdleTime makes one case of a resource's, if any has the weight of some idle time. That time is on no pipeline's
+// bill, so the saving is on the whole meter.
+func withIdleTime(find func(*facts) []Case) func(*facts) []Case {
+	return func(f *facts) (cases []Case) {
+		byResource := map[string][]Case{}
+		for _, c := range find(f) {
+			byResource[c.resource] = append(byResource[c.resource], c)
+		}
+		for _, resource := range slices.Sorted(maps.Keys(byResource)) {
+			own := byResource[resource]
+			if !slices.ContainsFunc(own, func(c Case) bool { return c.weight > 0 }) {
+				cases = append(cases, own...)
+				continue
+			}
+			slices.SortStableFunc(own, func(a, b Case) int { return bySaving(a.Saving, b.Saving) })
+			all := Case{resource: resource, Evidence: own[0].Evidence, Saving: &bill.Money{}}
+			for _, c := range own {
+				*all.Saving = all.Saving.Add(*c.Saving)
+			}
+			if len(own) > 1 {
+				all.Evidence += fmt.Sprintf(" That is the largest of %s.", words.Count(len(own), "such flow"))
+			}
+			cases = append(cases, all)
+		}
+		return cases
 	}
 }
 
