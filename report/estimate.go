@@ -55,7 +55,7 @@ func estimateLead(e estimate.Estimate) Paragraph {
 		end = fmt.Sprintf(". That leaves out %s that cannot be priced.", words.Count(len(e.Unpriced), "item"))
 	}
 	switch {
-	case e.Vs == nil && len(e.Lines) == 0 && len(e.PerRun) > 0:
+	case len(e.Lines) == 0 && len(e.PerRun) > 0 && (e.Vs == nil || len(e.Vs.Lines) == 0):
 		return Paragraph("Nothing in " + e.Name +
 			" has a schedule for the month, so its pipelines are priced by the run" + end)
 	case e.Vs == nil:

@@ -65,8 +65,8 @@ func (p *pricing) advise() []Advice {
 			const halfHourly = 48
 			if n := len(t.Firings(p.rates.month)); n >= halfHourly*p.rates.month.Period().Len() {
 				add("schedule", "", nil,
-					"%s starts %s %s, and a copy is billed a whole minute however little it finds.",
-					t.Name, in.Name, times(float64(n)))
+					"%s runs %s, and a copy is billed a whole minute however little it finds.",
+					in.Name, times(float64(n)))
 			}
 		}
 	}
