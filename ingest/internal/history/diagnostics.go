@@ -14,8 +14,10 @@ import (
 
 // AzureDiagnostics adds its type to a column's name, and gives each member of an object a column.
 var (
-	typeSuffix = regexp.MustCompile(`_[sgtdb]( *\[.*\])?$`)
-	flattened  = regexp.MustCompile(`^(Input|Output|Error|UserProperties)_(\w+)_[sgtdb]$`)
+	typeSuffix = regexp.MustCompile(`(?i)_[sgtdb]( *\[.*\])?$`)
+	flattened  = regexp.MustCompile(`(?i)^(Input|Output|Error|UserProperties)_(\w+)_[sgtdb]$`)
+	// grouped is a count as a spreadsheet saves it. No flattened figure that is read has a fraction.
+	grouped = regexp.MustCompile(`^\d{1,3}([,.\pZ]\d{3})+$`)
 )
 
 func untyped(heading string) string { return typeSuffix.ReplaceAllString(heading, "$1") }
@@ -53,6 +55,9 @@ func (o objects) set(c flatColumn, value string) {
 			at[key] = inner
 		}
 		at = inner
+	}
+	if grouped.MatchString(value) {
+		value = cell.Fold(value)
 	}
 	at[c.path[last]] = value
 	if strings.ContainsAny(value[:1], "[{") && json.Valid([]byte(value)) {
@@ -136,6 +141,7 @@ func (w *walker) table() error {
 		name := cell.Fold(string(key))
 		if kind := w.peek(); name == "rows" && kind == '[' {
 			if l == nil {
+				w.activities++ // so that the file is refused for this, and not passed over
 				return w.locate(errors.New("a table's rows come before its columns: save the answer as Azure sent it"))
 			}
 			return w.within(']', func() error { return w.row(l) })

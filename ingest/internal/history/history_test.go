@@ -207,6 +207,14 @@ func TestWhatCannotBeTrustedIsSaid(t *testing.T) {
 	}
 }
 
+func TestAzureDiagnosticsAfterASpreadsheet(t *testing.T) {
+	runs, _, err := read("PIPELINENAME_S;ACTIVITYNAME_S;START_T;END_T;OUTPUT_COPYDURATION_D\n"+
+		"load;copy;2026-03-14 06:00;2026-03-14 07:00;3.600\n", Options{})
+	if err != nil || *runs[0].CopySeconds != 3600 {
+		t.Errorf("got %v, %v", runs, err)
+	}
+}
+
 func TestOnlyATablesNameIsKept(t *testing.T) {
 	for input, want := range map[[2]string]string{
 		{
