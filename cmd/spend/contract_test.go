@@ -69,6 +69,8 @@ func fieldsOffered(t *testing.T, dir string) (all []string) {
 	for _, line := range []string{
 		"top --month 2022-04", "top --around 2022-05-16", "trend", "anomalies --month 2022-04", "forecast", "status",
 		"allocate --month 2022-04", "forecast --year --months 2",
+		"pipelines --month 2022-04 --by caller", "pipelines --month 2022-04 --by trigger",
+		"pipelines --month 2022-04 --by table",
 		"pipelines --month 2022-04", "pipelines --month 2022-04 --by activity", "advise --month 2022-04",
 		"commitments --month 2022-04", "savings --month 2022-04",
 		"estimate factory-after-swap --vs factory --month 2022-04", "report --month 2022-04",

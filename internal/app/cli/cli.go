@@ -107,7 +107,7 @@ func (a *app) root() *cobra.Command {
 		Long: `spend loads Azure Cost Management exports into a local store and explains the bill.
 
 Exit codes: 0 done; 1 failed; 2 wrong usage; 3 done in part; 4 nightly has something
-to look at; 130 interrupted.`,
+to look at, or an estimate is over its limit; 130 interrupted.`,
 		Example: `  spend demo                          try it on a made-up bill
   spend ingest ./exports              load your own
   spend top --month 2022-04           see what moved
