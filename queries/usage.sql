@@ -18,7 +18,7 @@ series as (
 ),
 days as (
     select id, date_diff('day', {{date .First}}, "date") as "day", sum(cost) as cost, coalesce(sum(quantity), 0) as quantity
-    from (select {{$id}} as id, {{eachCost}}, {{eachQuantity}} from ({{include .File .Data}}))
+    from (select id, {{eachCost}}, {{eachQuantity}} from (select *, {{$id}} as id from ({{include .File .Data}})))
     group by id, "date"{{if .Finely}}, cost < 0{{end}}
 )
 select {{$apart}}, subscription, resource_group, region, pipeline, meter_id, family, runtime, layout, frequency,
