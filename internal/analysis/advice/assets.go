@@ -2,6 +2,7 @@ package advice
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,11 +17,21 @@ import (
 // kind is some meters that a rule reads. Its patterns are regular expressions, in lower case with spaces for hyphens.
 type kind struct {
 	Name string
-	// Types matches a resource's ID, Service its service, and Meters "service > subcategory > meter".
+	// Types is plain text in a resource's ID. Service matches its service, and Meters "service > subcategory > meter".
 	Types, Service, Meters string
-	// A resource is read only if its Telling meters cost Least dollars in the month and the one before.
+	// A resource is read only if it cost Least dollars in the month and the one before, on its Telling meters if set.
 	Telling string
 	Least   float64
+	// Owner, if set, finds a machine's name in the resource's. It is read only if that machine has stopped.
+	Owner *regexp.Regexp
+}
+
+// OwnerGroups numbers the groups of Owner.
+func (k kind) OwnerGroups() (groups []int) {
+	for i := range k.Owner.NumSubexp() {
+		groups = append(groups, i+1)
+	}
+	return groups
 }
 
 // asset is the meters of one kind on one resource, over the month and the three before it.
@@ -66,11 +77,8 @@ func (f *facts) readAssets(
 	ctx context.Context, e analyze.Engine, first bill.Day, kinds []kind, resources []string,
 ) error {
 	var services []string
-	for i, k := range kinds {
+	for _, k := range kinds {
 		services = append(services, k.Service)
-		if k.Telling == "" {
-			kinds[i].Telling = k.Meters
-		}
 	}
 	s := assetSelection{
 		Scope: f.Scope.During(bill.Period{First: first, Last: f.Period.Last}), Kinds: kinds, Resources: resources,
@@ -80,7 +88,9 @@ func (f *facts) readAssets(
 		StageTags: []string{"environment", "env", "stage"},
 	}
 	f.assets, f.assetAt = map[string][]*asset{}, map[[2]string]*asset{}
-	return reader.Read(ctx, e, reader.Selection{File: "savings/assets.sql", Data: s, First: first}, f.addMeter)
+	return reader.Read(ctx, e, reader.Selection{
+		File: "savings/assets.sql", With: "savings/assets_kept.sql", Data: s, First: first,
+	}, f.addMeter)
 }
 
 func (f *facts) addMeter(s *reader.Series) error {

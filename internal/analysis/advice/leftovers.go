@@ -10,13 +10,13 @@ import (
 )
 
 var (
-	disks = kind{Name: "disk", Types: `/microsoft\.compute/disks/`, Service: `^storage$`, Meters: `^storage > `,
-		Least: 1}
-	snapshots = kind{Name: "snapshot", Types: `/microsoft\.compute/snapshots/`, Service: `^storage$`,
+	disks = kind{Name: "disk", Types: `/microsoft.compute/disks/`, Service: `^storage$`, Meters: `^storage > `,
+		Least: 1, Owner: diskName}
+	snapshots = kind{Name: "snapshot", Types: `/microsoft.compute/snapshots/`, Service: `^storage$`,
 		Meters: `^storage > `, Least: 1}
-	addresses = kind{Name: "address", Types: `/microsoft\.network/publicipaddresses/`,
-		Service: `^virtual network$`, Meters: `^virtual network > .*\bip`, Least: 1}
-	gateways = kind{Name: "gateway", Types: `/microsoft\.network/(azurefirewalls|natgateways)/`,
+	addresses = kind{Name: "address", Types: `/microsoft.network/publicipaddresses/`,
+		Service: `^virtual network$`, Meters: `^virtual network > .*\bip`, Least: 1, Owner: addressName}
+	gateways = kind{Name: "gateway", Types: `/microsoft.network/`,
 		Service: `firewall|nat gateway`, Meters: `firewall|nat gateway`, Least: 5}
 )
 

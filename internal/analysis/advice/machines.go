@@ -12,11 +12,11 @@ import (
 
 // Machines are read whatever they cost: reserved hours cost nothing, and a stopped machine explains its disk.
 var (
-	machineHours = kind{Name: "machine", Types: `/microsoft\.compute/virtualmachine`,
+	machineHours = kind{Name: "machine", Types: `/microsoft.compute/virtualmachine`,
 		Service: `^virtual machines$`, Meters: `^virtual machines > `}
-	machineLicences = kind{Name: "machine-licence", Types: `/microsoft\.compute/virtualmachines/`,
+	machineLicences = kind{Name: "machine-licence", Types: `/microsoft.compute/virtualmachines/`,
 		Service: `^virtual machines licen`, Meters: `^virtual machines licen`, Least: 1}
-	sqlLicences = kind{Name: "sql-licence", Types: `/microsoft\.sql/`, Service: `sql`, Meters: `sql licen`, Least: 5}
+	sqlLicences = kind{Name: "sql-licence", Types: `/microsoft.sql/`, Service: `sql`, Meters: `sql licen`, Least: 5}
 )
 
 // fullDay is the hours above which a machine ran all day.

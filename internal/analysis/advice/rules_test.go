@@ -79,7 +79,7 @@ func TestRules(t *testing.T) {
 		})
 	}
 	t.Run("every rule has a scenario where it fires and one where it must not", func(t *testing.T) {
-		for _, rule := range advice.Rules() {
+		for _, rule := range slices.DeleteFunc(advice.Rules(), isWaste) { // TestWaste has those
 			for _, fires := range []bool{true, false} {
 				if !slices.ContainsFunc(scenarios, func(s scenario) bool {
 					return s.rule == rule && fires == (s.want != silent)

@@ -9,10 +9,10 @@ import (
 )
 
 var (
-	logIngestion = kind{Name: "logs", Types: `/microsoft\.operationalinsights/workspaces/`,
+	logIngestion = kind{Name: "logs", Types: `/microsoft.operationalinsights/workspaces/`,
 		Service: `^log analytics$|^azure monitor$`, Least: 1000,
 		Meters: `^log analytics > .*> (analytics logs )?(pay as you go )?data ingestion$|commitment tier`}
-	blobs = kind{Name: "blobs", Types: `/microsoft\.storage/storageaccounts/`, Service: `^storage$`,
+	blobs = kind{Name: "blobs", Types: `/microsoft.storage/storageaccounts/`, Service: `^storage$`,
 		Meters: `^storage > .*> (hot|cool) `, Telling: `data (stored|retrieval)$`, Least: 10}
 )
 

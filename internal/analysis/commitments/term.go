@@ -59,7 +59,7 @@ var defaultName = regexp.MustCompile(`_(\d\d-\d\d-\d{4})_\d\d-\d\d`)
 func (b *book) likelyStart(o *order, firstPaid bill.Day) bill.Day {
 	first, basis, quiet := firstPaid, bill.Actual, bill.Day(31)
 	for _, on := range []bill.Basis{bill.Actual, bill.Amortized} {
-		if ran := o.ran(on, bill.Period{First: 1, Last: b.Period.Last}); ran.Len() > 0 &&
+		if ran := o.ran(on, bill.Period{First: 1, Last: b.Period.Last}); ran.Len() >= 3 &&
 			(first == 0 || ran.First < first || ran.First == first && quiet > week) {
 			first, basis, quiet = ran.First, on, week
 		}

@@ -1,6 +1,7 @@
 package savings
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -46,17 +47,23 @@ func (h *history) judge(s *Saving, month bill.Month) {
 	first, lately := mean(gains[:span])*length, mean(gains[len(gains)-span:])*length
 	s.AtFirst, s.Monthly = new(bill.Estimated(first)), new(bill.Estimated(lately))
 
-	// Before the change, the gains are the noise about the level.
-	noise := 2 * length * math.Sqrt(2*mean(each(h.before, func(day bill.Day) float64 {
-		return gain(day) * gain(day)
-	}))/float64(span))
-	least := ofFirst * first
-	if s.Expected != nil {
-		least = max(least, ofExpected*s.Expected.Float())
+	// Before the change, the gains are the noise about the level. Their upper quartile is near its deviation.
+	errs := each(h.before, func(day bill.Day) float64 { return math.Abs(gain(day)) })
+	slices.Sort(errs)
+	noise := func(days int) float64 {
+		return 2 * length * errs[len(errs)*3/4] * math.Sqrt(1/float64(days)+1/float64(len(errs)))
 	}
-	s.State = new(Holding)
-	if s.Monthly.Sign() <= 0 || lately+min(noise, least/2) < least {
+	short := func(of float64) bool { return lately+min(noise(span), of/2) < of }
+	switch {
+	case s.Expected != nil && short(ofExpected*s.Expected.Float()):
 		s.State = new(Slipped)
+	case math.Abs(mean(gains))*length < noise(len(gains)) && max(first, lately) < noise(span):
+		s.State = new(TooEarly)
+		s.Note = cmp.Or(s.Note, "so far its cost has moved no more than it does from day to day")
+	case s.Monthly.Sign() <= 0 || short(ofFirst*first):
+		s.State = new(Slipped)
+	default:
+		s.State = new(Holding)
 	}
 }
 
