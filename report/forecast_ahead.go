@@ -48,13 +48,16 @@ func Horizon(o horizon.Outlook, monthly *bill.Money) Result {
 func yearSentences(y horizon.Year, c bill.Currency) string {
 	text := fmt.Sprintf("The year cost %s.", c.Format(y.Forecast))
 	if y.Estimated {
-		text = fmt.Sprintf("The year is heading for about %s, likely between %s and %s, of which %s is spent.",
-			c.Whole(y.Forecast), c.Whole(y.Low), c.Whole(y.High), c.Format(y.Spent))
+		text = fmt.Sprintf("The year is heading for about %s, likely between %s and %s.", c.Whole(y.Forecast),
+			c.Whole(y.Low), c.Whole(y.High))
+	}
+	if y.Estimated && !y.Spent.IsZero() {
+		text += fmt.Sprintf(" So far it has cost %s.", c.Format(y.Spent))
 	}
 	if len(y.Missing) > 0 {
-		text += fmt.Sprintf(" That leaves out %s with no data.", words.Count(len(y.Missing), "month"))
+		text += fmt.Sprintf(" These figures leave out %s with no data.", words.Count(len(y.Missing), "month"))
 	} else if y.Short {
-		text += " Gaps in the data make that too low."
+		text += " Gaps in the data make these figures too low."
 	}
 	if y.Budget == nil {
 		return text

@@ -30,9 +30,14 @@ func (p *plan) findPayments(ctx context.Context, e analyze.Engine, q analyze.Que
 	if p.due, err = recurring.Due(ctx, e, p.Scope.During(seen), ahead); err != nil {
 		return err
 	}
-	held, err := commitments.Read(ctx, e, q)
-	for _, c := range held.Commitments {
-		if c.Ends != nil && *c.Ends < ahead.Last {
+	held, err := readCommitments(ctx, e, q)
+	for _, c := range held {
+		switch {
+		case c.Ends == nil:
+			p.assumptions = append(p.assumptions,
+				c.Name+
+					" is taken to go on, since the bill does not say when it ends: ingest the month of its purchase.")
+		case *c.Ends < ahead.Last:
 			p.expire(c, ahead)
 		}
 	}
@@ -40,9 +45,29 @@ func (p *plan) findPayments(ctx context.Context, e analyze.Engine, q analyze.Que
 	return err
 }
 
+// readCommitments gives what each covers of the question's lines. Its last day is the whole bill's to tell.
+func readCommitments(ctx context.Context, e analyze.Engine, q analyze.Question) ([]commitments.Commitment, error) {
+	held, err := commitments.Read(ctx, e, q)
+	if err != nil || len(q.Where) == 0 || len(held.Commitments) == 0 {
+		return held.Commitments, err
+	}
+	q.Where = slices.DeleteFunc(slices.Clone(q.Where), func(f bill.Filter) bool { return f.Dimension != bill.Client })
+	whole, err := commitments.Read(ctx, e, q)
+	for i, c := range held.Commitments {
+		for _, own := range whole.Commitments {
+			if orderOf(own) == orderOf(c) {
+				held.Commitments[i].Ends, held.Commitments[i].Estimated = own.Ends, own.Estimated
+			}
+		}
+	}
+	return held.Commitments, err
+}
+
+func orderOf(c commitments.Commitment) string { return cmp.Or(bill.CommitmentOrder(c.ID), c.ID) }
+
 // expire ends a commitment's instalments, and bills the usage that it covered on demand.
 func (p *plan) expire(c commitments.Commitment, ahead bill.Period) {
-	own := func(due recurring.Payment) bool { return due.Order == cmp.Or(bill.CommitmentOrder(c.ID), c.ID) }
+	own := func(due recurring.Payment) bool { return due.Order == orderOf(c) }
 	if slices.ContainsFunc(p.due, func(due recurring.Payment) bool { return own(due) && due.Renewal }) {
 		return
 	}

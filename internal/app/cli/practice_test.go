@@ -231,7 +231,11 @@ func TestTeamsAndTheYear(t *testing.T) {
 	if math.Abs(y.Forecast-want) > 20 || y.Low > want*0.98 || y.High < want*1.02 {
 		t.Errorf("the year is %+v, want %g within a range", y, want)
 	}
-	var month struct{ Forecast, Instalments float64 }
+	p.decode(&o, "forecast --client c --year --where team=Shop")
+	if want := 365*30 + 134*24.0; math.Abs(o.Year.Forecast-want) > 20 {
+		t.Errorf("one team's year is %g, want %g", o.Year.Forecast, want)
+	}
+	var month struct{ Forecast float64 }
 	_, stdout, _ := spend(t, nil, "forecast", "--store", filepath.Join(p.dir, "stores", "c"), "--today", "2022-04-10",
 		"--format", "json")
 	if err := json.Unmarshal([]byte(stdout), &month); err != nil || math.Abs(month.Forecast-1770) > 5 {
