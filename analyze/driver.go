@@ -87,7 +87,7 @@ func (m *Movers) explain(ctx context.Context, e Engine, g grouping, days calenda
 	}
 	slices.Sort(g.MeterIDs)
 	g.MeterIDs = slices.Compact(g.MeterIDs)
-	resources, err := m.details(ctx, e, g, rows)
+	resources, err := m.details(ctx, e, g, rows, days.all)
 	for _, row := range rows {
 		row.Driver.Resources = contributors(resources[row], row.Change.Sub(row.Effects.Calendar).Sign(), days.all)
 		row.Driver.Itemized = slices.ContainsFunc(resources[row], func(d detail) bool { return d.itemized })
@@ -164,17 +164,26 @@ type detail struct {
 }
 
 // details reads both sides by resource, and keeps what concerns each row's driver.
-func (m *Movers) details(ctx context.Context, e Engine, g grouping, rows map[string]*Row) (map[*Row][]detail, error) {
-	both, err := Both(m.Comparison, func(side int, period bill.Period) ([]detail, error) {
-		one := g
-		one.Period = period
-		return queries.Collect(ctx, e, "top_resources.sql", one, func(r *sql.Rows, d *detail) error {
-			d.side = side
-			return one.scan(r.Scan, &d.group, &d.resource, &d.itemized, &d.purchase, &d.cost)
-		})
+func (m *Movers) details(
+	ctx context.Context, e Engine, g grouping, rows map[string]*Row, days sides,
+) (map[*Row][]detail, error) {
+	type weighted struct {
+		bill.Period
+		Weight float64
+	}
+	// The weights are those by which contributors ranks.
+	longer := float64(days[now].len()) / float64(days[before].len())
+	data := struct {
+		grouping
+		Periods []weighted
+		Many    bool
+		Most    int
+	}{g, []weighted{{m.Before, -longer}, {m.Period, 1}}, m.Ledger.large(m.Period, m.Currency), 2 * mostContributors}
+	all, err := queries.Collect(ctx, e, "top_resources.sql", data, func(r *sql.Rows, d *detail) error {
+		return g.scan(r.Scan, &d.group, &d.side, &d.resource, &d.itemized, &d.purchase, &d.cost)
 	})
 	byRow := map[*Row][]detail{}
-	for _, d := range slices.Concat(both[:]...) {
+	for _, d := range all {
 		row := rows[d.key.id()]
 		if row != nil && row.Driver.names == d.meter.names() && d.purchase == (row.Cause() == Purchases) {
 			byRow[row] = append(byRow[row], d)

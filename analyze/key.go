@@ -65,7 +65,9 @@ type grouping struct {
 	Apart []string
 	// CostsOnly is set when nothing is worked out by meter, so that meters matter only as keys.
 	CostsOnly bool
-	renames   Renames
+	// Kept, when not nil, holds the hashes of the rows that stand out of the crowd.
+	Kept    []string
+	renames Renames
 }
 
 // ByMeter reports whether results must tell meters apart.

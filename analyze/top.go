@@ -130,6 +130,14 @@ func (c Comparison) movers(ctx context.Context, e Engine, r Ranking) (Movers, er
 	g := grouping{
 		Scope: c.Scope, By: KeyDimensions(r.By), Apart: slices.Sorted(maps.Keys(apart)), CostsOnly: r.CostsOnly,
 	}
+	ranked := []signedPeriod{{c.Period, 1}, {c.Before, -1}}
+	if r.ByCost {
+		ranked[1].Sign = 0
+	}
+	count, err := g.findCrowd(ctx, e, c.Ledger, r.Limit, ranked...)
+	if err != nil {
+		return Movers{}, err
+	}
 	all, err := c.slices(ctx, e, &g)
 	if err != nil {
 		return Movers{}, err
@@ -160,6 +168,10 @@ func (c Comparison) movers(ctx context.Context, e Engine, r Ranking) (Movers, er
 	m.sum(&m.Total, days, apart, r)
 	for i := range m.Rows {
 		m.sum(&m.Rows[i], days, apart, r)
+	}
+	if g.Kept != nil {
+		m.Keep(func(_ int, row Row) bool { return !row.Key.inCrowd() })
+		m.Others = count - len(m.Rows)
 	}
 	m.rank(r)
 	if r.Around != 0 {

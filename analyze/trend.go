@@ -81,6 +81,9 @@ func Trend(ctx context.Context, e Engine, q Question, s Spread) (Timeline, error
 	if err := g.findRenames(ctx, e, f.Period); err != nil {
 		return t, err
 	}
+	if _, err := g.findCrowd(ctx, e, f.Ledger, s.Limit, signedPeriod{f.Period, 1}); err != nil {
+		return t, err
+	}
 	name := "trend_months.sql"
 	if s.Daily {
 		name = "trend_days.sql"
@@ -175,6 +178,9 @@ func (t *Timeline) fill(cells []detail) {
 
 func (t *Timeline) rank(limit int) {
 	slices.SortFunc(t.Rows, func(a, b Line) int {
+		if a.Key.inCrowd() != b.Key.inCrowd() {
+			return map[bool]int{false: -1, true: 1}[a.Key.inCrowd()]
+		}
 		return cmp.Or(b.Cost.Abs().Cmp(a.Cost.Abs()), cmp.Compare(a.Key.id(), b.Key.id()))
 	})
 	keys := make([]Key, len(t.Rows))

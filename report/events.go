@@ -14,7 +14,7 @@ const mostEvents = 15
 // happened tells the events, and closes with what they leave of the change.
 func happened(m analyze.Movers) []Block {
 	if len(m.Events) == 0 {
-		return []Block{Paragraph("No single event changed the bill by 0.5% or more.")}
+		return []Block{Paragraph("No event stands out from the usual ups and downs.")}
 	}
 	return []Block{Title("What happened"), Events(m, mostEvents), Paragraph(Rest(m, mostEvents))}
 }
