@@ -48,8 +48,9 @@ func functions(d Dialect) template.FuncMap {
 		"bitOr":        d.spelt("bit_or(%v)", "bitwise_or_agg(%v)"),
 		"lowestBit":    d.spelt("round(log2(%[1]v & -%[1]v))", "round(log2(bitwise_and(%[1]v, -%[1]v)))"),
 		// hash stands for some values in a join. It is not the same on the two engines.
-		// DuckDB's own hash will not do: it is the same for IDs as alike as .../rg-32/.../r32 and .../rg-36/.../r36.
-		"hash": d.spelt("md5_number_lower(concat_ws(chr(31), %v))",
+		// DuckDB's hardly mixes every eighth byte, and is the same for .../rg-32/.../r32 and .../rg-36/.../r36. So the
+		// text is hashed again, four bytes on.
+		"hash": d.spelt("hash(concat_ws(chr(31), %[1]v), '....' || concat_ws(chr(31), %[1]v))",
 			"from_big_endian_64(xxhash64(to_utf8(json_format(cast(row(%v) as json)))))"),
 		"micros": d.spelt("epoch_us(%v)", "cast(round(to_unixtime(%v) * 1e6) as bigint)"),
 		// Hashes keep the embedded engine's memory small.

@@ -3,6 +3,7 @@ package store
 import (
 	"crypto/rand"
 	"database/sql"
+	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -14,6 +15,9 @@ import (
 
 // DefaultMemory is the memory limit when none is given.
 const DefaultMemory = 768 << 20
+
+// threadBytes is what each of DuckDB's threads needs of the limit to spill in time.
+const threadBytes = 160 << 20
 
 // Limits bound what a command may use. Zero values mean every core and DefaultMemory.
 type Limits struct {
@@ -37,12 +41,21 @@ func (l Limits) Bytes() int64 {
 	return DefaultMemory
 }
 
+// explain replaces DuckDB's advice on memory, which names settings that spend does not offer.
+func (l Limits) explain(err error) error {
+	if failed, ok := errors.AsType[*duckdb.Error](err); ok && failed.Type == duckdb.ErrorTypeOutOfMemory {
+		return fmt.Errorf("this question needs more than %d MB of memory: raise --memory-limit, "+
+			"or narrow it with --where", l.Bytes()/1e6)
+	}
+	return err
+}
+
 // openDuckDB starts an engine in memory that reaches no host and spills to a folder of its own.
 func openDuckDB(limits Limits) (*sql.DB, error) {
 	settings := url.Values{
 		"autoinstall_known_extensions": {"false"},
 		"autoload_known_extensions":    {"false"},
-		"threads":                      {fmt.Sprint(limits.Workers())},
+		"threads":                      {fmt.Sprint(min(int64(limits.Workers()), max(1, limits.Bytes()/threadBytes)))},
 		"memory_limit":                 {fmt.Sprint(limits.Bytes()/2, "B")}, // the other half is Go's
 		"temp_directory":               {filepath.Join(os.TempDir(), "spend-"+rand.Text())},
 	}

@@ -181,7 +181,8 @@ func (s *Store) Query(ctx context.Context, name string, data any) (*sql.Rows, er
 	if err != nil {
 		return nil, err
 	}
-	return s.db.QueryContext(ctx, outer, query)
+	rows, err := s.db.QueryContext(ctx, outer, query)
+	return rows, s.limits.explain(err)
 }
 
 func (s *Store) exec(ctx context.Context, name string, data any, args ...any) error {
