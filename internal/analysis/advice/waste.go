@@ -147,6 +147,9 @@ func (f *facts) group(r wasteRule, cases []Case) (a Action, worth bool) {
 	var names []string
 	for _, c := range cases {
 		*a.Saving, a.Resources = a.Saving.Add(*c.Saving), append(a.Resources, c.Resources...)
+		if c.Discount != nil {
+			c.Name += " at " + percent(*c.Discount) + " off"
+		}
 		names = append(names, c.Name)
 	}
 	slices.Sort(a.Resources)
@@ -155,7 +158,7 @@ func (f *facts) group(r wasteRule, cases []Case) (a Action, worth bool) {
 		a.Resource, a.ResourceName = a.Resources[0], bill.ResourceName(a.Resources[0])
 	}
 	if len(names) > 1 {
-		a.Evidence += fmt.Sprintf(" The same goes for %s.", words.Some(names[1:], 6))
+		a.Evidence += fmt.Sprintf(" The action also covers %s.", words.Some(names[1:], 6))
 	}
 	a.Spend = Spend{Resource: a.Resource, Resources: a.Resources, Kind: r.judges.Name, Families: []tariff.Family{},
 		Pipelines: []string{}}
