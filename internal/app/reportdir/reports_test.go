@@ -116,7 +116,7 @@ func TestAChartThatIsNoLongerShownIsRemoved(t *testing.T) {
 	s, out := growing(t), t.TempDir()
 	write(t, s, april, Options{Out: out})
 	files := write(t, s, april, Options{Out: out, Template: file(t, "short.md", "{{.Trend.Chart}}")})
-	if len(files) != 3 || files["charts/2022-04-months.svg"] == "" {
+	if len(files) != 4 || files["charts/2022-04-months.svg"] == "" || files["2022-04.xlsx"] == "" {
 		t.Errorf("%d files are left", len(files))
 	}
 }
