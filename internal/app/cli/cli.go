@@ -129,7 +129,8 @@ to look at, or an estimate is over its limit; 130 interrupted.`,
 	}{
 		{
 			"Load", []*cobra.Command{
-				a.demoCommand(), a.ingestCommand(), a.statusCommand(), a.forgetCommand(), a.pruneCommand(),
+				a.demoCommand(), a.pullCommand(), a.ingestCommand(), a.statusCommand(), a.forgetCommand(),
+				a.pruneCommand(),
 			},
 		},
 		{

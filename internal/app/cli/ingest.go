@@ -3,11 +3,13 @@ package cli
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"spend/ingest"
 	"spend/internal/app/settings"
+	"spend/internal/azure"
 	"spend/internal/bill"
 	"spend/internal/receipt"
 	"spend/internal/store"
@@ -48,7 +50,13 @@ client's sources. The exit code is 3 when some runs were refused and others were
 		}
 		return p.write(ctx, func(w *store.Writer, c settings.Client) (err error) {
 			if len(sources) == 0 {
-				sources = c.Sources
+				sources = c.Exports()
+				if len(sources) == 0 {
+					return usage("client %s has only scopes in its sources: run spend pull --client %[1]s", c.ID)
+				}
+			}
+			if at := slices.IndexFunc(sources, azure.IsScope); at >= 0 {
+				return usage("that is a scope in Azure, and holds no files: run spend pull %s", sources[at])
 			}
 			options.Hints, options.Today = cmp.Or(options.Hints, c.Files.Hints()), a.today
 			if options.Access, err = c.Access(a.Getenv); err != nil {

@@ -46,12 +46,14 @@ same days of the other. A range is compared with the one of equal length before 
 		if err := q.checkAgainst(ranking.Against); err != nil {
 			return err
 		}
-		return q.ask(ctx, func(e analyze.Engine, asked analyze.Question, _ settings.Client) error {
+		return q.ask(ctx, func(e analyze.Engine, asked analyze.Question, c settings.Client) error {
 			movers, err := top(ctx, e, asked, ranking)
 			if err != nil {
 				return err
 			}
-			return out.show(report.Top(movers, *explain))
+			result := report.Top(movers, *explain)
+			result.Page = append(result.Page, historyHints(movers, cmd, c)...)
+			return out.show(result)
 		})
 	})
 	return cmd

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"spend/ingest"
+	"spend/internal/app/pull"
 	"spend/internal/app/settings"
 	"spend/internal/bill"
 	"spend/internal/blob"
@@ -125,16 +126,37 @@ func (v *visit) look(ctx context.Context) bool {
 }
 
 func (v *visit) load(ctx context.Context) {
-	got, err := detached(ctx, v.Night, "loading the sources", v.ingest)
+	if len(v.client.Exports()) > 0 {
+		v.record(detached(ctx, v.Night, "loading the sources", v.ingest))
+	}
+	if len(v.client.Scopes()) > 0 {
+		v.record(detached(ctx, v.Night, "pulling from Azure", v.pull))
+	}
+	v.loads[v.client.ID] = load{v.reached, len(v.entry.Failures) > 0}
+}
+
+func (v *visit) record(got receipt.Receipt, err error) {
 	for _, refused := range got.Refused {
 		v.entry.Failures = append(v.entry.Failures, refused.Reason)
 	}
 	if err == nil {
-		v.entry.Loaded, v.reached = len(got.Loaded), !got.Failed()
+		v.entry.Loaded, v.reached = v.entry.Loaded+len(got.Loaded), v.reached || !got.Failed()
 	}
 	v.note(got.Warnings...)
 	v.fail(err)
-	v.loads[v.client.ID] = load{v.reached, len(v.entry.Failures) > 0}
+}
+
+func (v *visit) pull(ctx context.Context) (receipt.Receipt, error) {
+	access, err := v.client.Azure(v.Getenv)
+	if err != nil {
+		return receipt.Receipt{}, err
+	}
+	w, err := store.OpenWriter(ctx, v.client.Store, v.Limits, v.Waiting)
+	if err != nil {
+		return receipt.Receipt{}, err
+	}
+	got, err := pull.Run(ctx, w, pull.Job{Access: access, Scopes: v.client.Scopes(), Today: v.Today})
+	return got, cmp.Or(err, w.Close())
 }
 
 func (v *visit) ingest(ctx context.Context) (receipt.Receipt, error) {
@@ -146,7 +168,7 @@ func (v *visit) ingest(ctx context.Context) (receipt.Receipt, error) {
 	if err != nil {
 		return receipt.Receipt{}, err
 	}
-	got, err := ingest.Run(ctx, w, v.client.Sources,
+	got, err := ingest.Run(ctx, w, v.client.Exports(),
 		ingest.Options{Access: access, Hints: v.client.Files.Hints(), Today: v.Today})
 	return got, cmp.Or(err, w.Close())
 }

@@ -19,6 +19,8 @@ type Client struct {
 	Store   string   `toml:"store"`
 	Reports string   `toml:"reports"`
 	Credential
+	// ARMEndpoint is where scopes are pulled from, in a sovereign cloud.
+	ARMEndpoint string `toml:"arm_endpoint"`
 	// Currency and Basis are the defaults of questions.
 	Currency currency `toml:"currency"`
 	Basis    basis    `toml:"basis"`

@@ -48,8 +48,8 @@ func (c Credential) check() (key string, err error) {
 	switch {
 	case !slices.Contains([]string{"", "cli", "managed-identity", "default"}, c.SignIn):
 		return "sign_in", errors.New("sign_in is cli, managed-identity or default")
-	case c.SignIn != "" && c.ClientSecretEnv != "", c.SASEnv != "" && c.SignIn+c.ClientSecretEnv != "":
-		return "", errors.New("choose one of sas_env, client_secret_env and sign_in")
+	case c.SignIn != "" && c.ClientSecretEnv != "":
+		return "", errors.New("choose one of client_secret_env and sign_in")
 	case c.ClientSecretEnv != "" && (c.TenantID == "" || c.ClientID == ""):
 		return "client_secret_env", errors.New("client_secret_env needs tenant_id and client_id")
 	}
@@ -96,5 +96,6 @@ func (c Credential) signIn(options azcore.ClientOptions, getenv func(string) str
 			ClientOptions: options, TenantID: c.TenantID,
 		})
 	}
-	return nil, errors.New("the client has no credential: set its sas_env, client_secret_env or sign_in")
+	return nil, errors.New(
+		"the client has no credential: set its sign_in or client_secret_env, or for a container its sas_env")
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/natefinch/atomic"
 
+	"spend/internal/azure"
 	"spend/internal/blob"
 )
 
@@ -87,7 +88,7 @@ func quote(text string) string {
 func relativeTo(dir string, sources []string) (moved []string) {
 	dir, _ = filepath.Abs(dir)
 	for _, source := range sources {
-		if !blob.IsAddress(source) && !filepath.IsAbs(source) {
+		if !blob.IsAddress(source) && !filepath.IsAbs(source) && !azure.IsScope(source) {
 			source, _ = filepath.Abs(source)
 			if near, err := filepath.Rel(dir, source); err == nil {
 				source = filepath.ToSlash(near)

@@ -18,6 +18,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"spend/internal/azure"
 	"spend/internal/blob"
 	"spend/internal/words"
 )
@@ -115,7 +116,7 @@ func (s Settings) Client(id string) (Client, error) {
 // settle fills in defaults, and makes paths start from dir.
 func (c *Client) settle(dir string) {
 	within := func(path string) string {
-		if path == "" || filepath.IsAbs(path) || blob.IsAddress(path) {
+		if path == "" || filepath.IsAbs(path) || blob.IsAddress(path) || azure.IsScope(path) {
 			return path
 		}
 		return filepath.Join(dir, path)
@@ -151,6 +152,9 @@ func (c Client) check(others []Client) (key string, err error) {
 		return "floor", errors.New("floor cannot be below zero")
 	case c.StaleAfter < 0:
 		return "stale_after_days", errors.New("stale_after_days cannot be below zero")
+	}
+	if _, err := azure.ParseEndpoint(c.ARMEndpoint); err != nil && c.ARMEndpoint != "" {
+		return "arm_endpoint", err
 	}
 	for _, b := range c.Budgets {
 		if b.Amount.Sign() <= 0 {
