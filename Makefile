@@ -28,6 +28,7 @@ MOLD = $(shell $$(go env CC) -fuse-ld=mold -Wl,--version >/dev/null 2>&1 && echo
 TEST_LINK = -ldflags "-s -w $(MOLD)"
 
 test: $(AZURITE) ## Run the tests, with Azurite as Blob Storage; TESTFLAGS go to go test
+	@if command -v micromamba >/dev/null; then scripts/install-mailpit.sh .tools/mailpit || echo "The test of mail needs Mailpit."; fi
 	go test $(TEST_LINK) -timeout 20m $(TESTFLAGS) ./...
 
 lint: $(LINTER) ## Check formatting, go.mod, go vet and golangci-lint

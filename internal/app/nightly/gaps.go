@@ -61,5 +61,8 @@ func (v *visit) addGap(d analyze.Doubt, once bool) {
 		d.Days == d.Month.Days())
 	if !slices.Contains(v.entry.Gaps, gap) && (!once || v.memory.isNews(d.Month, gapKind, identity)) {
 		v.entry.Gaps = append(v.entry.Gaps, gap)
+		if !once {
+			v.openGaps = append(v.openGaps, gap)
+		}
 	}
 }

@@ -30,6 +30,8 @@ type memory struct {
 	Told map[string]bill.Month `json:"told"`
 	// Due holds the restated months whose reports are still to be rewritten.
 	Due []bill.Month `json:"reports_due"`
+	// Unsent holds, by channel, the findings that have yet to be delivered there.
+	Unsent map[string][]finding `json:"unsent,omitempty"`
 
 	path string
 	lock io.Closer
@@ -47,7 +49,10 @@ func openMemory(ctx context.Context, dir string, patience time.Duration, waiting
 	if err != nil {
 		return nil, fmt.Errorf("lock the store in %s: %w", dir, err)
 	}
-	return &memory{Told: map[string]bill.Month{}, path: filepath.Join(dir, "nightly.json"), lock: lock}, nil
+	return &memory{
+		Told: map[string]bill.Month{}, Unsent: map[string][]finding{}, path: filepath.Join(dir, "nightly.json"),
+		lock: lock,
+	}, nil
 }
 
 // recall reads what was saved. If that fails the memory stays empty, which repeats findings and loses none.
@@ -64,6 +69,7 @@ func (m *memory) recall() error {
 			m.path, err)
 	default:
 		maps.Copy(m.Told, saved.Told)
+		maps.Copy(m.Unsent, saved.Unsent)
 		m.Due = saved.Due
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"spend/ingest"
+	"spend/internal/app/notify"
 	"spend/internal/app/pull"
 	"spend/internal/app/settings"
 	"spend/internal/bill"
@@ -29,10 +30,13 @@ type Night struct {
 	Waiting func(holder string)
 	// Publish is called for the clients whose settings name a lake.
 	Publish func(context.Context, settings.Client) error
+	// Channels get the findings, on a night that has any.
+	Channels []notify.Channel
 }
 
-// Run visits the clients in turn, and hands the digest to deliver. Findings count as reported only once that has
-// succeeded, so a run that is killed loses none. A client's failure goes into the digest, and is no error.
+// Run visits the clients in turn, sends their findings, and hands the digest to deliver. Findings count as reported
+// only once that has succeeded, so a run that is killed loses none. A client's failure goes into the digest, and is no
+// error. A channel's is an error, and makes the night partial.
 func (n Night) Run(
 	ctx context.Context, clients []settings.Client, deliver func(digest.Digest) error,
 ) (digest.Digest, error) {
@@ -40,6 +44,7 @@ func (n Night) Run(
 	n.Timeout = cmp.Or(n.Timeout, DefaultTimeout)
 	wait := patience
 	entries := make([]digest.Entry, len(clients))
+	visits := make([]*visit, len(clients))
 	loads := map[string]load{}
 	for _, i := range wholesFirst(clients) {
 		c := clients[i]
@@ -57,17 +62,21 @@ func (n Night) Run(
 		if ctx.Err() != nil {
 			return digest.Digest{}, ctx.Err()
 		}
-		entries[i] = v.finish()
+		entries[i], visits[i] = v.finish(), &v
 	}
 	d := digest.Of(n.Today, entries)
+	undelivered := n.send(ctx, visits)
+	if undelivered != nil && d.Status != digest.Failed {
+		d.Status = digest.Partial
+	}
 	if err := deliver(d); err != nil {
-		return d, err
+		return d, errors.Join(undelivered, err)
 	}
 	var unsaved []error
 	for _, m := range memories {
 		unsaved = append(unsaved, m.save())
 	}
-	return d, errors.Join(unsaved...)
+	return d, errors.Join(append(unsaved, undelivered)...)
 }
 
 // visit is one client's night. A step that fails leaves the later ones to work on the last good data.
@@ -76,6 +85,8 @@ type visit struct {
 	client settings.Client
 	memory *memory
 	entry  digest.Entry
+	// openGaps holds the gaps that are told every night until they are mended.
+	openGaps []digest.Gap
 	// reached is set when some source could be read.
 	reached bool
 	// loads holds how the night's loading went so far, by client.

@@ -41,11 +41,15 @@ func explain(path string, err error) error {
 
 func unknownSetting(key toml.Key) string {
 	name := key[len(key)-1]
-	if key[0] != "clients" {
-		return fmt.Sprintf("there is no setting %q: every setting goes in a [clients.ID] table", key[0])
+	if key[0] != "clients" && key[0] != "notify" {
+		return fmt.Sprintf("there is no setting %q: every setting goes in a [clients.ID] table, or in [notify]", key[0])
 	}
 	table := reflect.TypeFor[Client]()
-	if len(key) > 3 && key[2] == "files" {
+	if key[0] == "notify" && len(key) > 2 && key[1] == "mail" {
+		table = reflect.TypeFor[Mail]()
+	} else if key[0] == "notify" {
+		table = reflect.TypeFor[Notify]()
+	} else if len(key) > 3 && key[2] == "files" {
 		table = reflect.TypeFor[Files]()
 	} else if len(key) > 3 && key[2] == "budgets" {
 		table = reflect.TypeFor[Budget]()

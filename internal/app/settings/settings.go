@@ -33,6 +33,7 @@ var validID = regexp.MustCompile(`^[\pL\pN][\pL\pN_-]*$`)
 type Settings struct {
 	Path    string
 	Clients []Client
+	Notify  Notify
 }
 
 // Read checks a file whole. Paths in the result start from its folder.
@@ -58,11 +59,15 @@ func readText(path string) ([]byte, error) {
 func parse(path string, text []byte) (Settings, error) {
 	var file struct {
 		Clients map[string]Client `toml:"clients"`
+		Notify  Notify            `toml:"notify"`
 	}
 	if err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&file); err != nil {
 		return Settings{}, explain(path, err)
 	}
-	s := Settings{Path: path}
+	if key, err := file.Notify.check(); err != nil {
+		return Settings{}, fmt.Errorf("%s:%d: %w", path, lineOfNotify(text, key), err)
+	}
+	s := Settings{Path: path, Notify: file.Notify}
 	for _, id := range slices.Sorted(maps.Keys(file.Clients)) {
 		c := file.Clients[id]
 		c.ID = id

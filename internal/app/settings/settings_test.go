@@ -56,13 +56,20 @@ func TestABadSettingIsRefusedWithItsLineAndWithoutItsSecret(t *testing.T) {
 			"budgte = 5": `:4: there is no setting "budgte": did you mean budget?`,
 		contoso +
 			"[clients.contoso.files]\ncurency = 'EUR'": `:5: there is no setting "curency": did you mean currency?`,
-		"[client.a]\nsources = ['x']":                                 `:1: there is no setting "client"`,
-		contoso + "currency = 'euros'":                                ":4: ",
-		contoso + "budget = -5":                                       ":4: client contoso: budget must be above zero",
-		contoso + "floor = -5":                                        ":4: client contoso: floor",
-		contoso + "stale_after_days = -1":                             ":4: client contoso: stale_after_days",
-		contoso + "sas = '" + secret + "'":                            ":4: settings never hold secrets",
-		contoso + "sas_env = '" + secret + "'":                        ":4: client contoso: sas_env takes the name",
+		contoso + "[notify]\nslack = 'https://example.com/" + secret + "'": ":5: slack takes the name",
+		contoso + "[notify.mail]\npassword = '" + secret + "'":             ":5: settings never hold secrets",
+		contoso + "[notify.mail]\nserver = 'smtp.example.com'":             ":5: mail needs a server and its port",
+		contoso +
+			"arm_endpoint = 'http://example.com'": ":4: client contoso: the endpoint is an https URL",
+		"[client.a]\nsources = ['x']":  `:1: there is no setting "client"`,
+		contoso + "currency = 'euros'": ":4: ",
+		contoso +
+			"budget = -5": ":4: client contoso: budget must be above zero",
+		contoso + "floor = -5":             ":4: client contoso: floor",
+		contoso + "stale_after_days = -1":  ":4: client contoso: stale_after_days",
+		contoso + "sas = '" + secret + "'": ":4: settings never hold secrets",
+		contoso + "sas_env = '" + secret +
+			"'": ":4: client contoso: sas_env takes the name",
 		"[clients.a]\nsources = ['https://h/c?sig=" + secret + "']":   ":2: client a: settings never hold secrets",
 		"[clients.a]\nsources = 'x'":                                  ":2: sources has the wrong kind of value",
 		"[clients.a]\nsources = [\"C:\\exports\\x\"]":                 "write a Windows path in single quotes",
