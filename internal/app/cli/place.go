@@ -121,13 +121,17 @@ func (a *app) waiting(holder string) {
 // errEmpty says what to do about a store with no cost in it.
 func (a *app) errEmpty(c settings.Client) error {
 	if c.ID != "" {
-		return fmt.Errorf("nothing is loaded for client %s yet: run spend ingest --client %s", c.ID, c.Loader().ID)
+		command := "ingest"
+		if len(c.Loader().Exports()) == 0 {
+			command = "pull"
+		}
+		return fmt.Errorf("nothing is loaded for client %s yet: run spend %s --client %s", c.ID, command, c.Loader().ID)
 	}
 	if s, err := a.settings(""); err == nil {
 		return fmt.Errorf("nothing is loaded in %s: choose a client, as in --client %s, or run spend ingest SOURCE",
 			c.Store, s.IDs()[0])
 	}
 	return fmt.Errorf(
-		"nothing is loaded in %s yet: run spend ingest SOURCE, name another store with --store, or try spend demo",
+		"nothing is loaded in %s yet: run spend ingest SOURCE or spend pull, name another store with --store, or try spend demo",
 		c.Store)
 }

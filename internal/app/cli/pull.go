@@ -114,9 +114,10 @@ func historyHints(m analyze.Movers, cmd *cobra.Command, c settings.Client) (hint
 			scope := azure.Scope(r.Resource)
 			if scope.HasRuns() && !slices.Contains(named, scope) && len(named) < most {
 				named = append(named, scope)
-				hints = append(hints, report.Note(fmt.Sprintf(
-					"To name the pipelines of %s, fetch its last %d days of runs: %s %s", r.Name, azure.HistoryDays,
-					command, shellWord(r.Resource))))
+				hints = append(hints,
+					report.Note(fmt.Sprintf("To name the pipelines of %s, fetch its last %d days of runs:", r.Name,
+						azure.HistoryDays)),
+					report.Command(command+" "+shellWord(r.Resource)))
 			}
 		}
 	}

@@ -58,6 +58,9 @@ func (p *puller) fetchHistories(ctx context.Context, scopes []azure.Scope) (all 
 			p.sources = append(p.sources, h.File)
 		} else if err == nil {
 			p.said.Unchanged++
+			if marks[scope.Key()].Day == 0 {
+				p.warn("Azure lists no run of %s in the last %d days", scope.Name(), azure.HistoryDays)
+			}
 		}
 		all = append(all, h)
 	}
