@@ -66,7 +66,7 @@ func (s sketch) speaksAfter(old sketch, basis bill.Basis, day bill.Day) bool {
 	return slices.Compare(s.age[:], old.age[:]) > 0 && s.has(basis) && s.days.Has(day)
 }
 
-// counts is the rule of docs/loading.md, a line at a time.
+// counts is the rule of docs/files.md, a line at a time.
 func counts(c charge, run sketch, basis bill.Basis, all []sketch) bool {
 	restated := func(old sketch, usage bool) bool {
 		return slices.ContainsFunc(all, func(s sketch) bool {

@@ -2,7 +2,7 @@
 //
 // It walks through the days in order and judges each from the days before it alone. So later days can lengthen a
 // finding or turn a spike into a step, but never move its date: that is what lets a nightly run report it once.
-// docs/anomalies.md describes the method.
+// docs/methods.md describes the method.
 package anomaly
 
 import (

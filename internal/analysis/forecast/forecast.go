@@ -1,7 +1,7 @@
 // Package forecast predicts the days of a month that a series of daily costs does not know yet.
 //
 // It fits the week, tries explanations on top of it (growth, steps, odd days) and averages their predictions by how
-// well each accounts for the past. docs/anomalies.md describes the method.
+// well each accounts for the past. docs/methods.md describes the method.
 package forecast
 
 import (
