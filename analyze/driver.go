@@ -238,6 +238,10 @@ func (m *Movers) dateDrivers() {
 			}
 		}
 		d.Told = len(behind) > 0
+		// Two events of one day, such as more use at a new price, still date it.
+		behind = slices.CompactFunc(behind, func(a, b Event) bool {
+			return a.Date != nil && b.Date != nil && *a.Date == *b.Date && a.Until == nil && b.Until == nil
+		})
 		if len(behind) == 1 && !row.MostlyAbsent() {
 			d.Gradual = behind[0].Kind == events.Creep
 			if !d.Gradual {

@@ -79,13 +79,17 @@ func TestEachKindOfEvent(t *testing.T) {
 		e.bill(perHour("rg-week", "vm-week", 6), ten.from(day("2026-07-06"), 1).until(day("2026-07-13"), 1)),
 		// The last day is enough to tell of what each month will cost.
 		e.bill(perHour("rg-last", "vm-last", 7), ten.from(day("2026-08-31"), 1)),
+		// A job of the 28th takes 14 hours in place of 10.
+		e.bill(perHour("rg-job", "vm-job", 50), func(d bill.Day) float64 {
+			return map[bill.Day]float64{day("2026-06-28"): 10, day("2026-07-28"): 10, day("2026-08-28"): 14}[d]
+		}),
 		kit.On("2026-08-09", fee), []kit.Line{payment("once", "Purchase", day("2026-07-03"), 9000)})
 	m := told(t, s, analyze.Question{})
 	wantEvents(t, m,
 		"resize 2026-08-05 540 608.75", "step 2026-08-22 300 913.13", "resize 2026-08-10 160 0",
 		"removed 2026-08-17 -300 -608.75", "replace 2026-08-20 120 304.38", "added 2026-07-25 960 1217.5",
 		"removed 2026-07-13 -420 0", "added 2026-08-31 70 2130.63", "added 2026-08-09 300 300",
-		"purchase 2026-07-03 -9000 0")
+		"purchase 2026-07-03 -9000 0", "step 2026-08-28 200 200")
 	if !m.Remainder().IsZero() {
 		t.Errorf("both months have 31 days, and %s is left over", m.Remainder())
 	}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 
 	"spend/analyze"
 	"spend/internal/bill"
@@ -50,15 +51,17 @@ func Rest(m analyze.Movers, told int) string {
 		text = fmt.Sprintf("Left out: %s, together %s. ", words.Count(len(m.Events)-told, "smaller event"),
 			Signed(m.Currency.Format(others)))
 	}
-	rest, cause := m.Remainder(), "day-to-day ups and downs and small items"
-	switch {
-	case rest.IsZero():
+	rest := m.Remainder()
+	if rest.IsZero() {
 		return text + "That is the whole change."
-	case len(m.Doubts) > 0:
-		cause = "gaps in the data, " + cause
+	}
+	causes := []string{"changes too small or irregular to tell apart"}
+	if len(m.Doubts) > 0 {
+		causes = slices.Insert(causes, 0, "gaps in the data")
 	}
 	if m.Period.Len() != m.Before.Len() {
-		cause = fmt.Sprintf("%s against %d, %s", words.Count(m.Period.Len(), "day"), m.Before.Len(), cause)
+		causes = slices.Insert(causes, 0,
+			fmt.Sprintf("%s against %d", words.Count(m.Period.Len(), "day"), m.Before.Len()))
 	}
-	return text + fmt.Sprintf("The rest of the change, %s, is %s.", Signed(m.Currency.Format(rest)), cause)
+	return text + fmt.Sprintf("The rest of the change, %s, is %s.", Signed(m.Currency.Format(rest)), words.And(causes))
 }

@@ -119,7 +119,7 @@ func (f Findings) Shifts() (shifts []Shift) {
 			continue
 		}
 		for _, c := range s.changes {
-			if !c.passed() && !c.undone {
+			if !c.passed() && !c.undone && !c.job {
 				shifts = append(shifts, Shift{c.line.workload.subscription, f.missing(c)})
 			}
 		}

@@ -33,6 +33,8 @@ type change struct {
 	ongoing, undone bool
 	// commitment is the one that began or ended. With partly, it only covers more or less than it did.
 	partly bool
+	// job is set for a change in something that runs once a month, whose days say nothing of its cost.
+	job bool
 	// origin is the change of many lines of which this is a share.
 	origin     *change
 	commitment *commitment

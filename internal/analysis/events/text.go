@@ -137,6 +137,9 @@ func (t teller) course() string {
 		// A pool's level is also that of the resources in it that did not move.
 		return t.byWay("fell", "rose") + when(t.kind == Creep, " little by little") + " by about " +
 			t.roughly(math.Abs(to-from)) + " a day"
+	case t.lead().job:
+		return fmt.Sprintf("%s from about %s to %s a month", t.byWay("fell", "rose"), t.roughly(from*daysPerMonth),
+			t.roughly(to*daysPerMonth))
 	case t.kind == Creep:
 		since := ""
 		if t.event.Date != nil {
