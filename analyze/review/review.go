@@ -31,7 +31,7 @@ type Options struct {
 	Finals []Final
 	// Customer is the ID of the client, if it is a part of another's bill.
 	Customer string
-	// Resources asks for Listings.Resources.
+	// Resources asks for Listings.Resources and Listings.Tree.
 	Resources bool
 }
 
@@ -56,6 +56,7 @@ type Review struct {
 	// Movers explains the change by meter. It leaves out Apart: the subscriptions that only one period has.
 	Movers analyze.Movers
 	Apart  *Line
+	Causes Causes
 	Gaps   []Gap
 
 	Months, Days  []Point
@@ -128,7 +129,8 @@ func Gather(ctx context.Context, e analyze.Engine, q analyze.Question, o Options
 		if runtime.GOMAXPROCS(0) > 1 {
 			advising.Go(func() { _, _ = g.advice() }) // g.actions takes the result
 		}
-		steps = append(steps, g.movers, g.services, g.resources, g.ownership, g.commitments, g.timelines, g.anomalies,
+		steps = append(steps, g.movers, g.causes, g.services, g.resources, g.ownership, g.commitments, g.timelines,
+			g.anomalies,
 			g.forecast, g.budgets,
 			g.platform, g.actions, g.followUp, g.savings, g.figures)
 	}

@@ -51,12 +51,15 @@ func (w writer) worth(a advice.Action) string {
 			others = append(others, strconv.Itoa(i+1))
 		}
 	}
-	bound := "about"
-	if a.AtMost {
-		bound = "up to"
-	}
 	overlap := when(len(others) > 0, " It overlaps with action"+when(len(others) > 1, "s")+" "+words.And(others)+".")
-	return fmt.Sprintf("Saving: %s %s of the %s.%s", bound, w.roughly(*a.Saving), spend, overlap)
+	return fmt.Sprintf("Saving: %s %s of the %s.%s", bound(a), w.roughly(*a.Saving), spend, overlap)
+}
+
+func bound(a advice.Action) string {
+	if a.AtMost {
+		return "up to"
+	}
+	return "about"
 }
 
 func (w writer) followUp() *section {

@@ -14,8 +14,9 @@ import (
 
 // step is a part of the way from the earlier total to this one.
 type step struct {
-	name, meaning string
-	amount        bill.Money
+	// key is its name in JSON.
+	key, name, meaning string
+	amount             bill.Money
 }
 
 // effectWords gives each effect's name, and what it means when it raised and when it lowered cost.
@@ -51,23 +52,29 @@ func (w writer) steps() (steps []step) {
 	if !w.Compared {
 		return nil
 	}
-	for _, effect := range w.Movers.Total.Effects.List() {
+	for _, effect := range w.Causes.List() {
 		words := effectWords[effect.Effect]
-		s := step{words[0], bySign(effect.Amount, words[2], words[1]), effect.Amount}
+		s := step{words[0], words[0], bySign(effect.Amount, words[2], words[1]), effect.Amount}
 		if effect.Effect == analyze.Calendar {
-			s.name, s.meaning = "Calendar", "The earlier daily usage, over "+w.calendar()
+			s.key, s.name, s.meaning = "Calendar", "Number of days", "The earlier daily usage, over "+w.calendar()
 			if slices.ContainsFunc(w.Gaps, func(g review.Gap) bool { return g.Kind == analyze.MissingDays }) {
-				s.name, s.meaning = "Calendar, gaps", "The earlier daily usage, over the days that have data"
+				s.key, s.meaning = "Calendar, gaps", "The earlier daily usage, over the days that have data"
 			}
+		}
+		if effect.Effect == analyze.Rate {
+			s.name = "Prices"
 		}
 		if effect.Effect == analyze.Other && w.Movers.Total.Unmeasured {
 			s.meaning = "Usage or prices: the data has no quantities to tell which"
 		}
 		steps = append(steps, s)
 	}
+	const swapped, apart = "Resized, moved", "Not like for like"
+	steps = append(steps,
+		step{swapped, swapped, "What took the place of something else, less what that cost", w.Causes.Swapped})
 	if w.Apart != nil {
 		steps = append(steps, step{
-			"Not like for like", "Subscriptions that have data for only one of the periods", w.Apart.Change(),
+			apart, apart, "Subscriptions that have data for only one of the periods", w.Apart.Change(),
 		})
 	}
 	return slices.DeleteFunc(steps, func(s step) bool { return s.amount.IsZero() })
@@ -84,7 +91,7 @@ func (w writer) bridge() *section {
 	from, to := w.Total.Previous, w.Total.Cost
 	fall := chart.Waterfall{
 		From: bar(w.Before.String(), w.money(from), from, chart.Plain),
-		To:   bar(w.period(), w.money(to), to, chart.Strong),
+		To:   bar(w.period(), w.money(to), to, w.firm.tone()),
 	}
 	t := report.Table{Columns: []report.Column{{Name: "Step"}, {Name: "What it means"}, {Name: "Amount", Figure: true}}}
 	t.Add(w.Before.String(), "", w.money(from))
@@ -102,8 +109,7 @@ func (w writer) bridge() *section {
 		caption += " The bars of the two totals are cut short."
 	}
 	description := fmt.Sprintf("Waterfall from %s %s to %s %s", w.money(from), in(w.Before), w.money(to), in(w.Period))
-	return &section{title: "What changed",
-		lead:   fmt.Sprintf("The change of %s, split by cause.", w.signed(w.Total.Change())),
+	return &section{title: "What changed, by cause",
 		figure: &figure{name: changeChart, description: description, caption: caption, chart: fall},
 		body:   []report.Block{t}}
 }
@@ -140,7 +146,7 @@ func (w writer) drivers() *section {
 		}
 	}
 	s := &section{
-		title: "Top drivers", lead: intro + "These moved most.",
+		title: "Items that moved most", lead: strings.TrimSpace(intro),
 		body: []report.Block{t},
 	}
 	var stories report.Items
@@ -152,12 +158,12 @@ func (w writer) drivers() *section {
 		}
 	}
 	if len(stories) == 0 {
-		s.say("None of them moved materially, once the calendar is allowed for.")
+		s.say("None of them moved materially, once the number of days is allowed for.")
 		return s
 	}
 	s.add(stories)
 	if len(stories) < len(w.Movers.Rows) {
-		s.say("The others in the table moved too little to count as drivers, once the calendar is allowed for.")
+		s.say("The others in the table moved too little to explain, once the number of days is allowed for.")
 	}
 	return s
 }

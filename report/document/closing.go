@@ -22,6 +22,7 @@ func (w writer) data() *section {
 		bill.Actual:    "Actual cost counts a reservation or savings plan when it is paid for, as the invoice does.",
 		bill.Amortized: "Amortized cost spreads a reservation or savings plan over its term, so it differs from the invoice.",
 	}[w.Basis])
+	add("Forecast", w.forecastMethod())
 	add("Invoice", w.invoice())
 	add("Gaps", append(w.gaps(true), w.coarseness()...)...)
 	add("Restatements", w.restatements()...)

@@ -92,7 +92,7 @@ type reportJSON struct {
 }
 
 func value(r *review.Review, design Design) reportJSON {
-	w := writer{r}
+	w := writer{Review: r}
 	v := reportJSON{
 		Client: design.Client, Month: r.Month, Heading: r.Heading, Complete: r.State != bill.Open, State: r.State,
 		AsOf:     r.AsOf,
@@ -105,7 +105,7 @@ func value(r *review.Review, design Design) reportJSON {
 		Sources:   neverNull(r.Sources),
 		Anomalies: []analyze.Anomaly{}, Budgets: neverNull(r.Budgets), Platform: w.platformValue(),
 		Actions: neverNull(r.Actions), FollowUp: r.FollowUp, Holdings: r.Holdings, Savings: r.Savings,
-		Bridge: listOf(w.steps(), func(s step) stepJSON { return stepJSON{s.name, s.amount} }),
+		Bridge: listOf(w.steps(), func(s step) stepJSON { return stepJSON{s.key, s.amount} }),
 		Corrections: listOf(r.Corrections, func(c review.Correction) correctionJSON {
 			return correctionJSON{c.Now.Month, c.Now.Basis, c.Stated.Cost, c.Now.Cost, c.Change()}
 		}),
@@ -177,7 +177,7 @@ func records(r *review.Review) [][]string {
 	add := func(table string, lines []lineJSON) {
 		of := r
 		if table == "owners" {
-			of = writer{r}.onTeamsBasis().Review
+			of = writer{Review: r}.onTeamsBasis().Review
 		}
 		for _, l := range lines {
 			all = append(all, []string{v.Month.String(), of.Period.First.String(), of.Period.Last.String(),

@@ -17,7 +17,7 @@ func title(r *review.Review, design Design) string {
 }
 
 // about says what the figures are: their days, scopes, basis, currency, age and state.
-func about(r *review.Review) string {
+func about(r *review.Review, design Design) string {
 	dates := r.Month.Name()
 	if r.Period.Len() > 0 {
 		dates = when(r.Period.Len() > 1, "1-") + longDate(r.Period.Last)
@@ -33,7 +33,8 @@ func about(r *review.Review) string {
 		bill.Open: "Provisional (month still open)", bill.Provisional: "Provisional", bill.Settled: "Settled",
 	}[r.State]
 	basis := fmt.Sprintf("%s cost in %s", report.Capital(string(r.Basis)), r.Currency)
-	return brief(strings.Join(nonEmpty(dates, basis, state, "Data as of "+longDate(r.AsOf), scopes(r.Scopes), only),
+	return brief(strings.Join(nonEmpty(dates, basis, state, "Data as of "+longDate(r.AsOf), scopes(r.Scopes), only,
+		when(design.Firm.Name != "", "Prepared by "+design.Firm.Name)),
 		" · "))
 }
 

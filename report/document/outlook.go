@@ -39,23 +39,31 @@ func (w writer) budget() *section {
 	if len(w.Budgets) > 1 || len(w.Budgets) == 1 && s.lead == "" {
 		s.add(w.budgetTable())
 	}
-	if p := w.Forecast; p != nil {
-		opening := "If nothing new happens, %s will end at about %s, and probably between %s and %s."
-		if p.Month != w.Month {
-			opening = "If nothing new happens, usage in %s will cost about %s, and probably between %s and %s."
-		}
-		if w.roughly(p.Low) == w.roughly(p.High) {
-			opening, _, _ = strings.Cut(opening, ", and probably")
-			opening = fmt.Sprintf(opening+".", p.Month.Name(), w.roughly(p.Forecast))
-		} else {
-			opening = fmt.Sprintf(opening, p.Month.Name(), w.roughly(p.Forecast), w.roughly(p.Low), w.roughly(p.High))
-		}
-		s.say(
-			"%s This estimate carries on the weekly pattern and growth of usage up to %s, and foresees no purchases%s.",
-			opening, longDate(w.Period.Last),
-			when(!p.Instalments.IsZero(), " but the "+w.money(p.Instalments)+" of monthly payments still due"))
+	if w.Forecast != nil {
+		s.say("%s", w.forecast())
 	}
 	return s
+}
+
+func (w writer) forecast() string {
+	p, opening := w.Forecast, "If nothing new happens, %s will end at about %s%s."
+	if p.Month != w.Month {
+		opening = "If nothing new happens, usage in %s will cost about %s%s."
+	}
+	low, high := w.roughly(p.Low), w.roughly(p.High)
+	return fmt.Sprintf(opening, p.Month.Name(), w.roughly(p.Forecast),
+		when(low != high, ", and probably between "+low+" and "+high))
+}
+
+func (w writer) forecastMethod() string {
+	p := w.Forecast
+	if p == nil {
+		return ""
+	}
+	return fmt.Sprintf(
+		"It is an estimate that carries on the weekly pattern and growth of usage up to %s, and foresees no purchases%s.",
+		longDate(w.Period.Last),
+		when(!p.Instalments.IsZero(), " but the "+w.money(p.Instalments)+" of monthly payments still due"))
 }
 
 func (w writer) wholeBudget() (review.Position, bool) {
@@ -147,7 +155,7 @@ func (w writer) anomalies(s *section) {
 		s.add(items)
 	}
 	if found.Others > 0 {
-		s.say("The largest %d of %s are marked.", len(found.Anomalies),
+		s.figure.caption += fmt.Sprintf(" The largest %d of %s are marked.", len(found.Anomalies),
 			words.Count(len(found.Anomalies)+found.Others, "rise"))
 	}
 }

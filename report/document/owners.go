@@ -43,7 +43,7 @@ func (w writer) onTeamsBasis() writer {
 	}
 	own, c := *w.Review, w.Teams.Direct.Comparison
 	own.Basis, own.Period, own.Before, own.Compared = c.Basis, c.Period, c.Before, c.Compared
-	return writer{&own}
+	return writer{&own, w.firm}
 }
 
 func (w writer) byRules() *section {

@@ -2,6 +2,7 @@ package document
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
 	"html/template"
@@ -15,6 +16,8 @@ import (
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"spend/analyze/review"
 )
 
 // dialect reads Markdown with tables and without HTML, so a tag in the notes or the template shows as it was typed.
@@ -49,7 +52,7 @@ func leavesCodeOpen(markdown string) bool {
 }
 
 // page turns the report's Markdown into one HTML file that needs no other.
-func page(title string, markdown []byte, figures []figure) ([]byte, error) {
+func page(r *review.Review, design Design, markdown []byte, figures []figure) ([]byte, error) {
 	var body, out bytes.Buffer
 	if err := dialect(figures).Convert(markdown, &body); err != nil {
 		return nil, err
@@ -58,10 +61,20 @@ func page(title string, markdown []byte, figures []figure) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	script, _ := files.ReadFile("explorer.js") // it is embedded
+	// The page's policy lets this script run and no other. A browser hashes it with plain line ends.
+	script = bytes.ReplaceAll(script, []byte("\r"), nil)
+	digest := sha256.Sum256(script)
 	err = frame.Execute(&out, struct {
-		Title string
-		Body  template.HTML
-	}{title, template.HTML(body.String())})
+		Title, Digest string
+		Colours       template.CSS
+		Body          template.HTML
+		Script        template.JS
+		Explorer      *explorer
+	}{
+		title(r, design), base64.StdEncoding.EncodeToString(digest[:]), template.CSS(design.Firm.colours()),
+		template.HTML(body.String()), template.JS(script), writer{Review: r}.explorer(),
+	})
 	return out.Bytes(), err
 }
 
@@ -81,9 +94,7 @@ func (r pageRenderer) image(w util.BufWriter, source []byte, node ast.Node, ente
 	destination := string(node.(*ast.Image).Destination)
 	for _, f := range r {
 		if f.path == destination {
-			_, err := fmt.Fprintf(w,
-				`<picture><source media="screen and (max-width: 560px)" srcset="%s"><img src="%s" alt="%s"></picture>`,
-				dataURL(f.narrow), dataURL(f.wide), template.HTMLEscapeString(f.description))
+			_, err := w.WriteString(f.markup())
 			return ast.WalkSkipChildren, err
 		}
 	}
@@ -104,8 +115,16 @@ func plainText(node ast.Node, source []byte) (all []byte) {
 	return all
 }
 
-func dataURL(svg []byte) string {
-	return "data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(svg)
+func (f *figure) markup() string {
+	image := fmt.Sprintf(`src="%s" alt="%s"`, f.dataURL(f.wide), template.HTMLEscapeString(f.description))
+	switch {
+	case f.name == logoImage:
+		return `<img class="logo" ` + image + `>`
+	case f.small:
+		return `<picture class="small"><img ` + image + `></picture>`
+	}
+	return fmt.Sprintf(`<picture><source media="screen and (max-width: 560px)" srcset="%s"><img %s></picture>`,
+		f.dataURL(f.narrow), image)
 }
 
 // table wraps a table so that it scrolls on its own where the screen is too narrow for it.

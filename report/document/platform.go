@@ -17,7 +17,7 @@ var reasonWords = map[platform.Reason]string{
 	platform.Unexplained:  "was billed beyond what the recorded runs used, as for debugging or idle clusters",
 	platform.FactoryLines: "is billed to the factory, with no pipeline named",
 	platform.Triggers:     "is billed to triggers, which can each start several pipelines",
-	platform.Overhead:     "is for meters that no run causes, such as SSIS or monitoring",
+	platform.Overhead:     "is for things that no run causes, such as SSIS or monitoring",
 	platform.NotUsage:     "is purchases and refunds",
 }
 
@@ -37,7 +37,11 @@ func (w writer) platform() *section {
 		line.Name = cmp.Or(tariff.Family(line.Name).Traits().Label, line.Name)
 		families.Lines = append(families.Lines, line)
 	}
-	s.add(w.comparison("Kind of work", families))
+	if len(families.Lines) == 1 {
+		s.lead += " All of it is for one kind of work: " + families.Lines[0].Name + "."
+	} else {
+		s.add(w.comparison("Kind of work", families))
+	}
 	if p.Pipelines != nil {
 		w.pipelines(s, *p.Pipelines)
 	}
@@ -51,11 +55,11 @@ func (w writer) pipelines(s *section, p review.Pipelines) {
 		opening = ""
 	}
 	left := p.Unattributed.Cost
-	traced := fmt.Sprintf("%s%s is unattributed, and the rest is traced to pipelines.", w.money(left),
+	traced := fmt.Sprintf("%s%s cannot be traced to a pipeline.", w.money(left),
 		aside(share(left, p.Total.Cost)))
 	switch {
 	case left.Cmp(p.Total.Cost) == 0:
-		traced = "All of it is unattributed: none can be traced to a pipeline."
+		traced = "None of it can be traced to a pipeline."
 	case left.IsZero():
 		traced = "All of it is traced to pipelines."
 	}
@@ -64,7 +68,7 @@ func (w writer) pipelines(s *section, p review.Pipelines) {
 		w.pipelineTable(s, p)
 	}
 	if len(p.Reasons) > 0 {
-		item := report.Item{Lead: "Why " + w.money(left) + " is unattributed"}
+		item := report.Item{Lead: "Why " + w.money(left) + " is not traced"}
 		for _, r := range p.Reasons {
 			amount := when(len(p.Reasons) > 1, w.money(r.Cost))
 			item.Details = append(item.Details,
@@ -95,6 +99,9 @@ func (w writer) pipelineTable(s *section, p review.Pipelines) {
 		if row.Method == platform.ByEstimate {
 			b.Lines[i].Name, estimated = row.Name+" (estimate)", true
 		}
+	}
+	if last := &b.Lines[len(b.Lines)-1]; len(b.Lines) > len(p.Rows) && last.Name == p.Unattributed.Name {
+		last.Name = "Not traced"
 	}
 	if !p.Compared {
 		s.add(w.shares("Pipeline", b))

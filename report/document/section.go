@@ -13,7 +13,11 @@ import (
 type section struct {
 	title, lead string
 	figure      *figure
-	body        []report.Block
+	// gallery is small charts, which are all that the section has.
+	gallery []*figure
+	body    []report.Block
+	// minor puts it under a heading of the third level.
+	minor bool
 	// callout sets the section apart, as a quotation.
 	callout bool
 	// verbatim is the author's own Markdown.
@@ -36,10 +40,12 @@ func (s *section) blocks() (all []report.Block) {
 // String gives the section under its own heading.
 func (s *section) String() string {
 	switch {
-	case s == nil || s.title == "":
+	case s == nil || s.title == "" || s.Body() == "":
 		return s.Body()
 	case s.callout:
 		return "> **" + report.Escape(s.title) + ".** " + strings.TrimPrefix(s.Body(), "> ")
+	case s.minor:
+		return "### " + report.Escape(s.title) + "\n\n" + s.Body()
 	}
 	return "## " + report.Escape(s.title) + "\n\n" + s.Body()
 }
@@ -62,17 +68,42 @@ func (s *section) Body() string {
 	return text
 }
 
-// Chart gives the section's chart with its caption, where charts are drawn.
-func (s *section) Chart() string {
-	if s == nil || s.figure == nil || s.figure.path == "" {
-		return ""
+// Minor gives the section as a part of another, such as the appendix.
+func (s *section) Minor() *section {
+	if s == nil {
+		return nil
 	}
-	return fmt.Sprintf("![%s](%s)\n*%s*", report.Escape(s.figure.description), s.figure.path,
-		report.Escape(s.figure.caption))
+	part := *s
+	part.minor = true
+	return &part
+}
+
+// Chart gives the section's charts with their captions, where charts are drawn.
+func (s *section) Chart() string {
+	var all []string
+	for _, f := range s.figures() {
+		if f.path != "" {
+			all = append(all, f.link()+"\n*"+report.Escape(f.caption)+"*")
+		}
+	}
+	return strings.Join(all, "\n\n")
+}
+
+func (s *section) figures() []*figure {
+	switch {
+	case s == nil:
+		return nil
+	case s.figure != nil:
+		return []*figure{s.figure}
+	}
+	return s.gallery
 }
 
 // writer words the sections of a review.
-type writer struct{ *review.Review }
+type writer struct {
+	*review.Review
+	firm Firm
+}
 
 func (w writer) money(m bill.Money) string  { return w.Currency.Format(m) }
 func (w writer) signed(m bill.Money) string { return report.Signed(w.money(m)) }

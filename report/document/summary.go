@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -14,14 +15,33 @@ const leadingEvents, mostEvents = 4, 15
 
 // summary gives the total, the change and the largest things that happened.
 func (w writer) summary() *section {
-	if w.Period.Len() == 0 {
-		return &section{
-			lead: fmt.Sprintf(
-				"No day of %s has settled yet, so there is no figure to give: usage reaches the bill up to two days late.",
-				w.Month.Name()),
-		}
+	s := &section{lead: w.paid().lead}
+	if h := w.happened(); h != nil {
+		s.lead, s.body = s.lead+" "+cmp.Or(h.lead, "What happened:"), h.body
 	}
-	s := &section{lead: strings.Join(nonEmpty(w.totalSentence(), w.changeSentence(), w.causeSentence()), " ")}
+	return s
+}
+
+func (w writer) paid() *section {
+	s := &section{title: "What we paid", minor: true}
+	switch {
+	case w.Period.Len() == 0:
+		s.lead = fmt.Sprintf(
+			"No day of %s has settled yet, so there is no figure to give: usage reaches the bill up to two days late.",
+			w.Month.Name())
+	case w.Compared:
+		s.lead = w.totalSentence() + " " + w.changeSentence()
+	default:
+		s.lead = strings.Join(nonEmpty(w.totalSentence(), w.changeSentence(), w.largestSentence()), " ")
+	}
+	return s
+}
+
+func (w writer) happened() *section {
+	if w.Period.Len() == 0 || !w.Compared {
+		return nil
+	}
+	s := &section{title: "What happened", minor: true, lead: w.causeSentence()}
 	if events := len(w.Happened.Events); events > 0 {
 		s.add(w.eventItems()[:min(events, leadingEvents)])
 		if events <= leadingEvents {
@@ -98,29 +118,32 @@ func (w writer) changeSentence() string {
 		bySign(change, "less", "more"), w.money(w.Total.Previous), days(w.Before), doubt)
 }
 
-func (w writer) causeSentence() string {
-	if !w.Compared {
-		if rows := w.Movers.Rows; len(rows) > 0 && rows[0].Cost.Sign() > 0 {
-			return fmt.Sprintf("The largest item is %s, at %s%s.", rows[0].Label, w.money(rows[0].Cost),
-				aside(share(rows[0].Cost, w.Total.Cost)))
-		}
-		return ""
+func (w writer) largestSentence() string {
+	if rows := w.Movers.Rows; len(rows) > 0 && rows[0].Cost.Sign() > 0 {
+		return fmt.Sprintf("The largest item is %s, at %s%s.", rows[0].Label, w.money(rows[0].Cost),
+			aside(share(rows[0].Cost, w.Total.Cost)))
 	}
+	return ""
+}
+
+// causeSentence is empty where the events speak for themselves.
+func (w writer) causeSentence() string {
 	change, calendar := w.Total.Change(), w.Movers.Total.Effects.Calendar
 	switch events := len(w.Happened.Events); {
 	case events > leadingEvents:
-		return fmt.Sprintf("The largest %d of the %d things that happened:", leadingEvents, events)
+		return fmt.Sprintf("These are the largest %d of %d events.", leadingEvents, events)
 	case events > 0:
-		return "What happened:"
+		return ""
 	case w.Doubtful():
 		return "Where both periods have data, nothing happened that changed the bill materially."
 	case change.IsZero():
 		return "Nothing happened that changed the bill materially."
 	case calendar.Sign() == change.Sign() && calendar.Add(calendar).Abs().Cmp(change.Abs()) > 0:
-		return fmt.Sprintf("The main cause is the calendar (%s), which %s; beyond that, nothing changed materially.",
+		return fmt.Sprintf(
+			"The main cause is the number of days (%s), which %s; beyond that, nothing changed materially.",
 			w.calendar(), bySign(calendar, "took off ", "added ")+w.money(calendar.Abs()))
 	}
-	return "It is spread over small items, and no single event stands out."
+	return "The change is spread over small items, and no single event stands out."
 }
 
 // calendar says how the periods differ in their days.

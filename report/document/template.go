@@ -20,7 +20,12 @@ type content struct {
 	Cost, PreviousPeriod, Previous, Change, Share string
 	Meters                                        []meter
 
-	Events, Savings                                                                  *section
+	// Logo is empty where charts are not drawn.
+	Firm, Logo string
+
+	// Paid and Happened are the parts of Summary. Ahead and Budgets are those of Budget.
+	Paid, Happened, Ahead, Decisions, Budgets                                        *section
+	EventCharts, Events, Savings                                                     *section
 	Corrections, Summary, Caveats, Bridge, Drivers, Trend, Budget, Actions, FollowUp *section
 	Notes, Services, Platform, Owners, Commitments, Daily, Data                      *section
 }
@@ -30,10 +35,11 @@ type meter struct{ Name, Cost, Previous, Change, Why string }
 
 // sections lists them in the order of the built-in template, without the empty ones.
 func (c content) sections() (all []*section) {
-	for _, s := range []*section{c.Corrections, c.Summary, c.Caveats, c.Events, c.Bridge, c.Drivers, c.Trend,
-		c.Budget, c.Actions,
-		c.FollowUp, c.Savings,
-		c.Notes, c.Services, c.Platform, c.Owners, c.Commitments, c.Daily, c.Data} {
+	for _, s := range []*section{
+		c.Corrections, c.Paid, c.Caveats, c.Happened, c.Ahead, c.Decisions, c.EventCharts, c.Events, c.Notes, c.Budgets,
+		c.Owners, c.Commitments, c.Platform, c.Actions, c.FollowUp, c.Savings,
+		c.Services, c.Trend, c.Daily, c.Bridge, c.Drivers, c.Data,
+	} {
 		if s != nil {
 			all = append(all, s)
 		}
@@ -42,13 +48,15 @@ func (c content) sections() (all []*section) {
 }
 
 func compose(r *review.Review, design Design) content {
-	w := writer{r}
+	w := writer{r, design.Firm}
 	c := content{
-		Title: report.Escape(title(r, design)), Client: report.Escape(design.Client), About: report.Escape(about(r)),
+		Title: report.Escape(title(r, design)), Client: report.Escape(design.Client),
+		About: report.Escape(about(r, design)),
 		Month: r.Month.String(), Period: w.period(), Currency: report.Escape(string(r.Currency)),
 		Basis: string(r.Basis),
 		State: string(r.State), AsOf: longDate(r.AsOf),
 		Corrections: w.corrections(), Summary: w.summary(), Caveats: w.caveats(), Data: w.data(),
+		Firm: report.Escape(design.Firm.Name), Paid: w.paid(),
 	}
 	if notes := strings.Trim(design.Notes.Text, "\n"); strings.TrimSpace(notes) != "" {
 		c.Notes = &section{title: "Notes", verbatim: notes}
@@ -71,7 +79,8 @@ func compose(r *review.Review, design Design) content {
 	c.Events, c.Bridge, c.Drivers, c.Trend, c.Daily = w.events(), w.bridge(), w.drivers(), w.trend(), w.daily()
 	c.Services, c.Owners, c.Commitments, c.Budget = w.services(), w.owners(), w.commitments(), w.budget()
 	c.Platform, c.Actions, c.FollowUp = w.platform(), w.actions(), w.followUp()
-	c.Savings = w.savings()
+	c.Savings, c.EventCharts, c.Budgets = w.savings(), w.eventCharts(), w.partBudgets()
+	c.Happened, c.Ahead, c.Decisions = w.happened(), w.ahead(), w.decisions()
 	return c
 }
 

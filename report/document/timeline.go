@@ -53,7 +53,7 @@ func (w writer) trend() *section {
 			Value: p.Cost.Float(), Tone: chart.Plain,
 		}
 		if month == w.Month {
-			bar.Tone = chart.Strong
+			bar.Tone = w.firm.tone()
 		}
 		if math.Abs(bar.Value) < 100 {
 			bar.Figure = w.money(p.Cost)
@@ -140,7 +140,7 @@ func (w writer) daily() *section {
 		caption += " Purchases and refunds are left out."
 	}
 	if slices.ContainsFunc(columns.Bars, func(b chart.Bar) bool { return b.Marked }) {
-		caption += " A dot marks a day with an anomaly."
+		caption += " A dot marks an unusual rise."
 	}
 	s.figure = &figure{name: daysChart, description: "Cost by day " + in(w.Period), caption: caption, chart: columns}
 	w.anomalies(s)

@@ -14,7 +14,7 @@ import (
 
 // workbook gives the report's figures to calculate with. No sheet has a row of totals, so each column can be summed.
 func workbook(r *review.Review, design Design) ([]byte, error) {
-	b := book{writer{r}}
+	b := book{writer{Review: r}}
 	var out bytes.Buffer
 	err := xlsx.Write(&out, b.summarySheet(design), b.eventsSheet(), b.teamsSheet(),
 		b.listing("Services", r.Listings.Services, "Service"),
@@ -109,7 +109,7 @@ func (b book) eventsSheet() xlsx.Sheet {
 	if b.w.Compared {
 		rows = append(rows, cells{
 			{}, textCell("remainder"), b.amount(b.w.Happened.Remainder()), {},
-			textCell("The calendar, and small changes."),
+			textCell("The number of days, and small changes."),
 		})
 	}
 	heading := []string{"Date", "Kind", b.in("Change"), b.in("Each month from now"), "What happened"}

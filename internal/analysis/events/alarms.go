@@ -67,7 +67,7 @@ func (in *inquiry) alarm(s *story) (Alarm, bool) {
 	days := span{max(s.at, in.now.first), min(s.until, in.now.last)}
 	effect := s.effect(in.days)
 	a := Alarm{
-		Event: Event{story: s}, First: in.day(days.first), Last: in.day(days.last),
+		Event: Event{story: s, inquiry: in}, First: in.day(days.first), Last: in.day(days.last),
 		Excess: bill.Estimated(sum(effect, in.now)), Ongoing: !s.passed() || s.ongoing() || s.until > in.now.last,
 		New: len(s.changes) > 0 && from == 0 && s.lead().kind == Added && !s.swaps(),
 	}

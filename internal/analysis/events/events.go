@@ -62,7 +62,8 @@ type Event struct {
 	// Note is the user's own word on an event that she has marked as known.
 	Note *string `json:"note"`
 
-	story *story
+	story   *story
+	inquiry *inquiry
 }
 
 // Inquiry is a comparison to explain.

@@ -15,7 +15,7 @@ const mostResources = 5000
 
 // tell gives a story its resources and its sentence.
 func (in *inquiry) tell(ctx context.Context, s *story) (Event, error) {
-	e := Event{Kind: s.kind, Resources: []string{}, Change: s.change, Monthly: s.monthly, story: s}
+	e := Event{Kind: s.kind, Resources: []string{}, Change: s.change, Monthly: s.monthly, story: s, inquiry: in}
 	if !s.undated {
 		e.Date = new(in.day(s.at))
 	}

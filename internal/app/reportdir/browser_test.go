@@ -40,7 +40,7 @@ func browser(t *testing.T) context.Context {
 
 // seen is what a reader would make of the page.
 type seen struct {
-	// Charts counts the images that loaded, and ChartWidth is what the first was drawn for.
+	// Charts counts the images that loaded, and ChartWidth is what the first large one was drawn for.
 	Images, Charts, ChartWidth int
 	// Overflow counts the page and the tables in it that scroll sideways.
 	Overflow int
@@ -49,7 +49,7 @@ type seen struct {
 const look = `({
 	Images: document.images.length,
 	Charts: [...document.images].filter(i => i.naturalWidth > 0 && i.clientHeight > 50).length,
-	ChartWidth: document.images[0].naturalWidth,
+	ChartWidth: document.querySelector('picture:not(.small) img').naturalWidth,
 	Overflow: [document.documentElement, ...document.querySelectorAll('.table')].filter(e => e.scrollWidth > e.clientWidth).length,
 })`
 
@@ -81,7 +81,8 @@ func TestThePageShowsItsChartsAndMakesNoRequest(t *testing.T) {
 			check(t, chromedp.Do(ctx, chromedp.EmulateViewport(width, 800), chromedp.Navigate(server.URL+path)))
 			got, err := chromedp.Run(ctx, chromedp.Evaluate[seen](look))
 			check(t, err)
-			if want := (seen{Images: 3, Charts: 3, ChartWidth: chartWidth}); got != want {
+			charts := 3 + strings.Count(pages[path], `<picture class="small">`)
+			if want := (seen{Images: charts, Charts: charts, ChartWidth: chartWidth}); got != want {
 				t.Errorf("%s at %d pixels: got %+v, want %+v", path, width, got, want)
 			}
 		}

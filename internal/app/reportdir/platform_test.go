@@ -40,12 +40,13 @@ func TestThePlatformIsToldByFamilyAndPipeline(t *testing.T) {
 			april: append(steady[:3:3], pipeline("load", "40")), want: []string{
 				"The data platform cost $390.00, which is 65.0% of the total.",
 				"| Copying data | $93.00 | $330.00 | +$237.00 |", "| Running SSIS packages | $62.00 | $60.00 |",
-				"$90.00 (23.1%) is unattributed", "| load | $62.00 | $300.00 | +$238.00 |",
-				"| Unattributed | $93.00 | $90.00 |",
-				"$60.00 is for meters that no run causes", "$30.00 is billed to triggers", "Pipelines: load (+$238.00)",
+				"$90.00 (23.1%) cannot be traced to a pipeline", "| load | $62.00 | $300.00 | +$238.00 |",
+				"| Not traced | $93.00 | $90.00 |",
+				"$60.00 is for things that no run causes", "$30.00 is billed to triggers", "Pipelines: load (+$238.00)",
 				"!Other pipelines"}},
 		"no pipeline known": {march: []line{{}}, april: []line{{}}, want: []string{
-			"All of it is unattributed", "It arose on days for which we have no run history (adf-main).", "!| Pipeline",
+			"None of it can be traced to a pipeline", "It arose on days for which we have no run history (adf-main).",
+			"!| Pipeline",
 			"!spend ingest"}},
 		"pipelines first named this month": {march: []line{{Quantity: "40"}}, april: []line{pipeline("load", "40")},
 			want: []string{

@@ -126,7 +126,11 @@ func hostileReport(t *testing.T) map[string]string {
 func TestNamesStayText(t *testing.T) {
 	files := hostileReport(t)
 	page := files["2022-04.html"]
-	says(t, page, "!<img src=x", "!<script", "!<em>c", "!<code>", `!href="javascript`, "!<h1>heading", "!%!", `!src="/`)
+	if n := strings.Count(page, "<script"); n != 2 {
+		t.Errorf("the page has %d scripts, where its own and its data make two", n)
+	}
+	says(t, page, "!<img src=x", "!<script src", "!<em>c", "!<code>", `!href="javascript`, "!<h1>heading",
+		"!%!", `!src="/`)
 	says(t, files["2022-04.md"], "!<img", "!\n# heading")
 	addsUp(t, page)
 	if !slices.ContainsFunc(closedTables(page), func(rows [][]string) bool {

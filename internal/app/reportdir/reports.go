@@ -24,6 +24,7 @@ import (
 type Options struct {
 	// Client is the name in the report's title.
 	Client string
+	Firm   settings.Firm
 	// Customer is its ID, if it is a part of another's bill. It follows on from no report but its own.
 	Customer string
 	// Budget is for all that the report covers, and Budgets for parts of it.
@@ -50,7 +51,7 @@ type Options struct {
 	// Waiting is told who holds the folder, if Write must wait for it.
 	Waiting func(holder string)
 
-	withWorkbook bool
+	asFiles bool
 }
 
 // For returns the options that a client's settings give. The question has had its defaults from c.Ask.
@@ -113,7 +114,7 @@ func Write(ctx context.Context, e analyze.Engine, q analyze.Question, o Options)
 	if w.Frozen, err = exists(FinalPath(o.Out, q.Month)); w.Frozen || err != nil {
 		return w, err
 	}
-	o.withWorkbook = true
+	o.asFiles = true
 	r, design, err := prepare(ctx, e, q, o)
 	if err != nil {
 		return w, err
@@ -170,7 +171,7 @@ func Result(ctx context.Context, e analyze.Engine, q analyze.Question, o Options
 func prepare(
 	ctx context.Context, e analyze.Engine, q analyze.Question, o Options,
 ) (*review.Review, document.Design, error) {
-	design := document.Design{Client: o.Client}
+	design := document.Design{Client: o.Client, Firm: document.Firm{Name: o.Firm.Name, Colour: o.Firm.Colour.Value}}
 	finals, err := readFinals(o)
 	if err != nil {
 		return nil, design, err
@@ -180,12 +181,17 @@ func prepare(
 			return nil, design, err
 		}
 	}
+	if o.Firm.Logo != "" && o.asFiles {
+		if design.Firm.Logo, design.Firm.LogoFormat, err = readLogo(o.Firm.Logo); err != nil {
+			return nil, design, err
+		}
+	}
 	if o.Budget != nil {
 		o.Budgets = append([]review.Budget{{Amount: *o.Budget}}, o.Budgets...)
 	}
 	r, err := review.Gather(ctx, e, q, review.Options{
 		Budgets: o.Budgets, Invoice: o.Invoice, Invoices: o.Invoices, Floor: o.Floor, Tag: bill.TagKey(o.Tag),
-		Finals: finals, Customer: o.Customer, Resources: o.withWorkbook,
+		Finals: finals, Customer: o.Customer, Resources: o.asFiles,
 	})
 	if err != nil {
 		return nil, design, err

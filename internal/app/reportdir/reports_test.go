@@ -99,7 +99,7 @@ func TestWritersTakeTurnsAndGiveTheSameBytes(t *testing.T) {
 		})
 	}
 	writers.Wait()
-	if alone := write(t, growing(t), april, Options{}); len(alone) != 5 || !maps.Equal(alone, filesIn(t, shared)) {
+	if alone := write(t, growing(t), april, Options{}); len(alone) != 7 || !maps.Equal(alone, filesIn(t, shared)) {
 		t.Errorf("another store and folder gave other bytes, in %d files", len(alone))
 	}
 }

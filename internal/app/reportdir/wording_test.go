@@ -31,15 +31,15 @@ func TestEachKindOfMonthIsToldTruly(t *testing.T) {
 	}{
 		"more usage": {runs: closed(march, daily("2022-04", line{Quantity: "8"})), want: []string{
 			"1-30 April 2022 · Actual cost in USD · Settled · Data as of 6 May 2022 · Subscription: Sub A\n",
-			"Azure cost $60.00 in April 2022. That is $29.00 (93.5%) more than the $31.00 of March 2022. " +
-				"What happened:\n\n- On 1 Apr, spend on Cloud Data Movement (Data Factory v2) for adf-main in rg-data rose " +
+			"Azure cost $60.00 in April 2022. That is $29.00 (93.5%) more than the $31.00 of March 2022.\n\n" +
+				"### What happened\n\n- On 1 Apr, spend on Cloud Data Movement (Data Factory v2) for adf-main in rg-data rose " +
 				"from about $1.00 to $2.00 a day: +$30.00 in April, and about +$30 a month from now on.\n",
 			"The rest of the change, -$1.00, is 30 days against 31",
 			"| -$1.00 |", "| +$30.00 |", "from 124 to 240 DIU-hours", "usage in May 2022 will cost about $62.00",
 			"!aaaaaaaa", "!## Cost by", "!## Unused", "!## Notes", "!## Budget", "!Where the money goes", "!![",
 		}},
 		"only a shorter month": {runs: closed(march, daily("2022-04")), want: []string{
-			"The main cause is the calendar (30 days against 31), which took off $1.00; beyond that, nothing changed materially."}},
+			"The main cause is the number of days (30 days against 31), which took off $1.00; beyond that, nothing changed materially."}},
 		"no change": {
 			runs: closed(on("2022-03-01"), on("2022-04-01")),
 			want: []string{"That is the same as in March 2022.", "!## What changed", "!orecast"},

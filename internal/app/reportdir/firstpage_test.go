@@ -1,0 +1,105 @@
+package reportdir
+
+import (
+	"bytes"
+	"image"
+	"image/color"
+	"image/png"
+	"slices"
+	"strings"
+	"testing"
+
+	"spend/internal/app/settings"
+	"spend/internal/testkit"
+)
+
+func machine(name, meter, price string) line {
+	return line{
+		Service: "Virtual Machines", Meter: meter, Unit: "1 Hour", Quantity: "24", Price: price,
+		Resource: "/subscriptions/" + testkit.SubscriptionA +
+			"/resourceGroups/rg-data/providers/Microsoft.Compute/virtualMachines/" + name,
+	}
+}
+
+func TestTheFirstPageAnswersInPlainWords(t *testing.T) {
+	t.Parallel()
+	steady := machine("vm-steady", "D2", "1")
+	s := testkit.Store(t, between("2022-03-01", "2022-04-30", steady),
+		between("2022-04-21", "2022-04-30", machine("vm-new", "D4", "2")))
+	files := write(t, s, april, Options{Budget: money("1500")})
+	first, _, _ := strings.Cut(files["2022-04.md"], "\n## ")
+	// April is 30 days at $24 and 10 at $48. May will be 31 at $72.
+	says(t, first, "### What we paid\n\nAzure cost $1,200.00", "### What happened\n\n- On 21 Apr", "vm-new",
+		"### Where it is heading\n\nApril 2022 came in $300.00 (20.0%) under", "about $732 over the same budget",
+		"### What to decide\n\n- Cut spending, or raise the budget.\n- Accept or reverse the lasting rise of about $1,461")
+	if n := strings.Count(first, "$1,200.00"); n != 1 {
+		t.Errorf("the total is said %d times", n)
+	}
+	body, appendix, _ := strings.Cut(files["2022-04.md"], "## Appendix")
+	says(t, strings.ToLower(body), "!effective rate", "!calendar", "!driver", "!meter", "!anomal",
+		"(charts/2022-04-event-1.svg)\n*vm-new: cost a day, with 21 apr marked.*")
+	says(t, appendix, "| New | Items that the earlier period did not have | +$480.00 |", "### About the data")
+	says(t, files["charts/2022-04-event-1.svg"], ">21 Apr<", ">1 Mar<", ">30 Apr<", ">$50<")
+	says(t, text(t, s, april, Options{}), "!day by day", "!![")
+}
+
+func TestTheBridgeCountsASwapOnce(t *testing.T) {
+	t.Parallel()
+	old := machine("vm-web", "D2", "1")
+	old.MeterID = "11111111-0000-4000-8000-000000000001"
+	renumbered := old
+	renumbered.MeterID = "11111111-0000-4000-8000-000000000002"
+	moved := renumbered
+	moved.Region, moved.Price = "japaneast", "1.5"
+	moved.Resource = strings.Replace(old.Resource, "rg-data", "rg-japan", 1)
+	for name, c := range map[string]struct {
+		last, first string
+		next        line
+		want        string
+	}{
+		"a move":              {"2022-04-20", "2022-04-21", moved, "less what that cost | +$120.00 |"},
+		"a resize on the 1st": {"2022-03-31", "2022-04-01", machine("vm-web", "D4", "2"), "that cost | +$720.00 |"},
+		"a new ID on the 1st": {"2022-03-31", "2022-04-01", renumbered, "!Resized"},
+		"a new meter ID":      {"2022-04-20", "2022-04-21", renumbered, "!| Usage |"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := testkit.Store(t, between("2022-02-01", c.last, old), between(c.first, "2022-04-30", c.next))
+			says(t, text(t, s, april, Options{}), c.want, "!| New |", "!| Stopped |", "!| Usage |",
+				"31 | -$24.00 |")
+		})
+	}
+}
+
+func TestAReportCarriesTheFirm(t *testing.T) {
+	t.Parallel()
+	var picture bytes.Buffer
+	check(t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 4, 4))))
+	s, o := growing(t), Options{Out: t.TempDir()}
+	o.Firm = settings.Firm{
+		Name: "<b>Fabrikam", Logo: file(t, "logo.jpg", picture.String()),
+		Colour: settings.Colour{Value: &color.RGBA{R: 0xff, G: 0xdd}},
+	}
+	files := write(t, s, april, o)
+	says(t, files["2022-04.md"], "Prepared by &lt;b\\>Fabrikam", "](charts/2022-04-logo.png)\n\n# Azure")
+	says(t, files["2022-04.html"], `<img class="logo" src="data:image/png;base64,`, "--brand: #ffdd00",
+		"!--accent: #ffdd00", "!<b>")
+	says(t, files["charts/2022-04-months.svg"], "#FFDD00")
+
+	o.Firm.Logo = file(t, "logo.svg", "\ufeff"+`<?xml version="1.0" encoding="iso-8859-1"?><svg onload="alert(1)"/>`)
+	files = write(t, s, april, o)
+	says(t, files["2022-04.html"], `<img class="logo" src="data:image/svg+xml;base64,`, "!onload")
+	if _, left := files["charts/2022-04-logo.png"]; left {
+		t.Error("the old logo is left")
+	}
+	for want, logo := range map[string]string{
+		"is an address": "https://logo.invalid/a.png", "read the logo": "missing.png",
+		"not a PNG, JPEG or SVG": file(t, "logo.svg", "<html><svg/></html>"),
+		"over the limit":         file(t, "logo.png", string(slices.Concat(picture.Bytes(), make([]byte, mostLogo)))),
+	} {
+		o.Firm.Logo = logo
+		if _, err := Write(t.Context(), s, april, o); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
