@@ -34,7 +34,7 @@ func (g gatherer) causes(ctx context.Context) error {
 	c := &g.Causes
 	c.Effects = g.Movers.Total.Effects
 	swaps := slices.DeleteFunc(slices.Clone(g.Happened.Events), func(e analyze.Event) bool {
-		return !changesMeter(e.Sides())
+		return !changesMeter(events.Sides(e.Event))
 	})
 	if len(swaps) == 0 && c.New.IsZero() && c.Stopped.IsZero() {
 		return nil
@@ -47,7 +47,7 @@ func (g gatherer) causes(ctx context.Context) error {
 	stretch := bill.Ratio(decimal.NewFromInt(int64(g.Period.Len())), decimal.NewFromInt(int64(g.Before.Len())))
 	for _, e := range swaps {
 		c.Swapped = c.Swapped.Add(e.Change)
-		for _, side := range e.Sides() {
+		for _, side := range events.Sides(e.Event) {
 			m := meters[meterKey(side)]
 			if m == nil {
 				continue

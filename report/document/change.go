@@ -195,7 +195,7 @@ func (w writer) passed(d analyze.Driver) bool { return d.Until != nil && *d.Unti
 // episode words the days that stand out, when they began in the earlier period.
 func (w writer) episode(row analyze.Row) string {
 	d := row.Driver
-	if d.Until == nil || *d.Since >= w.Period.First {
+	if d.Until == nil || *d.Since >= w.Period.First || row.Cause() == analyze.Purchases {
 		return ""
 	}
 	shape := bySign(row.Change.Sub(row.Effects.Calendar), "burst", "dip")

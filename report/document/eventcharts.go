@@ -6,6 +6,7 @@ import (
 
 	"spend/analyze"
 	"spend/internal/analysis/daily"
+	"spend/internal/analysis/events"
 	"spend/internal/bill"
 	"spend/report/internal/chart"
 )
@@ -31,7 +32,7 @@ func (w writer) eventCharts() *section {
 }
 
 func (w writer) eventFigure(e analyze.Event) *figure {
-	days := e.Daily()
+	days := events.Daily(e.Event)
 	if !slices.ContainsFunc(days.Cost, func(cost float64) bool { return daily.Known(cost) && cost != 0 }) {
 		return nil
 	}

@@ -12,8 +12,8 @@ import (
 // Firm is who sends the report. All of it may be left out.
 type Firm struct {
 	Name string
-	// Logo holds an image, and LogoFormat says whether that is "png", "jpeg" or "svg".
-	Logo       []byte
+	// Logo holds an image's bytes, and LogoFormat says whether that is "png", "jpeg" or "svg".
+	Logo       string
 	LogoFormat string
 	Colour     *color.RGBA
 }
@@ -22,11 +22,11 @@ var mediaTypes = map[string]string{"png": "image/png", "jpeg": "image/jpeg", "sv
 
 // logo is shown only as an image, in which a browser runs no script and makes no request.
 func (f Firm) logo() *figure {
-	if len(f.Logo) == 0 || mediaTypes[f.LogoFormat] == "" {
+	if f.Logo == "" || mediaTypes[f.LogoFormat] == "" {
 		return nil
 	}
 	return &figure{
-		name: logoImage, description: cmp.Or(report.Plain(f.Name), "Logo"), format: f.LogoFormat, wide: f.Logo,
+		name: logoImage, description: cmp.Or(report.Plain(f.Name), "Logo"), format: f.LogoFormat, wide: []byte(f.Logo),
 	}
 }
 

@@ -7,7 +7,7 @@ import (
 
 // Daily returns what the lines and payments of an event cost on each day from the start of the earlier period to the
 // end of the later. It has no days where the data has none.
-func (e Event) Daily() daily.Series {
+func Daily(e Event) daily.Series {
 	if e.story == nil || e.inquiry.Monthly {
 		return daily.Series{}
 	}
@@ -45,7 +45,7 @@ type Side struct {
 }
 
 // Sides lists the meters of an event in which one thing took the place of another.
-func (e Event) Sides() (sides []Side) {
+func Sides(e Event) (sides []Side) {
 	if e.story == nil || !e.story.swaps() {
 		return nil
 	}

@@ -22,11 +22,11 @@ func (a *app) reportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report",
 		Short: "Write a month's report for the client",
-		Long: `Write the month up for a finance lead and an engineer: the total, what changed and why, the
-trend, the data platform, owners, budget, actions and a note on the data.
+		Long: `Write the month up for a finance lead. The first page says what was paid, what happened, where it
+is heading and what to decide. Teams, commitments, actions and an appendix follow.
 
 It prints Markdown. With --out it writes DIR/YYYY-MM.md with its charts; DIR/YYYY-MM.html, one
-page that prints to PDF; and DIR/YYYY-MM.xlsx. Your own notes come from DIR/YYYY-MM.notes.md.
+page to print or to look around in; and DIR/YYYY-MM.xlsx. Your notes come from DIR/YYYY-MM.notes.md.
 
 --final freezes the report as sent. Nothing writes over it, and if the month moves later, the
 next report opens with the correction.` + dimensionsHelp,

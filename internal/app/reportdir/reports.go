@@ -56,7 +56,7 @@ type Options struct {
 
 // For returns the options that a client's settings give. The question has had its defaults from c.Ask.
 func For(c settings.Client, q analyze.Question, billed []bill.Coverage) Options {
-	o := Options{Client: c.Name, Template: c.Template, Out: c.Reports, Store: c.Store}
+	o := Options{Client: c.Name, Firm: c.Firm, Template: c.Template, Out: c.Reports, Store: c.Store}
 	if len(c.Teams)+len(c.Shared) == 0 {
 		o.Tag = c.Tag
 	}

@@ -32,6 +32,8 @@ type Client struct {
 	// Tag is the key by which reports show who owns the cost.
 	Tag      string `toml:"tag"`
 	Template string `toml:"template"`
+	// Firm is the file's, and so the same for every client.
+	Firm Firm `toml:"-"`
 	// Aliases maps a tag key to the one that it stands for.
 	Aliases map[string]string `toml:"tag_aliases"`
 	Known   []Known           `toml:"known"`

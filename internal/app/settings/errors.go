@@ -41,14 +41,17 @@ func explain(path string, err error) error {
 
 func unknownSetting(key toml.Key) string {
 	name := key[len(key)-1]
-	if key[0] != "clients" && key[0] != "notify" {
-		return fmt.Sprintf("there is no setting %q: every setting goes in a [clients.ID] table, or in [notify]", key[0])
+	if key[0] != "clients" && key[0] != "notify" && key[0] != "firm" {
+		return fmt.Sprintf(
+			"there is no setting %q: every setting goes in a [clients.ID] table, or in [notify] or [firm]", key[0])
 	}
 	table := reflect.TypeFor[Client]()
 	if key[0] == "notify" && len(key) > 2 && key[1] == "mail" {
 		table = reflect.TypeFor[Mail]()
 	} else if key[0] == "notify" {
 		table = reflect.TypeFor[Notify]()
+	} else if key[0] == "firm" {
+		table = reflect.TypeFor[Firm]()
 	} else if len(key) > 3 && key[2] == "files" {
 		table = reflect.TypeFor[Files]()
 	} else if len(key) > 3 && key[2] == "budgets" {

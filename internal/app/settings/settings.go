@@ -60,6 +60,7 @@ func parse(path string, text []byte) (Settings, error) {
 	var file struct {
 		Clients map[string]Client `toml:"clients"`
 		Notify  Notify            `toml:"notify"`
+		Firm    Firm              `toml:"firm"`
 	}
 	if err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&file); err != nil {
 		return Settings{}, explain(path, err)
@@ -70,7 +71,7 @@ func parse(path string, text []byte) (Settings, error) {
 	s := Settings{Path: path, Notify: file.Notify}
 	for _, id := range slices.Sorted(maps.Keys(file.Clients)) {
 		c := file.Clients[id]
-		c.ID = id
+		c.ID, c.Firm = id, file.Firm.from(filepath.Dir(path))
 		key, err := c.checkRebilling()
 		if err == nil {
 			key, err = c.readRules()
