@@ -68,6 +68,8 @@ type grouping struct {
 	// Kept, when not nil, holds the hashes of the rows that stand out of the crowd.
 	Kept    []string
 	renames Renames
+	// Marked is set for a query whose lines say in is_kept whether they are of those rows.
+	Marked bool
 }
 
 // ByMeter reports whether results must tell meters apart.

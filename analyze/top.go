@@ -192,7 +192,7 @@ func (c Comparison) slices(ctx context.Context, e Engine, g *grouping) (all []*s
 	}
 	both, err := Both(c, func(side int, period bill.Period) ([]slice, error) {
 		one := *g
-		one.Period = period
+		one.Period, one.Marked = period, true
 		return queries.Collect(ctx, e, "top.sql", one, func(rows *sql.Rows, s *slice) error {
 			s.side = side
 			return one.scan(rows.Scan, &s.group, &s.charge, &s.unit, &s.layout, &s.family, &s.runtime, &s.subscription,

@@ -6,6 +6,10 @@ select
 from (
     select
         *,
+        {{- if .Kept}}
+        -- Here DuckDB looks a value up in a long list. In a group by, it would try every member.
+        cast({{hash .Owners}} as varchar) in ({{texts .Kept}}) as is_kept,
+        {{- end}}
         case
             when charge_type like 'Unused%' then 'unused'
             when charge_type <> 'Usage' then 'purchase'
