@@ -63,7 +63,12 @@ func (w writer) summaryText() string {
 func (w writer) eventItems() report.Items {
 	items := report.Events(w.Happened, mostEvents)
 	for i := range items {
-		items[i].Lead = brief(items[i].Lead)
+		item := &items[i]
+		item.Lead = brief(item.Lead)
+		// A note follows its sentence, where a detail under it would set that in bold above the unexplained ones.
+		if note := w.Happened.Events[i].Note; note != nil {
+			item.Lead, item.Details = item.Lead+" Its owner's note: “"+*note+"”", item.Details[:len(item.Details)-1]
+		}
 	}
 	return items
 }

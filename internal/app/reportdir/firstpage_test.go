@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"spend/internal/app/settings"
+	"spend/internal/bill"
 	"spend/internal/testkit"
 )
 
@@ -41,6 +42,10 @@ func TestTheFirstPageAnswersInPlainWords(t *testing.T) {
 	says(t, appendix, "| New | Items that the earlier period did not have | +$480.00 |", "### About the data")
 	says(t, files["charts/2022-04-event-1.svg"], ">21 Apr<", ">1 Mar<", ">30 Apr<", ">$50<")
 	says(t, text(t, s, april, Options{}), "!day by day", "!![")
+
+	q := april
+	q.Known = []bill.KnownEvent{{About: "vm-new", Note: "For the launch"}}
+	says(t, text(t, s, q, Options{}), "from now on. Its owner's note: “For the launch”\n", "!Accept or reverse")
 }
 
 func TestTheBridgeCountsASwapOnce(t *testing.T) {
