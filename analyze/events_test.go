@@ -106,6 +106,94 @@ func TestEachKindOfEvent(t *testing.T) {
 		"step 2026-08-05 810 913.13", "step 2026-08-22 300 913.13")
 }
 
+func wantText(t *testing.T, m analyze.Movers, parts ...string) {
+	t.Helper()
+	var texts string
+	for _, e := range m.Events {
+		texts += e.Text + "\n"
+	}
+	for _, part := range parts {
+		if !strings.Contains(texts, part) {
+			t.Errorf("%q is not in:\n%s", part, texts)
+		}
+	}
+}
+
+func TestChangesThatFollowOneAnother(t *testing.T) {
+	t.Parallel()
+	e, day, ten := summer(), kit.Day, steady(10)
+	during := func(l kit.Line, first, next string) []kit.Line {
+		return e.bill(l, ten.from(day(first), 1).until(day(next), 1))
+	}
+	thrice, short := perHour("rg-thrice", "vm-thrice", 1), perHour("rg-short", "vm-short", 1)
+	lines := [][]kit.Line{
+		e.bill(perHour("rg-base", "vm-base", 10), ten),
+		during(sized(thrice, "M8ms", 1), "2026-06-01", "2026-08-04"),
+		during(sized(thrice, "M16ms", 2), "2026-08-04", "2026-08-20"),
+		during(sized(thrice, "M32ms", 4), "2026-08-20", "2026-09-01"),
+		during(sized(short, "L2s", 1), "2026-06-01", "2026-08-05"),
+		during(sized(short, "L6s", 3), "2026-08-05", "2026-08-22"),
+		// A job of every other week is no news.
+		e.bill(perHour("rg-pay", "vm-pay", 40), func(d bill.Day) float64 {
+			return map[bool]float64{true: 10}[(d-day("2026-06-01"))%14 == 12]
+		}),
+	}
+	for i := range 3 {
+		l := perHour("rg-roll", fmt.Sprint("vm-roll-", i), 1)
+		lines = append(lines,
+			e.swap(sized(l, "D4as", 1), sized(l, "D8as", 2), ten, day("2026-08-03")+bill.Day(4*i), 1))
+	}
+	m := told(t, kit.Store(t, lines...), analyze.Question{})
+	wantEvents(t, m, "resize 2026-08-04 280 304.38", "resize 2026-08-20 240 608.75", "resize 2026-08-05 540 0",
+		"removed 2026-08-22 -300 -913.13", "resize 2026-08-03 750 913.13")
+	wantText(t, m, "Between 3 Aug and 11 Aug, 3 machines (", "in rg-roll went from D4as to D8as")
+}
+
+func TestALeakThatWasMendedDoesNotGoOn(t *testing.T) {
+	t.Parallel()
+	m := told(t, kit.Store(t, summer().bill(perHour("rg-leak", "vm-leak", 1), func(d bill.Day) float64 {
+		if d >= kit.Day("2026-08-12") {
+			return 30
+		}
+		return 30 + 2*float64(max(0, d-kit.Day("2026-07-01")))
+	})), analyze.Question{})
+	wantText(t, m, "by 11 Aug: +", "On 12 Aug")
+	for _, e := range m.Events {
+		if e.Monthly.Sign() > 0 {
+			t.Errorf("it is said to go on: %s", e.Text)
+		}
+	}
+}
+
+func TestAFallAtTheEndOfTheYearMayBeAHoliday(t *testing.T) {
+	t.Parallel()
+	e := &estate{days: bill.Period{First: kit.Day("2025-10-01"), Last: kit.Day("2025-12-31")}}
+	s := kit.Store(t, e.bill(perHour("rg-base", "vm-base", 10), steady(10)),
+		e.bill(perHour("rg-desk", "vm-desk", 2), steady(10).until(kit.Day("2025-12-24"), 1)))
+	m, err := analyze.Top(t.Context(), s, analyze.Question{Month: kit.Month("2025-12")}, analyze.Ranking{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantEvents(t, m, "removed 2025-12-24 -160 <nil>")
+}
+
+func TestPaymentsThatAreRenewedOrComeLate(t *testing.T) {
+	t.Parallel()
+	day := kit.Day
+	fee := meterOf("rg-fee", "Microsoft.SaaS/resources", "scanner", "SaaS", "Plan", "1", 900)
+	fee.ChargeType, fee.Frequency, fee.Quantity = "Purchase", "Recurring", "1"
+	instalments := []kit.Line{
+		payment("old", "Purchase", day("2026-06-10"), 800), payment("old", "Purchase", day("2026-07-10"), 800),
+		payment("new", "Purchase", day("2026-08-10"), 800),
+	}
+	for i := range instalments {
+		instalments[i].Frequency = "Recurring"
+	}
+	s := kit.Store(t, summer().bill(perHour("rg-base", "vm-base", 10), steady(10)), instalments,
+		kit.On("2026-06-30", fee), kit.On("2026-08-01", fee), kit.On("2026-08-31", fee))
+	wantEvents(t, told(t, s, analyze.Question{}), "purchase <nil> 1800 0")
+}
+
 func TestATagThatChangesIsARetag(t *testing.T) {
 	t.Parallel()
 	e, shop, data := summer(), perHour("rg-etl", "vm-etl", 2), perHour("rg-etl", "vm-etl", 2)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"runtime"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -35,6 +36,10 @@ type change struct {
 	partly bool
 	// job is set for a change in something that runs once a month, whose days say nothing of its cost.
 	job bool
+	// reached is the last day of a creep.
+	reached int
+	// halves are the start and the stop of a line that ran for only some days.
+	halves []*change
 	// origin is the change of many lines of which this is a share.
 	origin     *change
 	commitment *commitment
@@ -77,6 +82,9 @@ func (in *inquiry) findChanges(ctx context.Context, r *reading) error {
 				for _, l := range w.judged() {
 					l.changes = in.usageChanges(l, spikes)
 				}
+				for more := true; more; {
+					more = w.splitStage()
+				}
 			}
 			return ctx.Err()
 		})
@@ -117,6 +125,26 @@ func (w *workload) judged() []*line {
 	}
 	w.whole = &whole
 	return []*line{w.whole}
+}
+
+// splitStage finds a line that ran for some days as one stage between others, such as the second of three sizes, and
+// makes a start and a stop of it. It reports whether there was one.
+func (w *workload) splitStage() bool {
+	for _, l := range w.lines {
+		if len(l.changes) != 1 || l.changes[0].halves == nil {
+			continue
+		}
+		for _, half := range l.changes[0].halves {
+			if slices.ContainsFunc(w.changes(), func(other *change) bool {
+				return !other.passed() && !other.weak && other.kind != Creep && other.up() != half.up() &&
+					apart(other.at, half.at) <= 1 && swappable(other, half)
+			}) {
+				l.changes = l.changes[0].halves
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // changes lists all of a workload's.

@@ -101,6 +101,8 @@ func (in *inquiry) withCharges(stories []*story, charges []*charge) []*story {
 				apart(turn.at, s.at) <= withinMonth
 		}); at >= 0 {
 			stories[at].charges = append(stories[at].charges, s.charges...)
+		} else if at := slices.IndexFunc(stories, s.renews); at >= 0 {
+			stories[at].kind, stories[at].charges = Price, append(stories[at].charges, s.charges...)
 		} else {
 			stories = append(stories, s)
 		}
@@ -116,6 +118,14 @@ func (in *inquiry) withCharges(stories []*story, charges []*charge) []*story {
 		stories = append(stories, sameDay[0])
 	}
 	return stories
+}
+
+// renews reports whether one commitment's payments begin as those of another, for the same thing, end.
+func (s *story) renews(other *story) bool {
+	turns := s.kind == CommitmentStarted && other.kind == CommitmentEnded ||
+		s.kind == CommitmentEnded && other.kind == CommitmentStarted
+	return turns && len(other.changes) == 0 && apart(s.at, other.at) <= lateDays &&
+		strings.EqualFold(s.leadCharge().meter, other.leadCharge().meter)
 }
 
 // recurs reports whether a charge comes every month.
@@ -187,6 +197,9 @@ func (in *inquiry) instalments(c *charge) *story {
 		if c.frequency == recurring.Recurring && c.kind == Purchase && count[0] == count[1] {
 			s.kind, p.monthly = Price, p.now.Sub(p.before)
 		}
+	case count[0] == 0 && count[1] > 1 && first.at < in.before.first &&
+		countKnown(blank, in.before) == in.before.len(): // one that was due then came late
+		s.kind, s.undated, s.at = c.kind, true, in.now.first
 	default:
 		return nil
 	}

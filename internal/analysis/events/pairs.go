@@ -144,12 +144,16 @@ func likeness(old, next *story) Kind {
 	atOnce, named := apart(old.at, next.at) <= 1, shareStem(a.workload, b.workload)
 	sameType := resourceType(a.workload.id) == resourceType(b.workload.id) || a.workload.form != single
 	sameUsage := strings.EqualFold(a.meter, b.meter) && near(quantityOf(old, a), quantityOf(next, b), 0.15)
+	sameService, overlap := strings.EqualFold(a.service, b.service), next.at < old.at && old.at-next.at <= 3
+	// One machine of a common size that stops, and another that starts in another subscription, may be chance.
+	related := from.subscription == to.subscription || from.region != to.region || len(old.changes) > 1
 	switch {
-	case from != to && (sameUsage && (atOnce || named) || named && sameType && strings.EqualFold(a.meter, b.meter)):
+	case from != to && (sameUsage && (atOnce && related || named) ||
+		named && sameType && strings.EqualFold(a.meter, b.meter)):
 		return Move
 	case from != to && named && sameType && atOnce:
 		return Move
-	case from == to && (named && sameType || atOnce && (named || strings.EqualFold(a.service, b.service))):
+	case from == to && (named && sameType || atOnce && (named || sameService) || overlap && sameType && sameService):
 		return Replace
 	case from.subscription == to.subscription &&
 		(from.group == to.group && atOnce && near(old.size(), next.size(), 0.6) ||

@@ -31,7 +31,33 @@ func (in *inquiry) storiesOf(w *workload) (stories []*story) {
 			stories = append(stories, interpret(changes)...)
 		}
 	}
+	for _, s := range stories {
+		s.settled = !in.concerns(s)
+		s.followOn(stories)
+	}
 	return stories
+}
+
+// followOn settles what lasts of a story whose new line later stops: all of it if another line takes over, else none.
+func (s *story) followOn(stories []*story) {
+	for _, c := range s.changes {
+		if c.kind != Added || !c.undone {
+			continue
+		}
+		handedOn := slices.ContainsFunc(stories, func(next *story) bool {
+			return next.swaps() && slices.ContainsFunc(next.changes, func(stop *change) bool {
+				return stop.line == c.line && stop.kind == Removed
+			})
+		})
+		if handedOn {
+			c.undone = false
+		} else if s.swaps() && c == s.lead() {
+			for _, each := range s.changes {
+				each.undone = true
+			}
+			return
+		}
+	}
 }
 
 // chains cuts items into runs in which each comes within some days of the one before.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"time"
 
 	"spend/internal/bill"
 )
@@ -17,6 +18,8 @@ type story struct {
 	charges   []payments
 	// sameNames is set for a move or a replacement in which the resources kept their names.
 	sameNames bool
+	// settled is set for one that has no part in the comparison, and so joins none that has.
+	settled bool
 	// label is the dimension whose value a retag changed.
 	label bill.Dimension
 
@@ -144,8 +147,27 @@ func (in *inquiry) value(s *story) {
 		change, monthly = change.Add(p.now).Sub(p.before), monthly.Add(p.monthly)
 	}
 	s.change = change.Round(places)
-	if !in.Monthly || len(s.changes) == 0 {
+	if (!in.Monthly || len(s.changes) == 0) && !in.mayBeYearEnd(s) {
 		s.monthly = new(monthly.Round(places))
 	}
 	s.undated = s.undated || in.Monthly
+}
+
+// mayBeYearEnd reports whether usage fell as offices close for the year, and no day after they open is known.
+func (in *inquiry) mayBeYearEnd(s *story) bool {
+	const closes, closedDays = 19, 18
+	_, month, day := in.day(s.at).Time().Date()
+	return (s.kind == Step || s.kind == Removed) && len(s.changes) > 0 && !s.passed() && !s.rises() && !in.Monthly &&
+		month == time.December && day >= closes && knownSpan(in.usual.Cost).last < s.at+closes-day+closedDays
+}
+
+// lastTurn returns the last day on which a large part of a story began.
+func (s *story) lastTurn() int {
+	last, least := s.at, heaviest(s.changes).weight()/10
+	for _, c := range s.changes {
+		if c.weight() >= least && !c.undated {
+			last = max(last, c.at)
+		}
+	}
+	return last
 }

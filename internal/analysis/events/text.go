@@ -47,8 +47,18 @@ func (t teller) opening() string {
 		return "Since " + e.Date.Short()
 	case e.Until != nil && *e.Until != *e.Date:
 		return "From " + e.Date.Short() + " to " + e.Until.Short()
+	case t.staggered():
+		return "Between " + e.Date.Short() + " and " + t.day(t.lastTurn()).Short()
 	}
 	return "On " + e.Date.Short()
+}
+
+// staggered reports whether several resources started, stopped or were swapped on different days.
+func (t teller) staggered() bool {
+	if t.passed() || len(workloadsOf(t.changes)) < 2 {
+		return false
+	}
+	return t.startsOrStops() && t.lastTurn() > t.at || t.swaps() && t.lastTurn() > t.at+1
 }
 
 func (t teller) what() string {
@@ -77,6 +87,9 @@ func (t teller) what() string {
 	case CommitmentStarted, CommitmentEnded:
 		return t.cover()
 	case UnusedCommitment:
+		if from, to := t.levels(); from == 0 && !t.passed() && !t.Monthly {
+			return commitmentNames(t.story) + " began to go unused, at about " + t.roughly(to) + " a day"
+		}
 		return "the unused part of " + commitmentNames(t.story) + " " + t.course()
 	default:
 		return t.spend(who) + " " + t.course()
@@ -106,7 +119,7 @@ func (t teller) startOrStop() string {
 	case t.kind == Removed:
 		return " stopped"
 	case t.passed():
-		return " ran, and then stopped"
+		return " ran for a while"
 	}
 	return " started"
 }
@@ -147,17 +160,21 @@ func (t teller) course() string {
 		}
 		return fmt.Sprintf("%s little by little%s, from about %s a day %s to %s by %s",
 			t.byWay("shrank", "grew"), since,
-			t.roughly(from), during(t.Before), t.roughly(to), t.Now.Last.Short())
+			t.roughly(from), during(t.Before), t.roughly(to), t.day(t.lead().reached).Short())
 	case t.passed():
 		days := span{t.at, t.until}
 		excess := mean(t.effect(t.days), days)
-		cost := 0.0
+		cost, earlier := 0.0, 0.0
 		for _, l := range distinctLines(t.changes) {
-			cost += mean(l.cost, days)
+			cost, earlier = cost+mean(l.cost, days), earlier+sum(l.cost, span{0, t.at - 1})
 		}
 		was := map[bool]string{false: "was", true: "has been"}[t.ongoing()]
+		if cost == 0 {
+			return "paused, from a usual " + t.roughly(-excess) + " a day"
+		}
+		none := map[bool]string{false: "none before", true: "none on a usual day"}[earlier > 0]
 		return fmt.Sprintf("%s %s%s, against %s", was, t.roughly(cost), when(days.len() > 1, " a day on average"),
-			map[bool]string{false: "none before", true: "a usual " + t.roughly(cost-excess)}[cost-excess > cost/1e6])
+			map[bool]string{false: none, true: "a usual " + t.roughly(cost-excess)}[cost-excess > cost/1e6])
 	case from == 0:
 		return "began, at about " + t.roughly(to) + " a day"
 	case to == 0:
@@ -180,7 +197,7 @@ func (t teller) swap() string {
 	if t.lead().kind == Price { // a meter that was renamed and repriced
 		went, came = t.changes, t.changes
 	} else {
-		old = heaviest(went).line
+		old = predecessor(next, went)
 	}
 	who := t.subject(t.event, came, t.kind != Move)
 	pairs := len(meterNames(came, (*line).meterName)) > 1
@@ -190,7 +207,8 @@ func (t teller) swap() string {
 			t.region(next, old)
 	case t.kind == Move:
 		return fmt.Sprintf("%s moved from %s to %s", t.subject(t.event, went, false), t.placeName(old, next),
-			t.placeName(next, old))
+			t.placeName(next, old)) +
+			when(!pairs && swapKind(old, next) == Resize, ", and went from "+old.meter+" to "+next.meter)
 	case t.kind == Replace:
 		return fmt.Sprintf("%s came to be billed as %s%s in place of %s", who, sizeName(next, old),
 			when(pairs, " and the like"), sizeName(old, next))
@@ -198,8 +216,17 @@ func (t teller) swap() string {
 		return fmt.Sprintf("%s ran as %s in place of %s", who, sizeName(next, old), sizeName(old, next))
 	}
 	return fmt.Sprintf("%s %s from %s to %s", who,
-		map[bool]string{false: "went", true: "changed size, above all"}[pairs],
+		map[bool]string{false: "went", true: "changed size, mainly"}[pairs],
 		sizeName(old, next), sizeName(next, old))
+}
+
+// predecessor returns the line that another took over from: of the same workload, if there is one.
+func predecessor(next *line, went []*change) *line {
+	own := slices.DeleteFunc(slices.Clone(went), func(c *change) bool { return c.line.workload != next.workload })
+	if len(own) == 0 {
+		own = went
+	}
+	return heaviest(own).line
 }
 
 func (t teller) region(l, other *line) string {
@@ -291,7 +318,7 @@ func (t teller) amounts() string {
 	lasting := e.Monthly != nil && !e.Monthly.IsZero()
 	switch {
 	case len(t.changes) == 0 && t.passed() && earlier:
-		return ": " + t.signed(e.Change) + " against " + periodName(t.Before) + ", which is no change in what is used"
+		return ", which did not come again: " + t.signed(e.Change) + " against " + periodName(t.Before)
 	case len(t.changes) == 0 && t.passed():
 		return ""
 	case e.Change.IsZero() && !lasting:
@@ -303,7 +330,12 @@ func (t teller) amounts() string {
 	} else if t.Now.WholeMonths() {
 		text = ": " + t.signed(e.Change) + " " + during(t.Now)
 	}
-	if lasting {
+	switch {
+	case t.kind == Spike && t.until < t.now.first:
+		text = ", which did not happen again" + text
+	case t.mayBeYearEnd(t.story):
+		text += "; it is too early to tell whether that outlasts the holidays"
+	case lasting:
 		text += fmt.Sprintf(", and about %s%s a month from now on", when(e.Monthly.Sign() > 0, "+"),
 			t.roughly(e.Monthly.Float()))
 	}

@@ -30,7 +30,8 @@ func bonds() []bond {
 	return []bond{
 		{origin, always, 2},
 		// A roll-out takes a few days.
-		{of(func(s *story) string { return groups(s) + meters(s) }, Resize, Move, Replace, Added, Removed), 2, 2},
+		{of(func(s *story) string { return groups(s) + meters(s) }, Resize, Move, Replace), week, 2},
+		{of(func(s *story) string { return groups(s) + meters(s) }, Added, Removed), 2, 2},
 		{of(func(s *story) string { return groups(s) + meters(s) }, Step), 1, 2},
 		{of(groups, Move, Added, Removed), 1, 2},
 		{of(groups, usage...), 0, 2},
@@ -53,12 +54,16 @@ func together(stories []*story) []*story {
 	type key struct {
 		kind                 Kind
 		rises, passed, named bool
+		settled              bool
 		shared               string
 	}
 	for _, b := range bonds() {
 		var joined []*story
 		for _, alike := range groupBy(stories, func(s *story) key {
-			k := key{kind: s.kind, passed: s.passed(), shared: b.shared(s)}
+			k := key{
+				kind: s.kind, passed: s.passed(), shared: b.shared(s),
+				settled: s.settled && s.kind == Added && b.days > 1,
+			}
 			if s.kind != Move && s.kind != Replace && s.kind != CommitmentStarted && s.kind != CommitmentEnded {
 				k.rises = s.rises()
 			}

@@ -99,13 +99,19 @@ func (in *inquiry) usageChanges(l *line, spikes *anomaly.Detector) []*change {
 		changes = append(changes, s.creep(alive, changes)...)
 	}
 	changes = s.ends(changes)
+	s.own(changes)
+	return changes
+}
+
+// own gives changes their line, and its days' true lengths.
+func (s *search) own(changes []*change) {
 	for _, c := range changes {
-		c.line = l
+		c.line = s.line
 		for t := range c.effect {
 			c.effect[t] /= s.perDay[t]
 		}
+		s.own(c.halves)
 	}
-	return changes
 }
 
 // evenOutMonths takes the length of the month out of a meter that is priced by the month, if its days show it.
@@ -271,7 +277,8 @@ func (s *search) spikes(alive []float64, found []*change, detector *anomaly.Dete
 		days := span{s.index(f.Day), s.index(f.Last)}
 		explained := slices.ContainsFunc(found, func(c *change) bool {
 			return apart(c.at, days.first) <= 1 && c.rises() ||
-				c.passed() && c.at <= days.first && days.first <= c.until+1
+				c.passed() && c.at <= days.first && days.first <= c.until+1 ||
+				!c.passed() && c.rises() && days.has(c.at) // the foot of a ramp
 		})
 		if explained || s.habitual(alive, days) || s.life.began && days.first == s.life.first {
 			continue
@@ -298,10 +305,13 @@ func (s *search) spikes(alive []float64, found []*change, detector *anomaly.Dete
 
 // habitual reports whether a line that is mostly idle has often been about as high on other days.
 func (s *search) habitual(alive []float64, days span) bool {
-	const often = 5
+	often := 5
+	if s.life.sparse || s.Usual[days.first] == 0 { // then it only ever runs now and then
+		often = 1
+	}
 	high, count := slices.Max(s.used[days.first:days.last+1]), 0
 	for t, used := range alive {
-		if !days.has(t) && used >= high/1.5 && used > 2*s.Usual[t] {
+		if !days.has(t) && used >= high/1.5 && (s.life.sparse || used > 2*s.Usual[t]) {
 			count++
 		}
 	}
@@ -410,7 +420,15 @@ func (s *search) creep(alive []float64, found []*change) []*change {
 	if !(math.Abs(moved) >= 4*doubt) || moved > 0 != c.rises() {
 		return nil
 	}
-	c.sharp = math.Abs(s.added(c.effect)) >= s.least
+	c.sharp, c.reached = math.Abs(s.added(c.effect)) >= s.least, last
+	if s.DriftTo < last-week {
+		c.reached = s.DriftTo
+	}
+	for _, step := range found {
+		if step.kind == Step && step.at >= s.DriftTo && step.rises() != c.rises() && step.size() >= c.size()/2 {
+			c.undone, c.ongoing, c.reached = true, false, min(last, step.at-1)
+		}
+	}
 	return []*change{c}
 }
 
@@ -437,8 +455,15 @@ func (s *search) ends(changes []*change) []*change {
 		}
 		c := s.passing(s.life.span, func(int) float64 { return 0 })
 		c.kind = Added
+		if s.life.len() >= 3 {
+			c.halves = s.startAndStop(nil)
+		}
 		return []*change{c}
 	}
+	return s.startAndStop(changes)
+}
+
+func (s *search) startAndStop(changes []*change) []*change {
 	if s.life.ended || s.life.idle == 1 && !s.life.sparse {
 		changes = append(changes, s.stop())
 	}

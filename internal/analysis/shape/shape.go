@@ -19,8 +19,8 @@ const (
 	// leastApart standard deviations of a day, and leastClarity standard errors.
 	leastJump, leastSlopedJump = 0.02, 0.08
 	leastApart, leastClarity   = 2, 4.5
-	// leastDrift is how far a slope must carry the level.
-	leastDrift = 0.03
+	// leastDrift is how far a slope must carry the level. sureDrift, about a doubling, is more than any wandering.
+	leastDrift, sureDrift = 0.03, 0.65
 	// rampDays is the longest pause between two steps the same way that are one.
 	rampDays = 4
 )
@@ -115,7 +115,8 @@ func (s *Shape) findSteps(f *fitting, stretches []stretch) {
 		for t := step.At; t < step.Settled; t++ {
 			s.Usual[t], s.Odd[t] = f.Cost[t], false
 		}
-		if n := len(s.Steps); n > 0 && step.At-s.Steps[n-1].At <= rampDays && s.Steps[n-1].rises() == step.rises() {
+		n := len(s.Steps)
+		if n > 0 && step.At-s.Steps[n-1].Settled <= rampDays && s.Steps[n-1].rises() == step.rises() {
 			s.Steps[n-1].After, s.Steps[n-1].Settled = step.After, step.Settled
 			continue
 		}
@@ -210,7 +211,7 @@ func (s *Shape) findDrift(f *fitting, stretches []stretch) {
 	}
 	least := max(leastDrift, 2.2*f.scatter)
 	if f.wander > 1.3 { // a level that wanders goes further, the longer it is given
-		least = max(least, 3*f.scatter*math.Sqrt(2*float64(s.DriftTo-s.DriftFrom)/week))
+		least = max(least, min(sureDrift, 3*f.scatter*math.Sqrt(2*float64(s.DriftTo-s.DriftFrom)/week)))
 	}
 	s.Drifts = (slopes > 0 || jumps >= 3) && math.Abs(drift) >= least
 }
