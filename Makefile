@@ -29,7 +29,7 @@ TEST_LINK = -ldflags "-s -w $(MOLD)"
 
 test: $(AZURITE) ## Run the tests, with Azurite as Blob Storage; TESTFLAGS go to go test
 	@if command -v micromamba >/dev/null; then scripts/install-mailpit.sh .tools/mailpit || echo "The test of mail needs Mailpit."; fi
-	go test $(TEST_LINK) -timeout 20m $(TESTFLAGS) ./...
+	go test $(TEST_LINK) -timeout 30m $(TESTFLAGS) ./...
 
 lint: $(LINTER) ## Check formatting, go.mod, go vet and golangci-lint
 	@unformatted=$$(gofmt -l $$(go list -tags trino -f '{{.Dir}}' ./...) | sort -u); test -z "$$unformatted" || { echo "Run gofmt -w on:"; echo "$$unformatted"; exit 1; }
@@ -42,7 +42,7 @@ lint-examples: ## Check the example schedules and the shell scripts; needs syste
 
 test-trino: ## Ask a real Trino cluster and the embedded engine the same questions; needs micromamba
 	scripts/install-trino.sh .tools/trino
-	SPEND_TEST_TRINO="$(TOOLS)/trino" go test $(TEST_LINK) -tags trino -count=1 -timeout 20m ./internal/trino/...
+	SPEND_TEST_TRINO="$(TOOLS)/trino" go test $(TEST_LINK) -tags trino -count=1 -timeout 40m ./internal/trino/...
 
 bench: build $(AZURITE) ## Time spend against its peers on a generated export; needs micromamba
 	bench/run

@@ -15,10 +15,10 @@ jobs:
       GH_TOKEN: ${{ github.token }}
       GH_REPO: ${{ github.repository }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           path: after
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           path: before
           ref: ${{ github.base_ref }}

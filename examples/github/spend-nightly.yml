@@ -18,7 +18,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 120
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
 
       - name: Install spend
         env:
@@ -30,7 +30,7 @@ jobs:
 
       # If GitHub evicts the cache, the next night loads again all that Blob Storage still holds.
       # Commit final reports and your notes, so that they do not depend on it.
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v5
         with:
           path: stores
           key: stores-${{ github.run_id }}-${{ github.run_attempt }}
@@ -50,13 +50,13 @@ jobs:
 
       # One client's failure must not cost the others their night.
       - if: ${{ !cancelled() }}
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v5
         with:
           path: stores
           key: stores-${{ github.run_id }}-${{ github.run_attempt }}
 
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: reports
           path: reports

@@ -61,8 +61,12 @@ That bill is made up. Try next:
 
   cd %s
   spend top --month 2022-04 --by resource --where family=cloud-data-movement
+  spend top --month 2022-05
+  spend anomalies --month 2022-05
+  spend forecast --months 3
   spend pipelines --month 2022-04
   spend advise --month 2022-04
+  spend commitments --month 2022-04
   spend top --around %s --where resource=adf-retail
   spend estimate %s --vs %s --month 2022-04
   spend report --month 2022-04 --out report
