@@ -25,12 +25,11 @@ var lastMonth = bill.Date(2022, time.June, 1).Month()
 type form string
 
 const (
-	plain             form = "csv"
-	passing           form = "passing" // plain, but deleted once loaded
-	gzipped           form = "gzip"
-	focusParquet      form = "parquet"
-	shortLived        form = "short-lived"
-	shortLivedParquet form = "short-lived-parquet"
+	plain        form = "csv"
+	passing      form = "passing" // plain, but deleted once loaded
+	gzipped      form = "gzip"
+	focusParquet form = "parquet"
+	shortLived   form = "short-lived"
 )
 
 // export is a closed month's run of one part.
@@ -81,11 +80,8 @@ func (b *bench) export(month bill.Month, f form) (export, error) {
 	}
 	part := "part_0_0001" + map[form]string{
 		plain: ".csv", passing: ".csv", shortLived: ".csv", gzipped: ".csv.gz", focusParquet: ".snappy.parquet",
-		shortLivedParquet: ".snappy.parquet",
 	}[f]
-	// A Parquet export has the lines of a CSV one.
-	source, converted := map[form]form{focusParquet: plain, shortLivedParquet: shortLived}[f]
-	if converted {
+	if f == focusParquet {
 		r.dataset = "FocusCost"
 	}
 	e := export{folder: b.path(string(f), r.folder()), part: b.path(string(f), r.folder(), part)}
@@ -97,8 +93,8 @@ func (b *bench) export(month bill.Month, f form) (export, error) {
 	if err != nil {
 		return e, err
 	}
-	if converted {
-		e.total, err = b.writeFocus(e.part, month, source)
+	if f == focusParquet {
+		e.total, err = b.writeFocus(e.part, month)
 	} else {
 		e.total, err = writeCSV(e.part, month, f)
 	}
@@ -133,8 +129,8 @@ func writeCSV(path string, month bill.Month, f form) (total, error) {
 //go:embed focus.sql
 var focusQuery string
 
-func (b *bench) writeFocus(path string, month bill.Month, from form) (total, error) {
-	source, err := b.export(month, from)
+func (b *bench) writeFocus(path string, month bill.Month) (total, error) {
+	source, err := b.export(month, plain)
 	if err == nil {
 		_, err = b.once(b.duckdb(":memory:",
 			"set variable source = "+quoted(source.part)+"; copy (\n"+focusQuery+") to "+quoted(path)))

@@ -26,10 +26,10 @@ type row struct {
 var rows = []row{
 	{"ingest", "a million CSV lines beside DuckDB and Polars, and the store's size", (*bench).ingest},
 	{"ten", "ten million lines, and a night with nothing new", (*bench).ten},
-	{"questions", "top, report and anomalies on ten million lines", (*bench).questions},
+	{"questions", "top, report, anomalies and advise on ten million lines", (*bench).questions},
 	{"gzip", "a million lines of gzipped CSV", (*bench).gzip},
 	{"parquet", "a million lines of FOCUS Parquet", (*bench).parquet},
-	{"unique", "a million lines that are each a series, with and without limits", (*bench).unique},
+	{"short-lived", "workers with new names and tags every day: ingest, and the questions", (*bench).shortLived},
 	{"azurite", "a million lines from Azurite", (*bench).azurite},
 	{"superseded", "30,000 blobs of superseded runs", (*bench).superseded},
 	{"publish", "three million lines to a lake, and its size", (*bench).publish},

@@ -27,7 +27,7 @@ func (b *bench) ingest() error {
 		return err
 	}
 	printBeside("Ingest a million CSV lines", taken[0], "DuckDB, `create table`", taken[1], wall, 0.5)
-	printBeside("The same", taken[0], "Polars, `sink_parquet`", taken[2], wall, 0.5)
+	printBeside("The same", taken[0], "Polars, `sink_parquet`", taken[2], wall, 0.4)
 	stored, err := sizeOf(store)
 	if err != nil {
 		return err
@@ -91,24 +91,28 @@ func (b *bench) questions() error {
 		return err
 	}
 	before, now := exports[len(exports)-2], exports[len(exports)-1]
-	taken, err := b.inTurn(append(b.threeQuestions(load.output, now.total),
-		b.duckdbGroup(before.part, now.part, before.total.plus(now.total)))...)
+	return b.besideAScan("ten million lines", b.askAll(load.output, now.total), before, now, 0.15, 1)
+}
+
+// besideAScan times the questions against goals for top and for the others.
+func (b *bench) besideAScan(lines string, questions []command, before, now export, top, others float64) error {
+	taken, err := b.inTurn(append(questions, b.duckdbGroup(before.part, now.part, before.total.plus(now.total)))...)
 	if err != nil {
 		return err
 	}
-	for i, goal := range []float64{0.1, 1, 1} {
-		printBeside(questionNames[i]+" on ten million lines", taken[i], "DuckDB grouping two months' CSV", taken[3],
+	for i, goal := range []float64{top, others, others, others} {
+		printBeside(questionNames[i]+" on "+lines, taken[i], "DuckDB grouping two months' CSV", taken[len(questions)],
 			wall, goal)
 	}
 	return nil
 }
 
-var questionNames = []string{"`top`", "`report`", "`anomalies`"}
+var questionNames = []string{"`top`", "`report`", "`anomalies`", "`advise`"}
 
-// threeQuestions asks about the last month, whose total is given. Each answer must show what the generator put there.
-func (b *bench) threeQuestions(store string, month total, flags ...string) []command {
-	ask := func(args ...string) command { return b.ask(store, append(args, flags...)...) }
-	top, report, anomalies := ask("top", "--format", "json"), ask("report"), ask("anomalies", "--format", "json")
+// askAll asks about the last month, whose total is given. Each answer must show what the generator put there.
+func (b *bench) askAll(store string, month total) []command {
+	top, advise := b.ask(store, "top", "--format", "json"), b.ask(store, "advise", "--format", "json")
+	report, anomalies := b.ask(store, "report"), b.ask(store, "anomalies", "--format", "json")
 	top.check = func(printed string) error {
 		var answer struct{ Cost decimal.Decimal }
 		if err := json.Unmarshal([]byte(printed), &answer); err != nil ||
@@ -118,7 +122,8 @@ func (b *bench) threeQuestions(store string, month total, flags ...string) []com
 		return nil
 	}
 	report.check, anomalies.check = mentions(spikingResource), mentions(spikingResource)
-	return []command{top, report, anomalies}
+	advise.check = mentions("total_saving")
+	return []command{top, report, anomalies, advise}
 }
 
 func mentions(text string) func(string) error {
@@ -149,25 +154,25 @@ func (b *bench) otherFormat(f form, name string) error {
 	return err
 }
 
-func (b *bench) unique() error {
-	e, err := b.export(lastMonth, shortLived)
+func (b *bench) shortLived() error {
+	before, err := b.export(lastMonth-1, shortLived)
 	if err != nil {
 		return err
 	}
-	store := b.path("store-unique")
-	for _, flags := range [][]string{nil, {"--memory-limit", "256MB", "--threads", "1"}} {
-		taken, err := b.inTurn(append([]command{b.load(e.folder, store, e.total, flags...)},
-			b.threeQuestions(store, e.total, flags...)...)...)
-		if err != nil {
-			return err
-		}
-		printAlone(strings.TrimSpace("Ingest a million lines that are each a series "+strings.Join(flags, " ")),
-			taken[0])
-		for i, name := range questionNames {
-			printAlone(name+" on them", taken[i+1])
-		}
+	now, err := b.export(lastMonth, shortLived)
+	if err != nil {
+		return err
 	}
-	return nil
+	store := b.path("store-short-lived")
+	taken, err := b.inTurn(b.load(now.folder, store, now.total), b.polarsLoad(now.part, now.total))
+	if err != nil {
+		return err
+	}
+	printBeside("Ingest a million short-lived lines", taken[0], "Polars, `sink_parquet`", taken[1], wall, 1)
+	if _, err := b.once(b.ask(store, "ingest", before.folder)); err != nil {
+		return err
+	}
+	return b.besideAScan("two million of them", b.askAll(store, now.total), before, now, 0.5, 2)
 }
 
 func (b *bench) hundred() error {
@@ -195,7 +200,7 @@ func (b *bench) hundred() error {
 		return err
 	}
 	printAlone(fmt.Sprintf("Ingest %d lines, a month at a time, into %s", all.Lines, megabytes(size)), samples{loads})
-	taken, err := b.inTurn(b.threeQuestions(store, last)...)
+	taken, err := b.inTurn(b.askAll(store, last)...)
 	for i := range taken {
 		printAlone(questionNames[i]+" on them", taken[i])
 	}

@@ -51,6 +51,19 @@ func (s site) same(t *testing.T, store, client string, args ...string) (answer s
 	return answer
 }
 
+// samePage compares a report's page, whose drill-down has a query of its own.
+func (s site) samePage(t *testing.T, store, client string) {
+	t.Helper()
+	page := func(from ...string) string {
+		dir := t.TempDir()
+		spend(t, append([]string{"report", "--name", "Demo", "--out", dir}, from...)...)
+		return string(must(os.ReadFile(must(filepath.Glob(filepath.Join(dir, "2*.html")))[0])))
+	}
+	if page("--store", store) != page("--engine", s.address(s.schema), "--client", client) {
+		t.Error("the pages differ")
+	}
+}
+
 const byFamily = "select family, currency, sum(cost) as cost, count(*) as lines, max(date) as last from costs group by family, currency order by 1"
 
 // sameAnswers has another client in the lake, which must have no part in any answer.
@@ -79,9 +92,10 @@ func (s *server) sameAnswers(t *testing.T) {
 		"top",
 		"forecast",
 		"anomalies",
-		"report --name Demo",
 		"pipelines --month 2022-05 --by activity",
 		"advise --month 2022-04",
+		"commitments --month 2022-04",
+		"forecast --months 3",
 		"top --month 2022-02 --basis amortized --by tag:team,subscription --sort cost",
 		"top --around 2022-05-16 --where resource=ADF-retail --by pipeline",
 		"trend --daily --month 2022-04 --by family --where tag:team=Data-Platform --where region=eastus",
@@ -89,6 +103,7 @@ func (s *server) sameAnswers(t *testing.T) {
 		lake.same(t, store, "demo", strings.Fields(line)...)
 	}
 	lake.same(t, store, "demo", "estimate", filepath.Join(demo, "factory"), "--month", "2022-04")
+	t.Run("a report's files", func(t *testing.T) { lake.samePage(t, store, "demo") })
 	for _, query := range []string{
 		"select * from amortized_costs where date = date '2022-04-20' order by resource_id, meter_id, cost, quantity",
 		"select * from activity_runs order by id limit 200",
