@@ -43,8 +43,12 @@ func (s *server) runHistory(t *testing.T) {
 		Pipelines []string
 		Pause     int
 	}{april, []string{"load"}, 600}
+	work := struct {
+		Period bill.Period
+		By     string
+	}{april, "table"}
 	for name, data := range map[string]any{
-		"work": april, "activities": april, "pipeline_runs": april, "typical_runs": april, "chained_copies": april,
+		"work": work, "activities": april, "pipeline_runs": april, "typical_runs": april, "chained_copies": april,
 		"busy_spans": spans,
 	} {
 		t.Run(name, func(t *testing.T) {

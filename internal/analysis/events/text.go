@@ -318,7 +318,7 @@ func (t teller) amounts() string {
 	lasting := e.Monthly != nil && !e.Monthly.IsZero()
 	switch {
 	case len(t.changes) == 0 && t.passed() && earlier:
-		return ", which did not come again: " + t.signed(e.Change) + " against " + periodName(t.Before)
+		return ": " + t.signed(e.Change) + " against " + periodName(t.Before) + ", which is no change in what is used"
 	case len(t.changes) == 0 && t.passed():
 		return ""
 	case e.Change.IsZero() && !lasting:
