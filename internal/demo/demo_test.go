@@ -19,7 +19,7 @@ import (
 )
 
 // fingerprint pins every byte of the story, on whatever platform the test runs. Change it when you change the story.
-const fingerprint = "84d2f26a867903a7"
+const fingerprint = "6676e3f0c03fe12f"
 
 func TestStory(t *testing.T) {
 	dir, storeDir := filepath.Join(t.TempDir(), "new", "demo"), t.TempDir()

@@ -58,7 +58,7 @@ func (d desk) ask(t testing.TB, content *export.Content, basis bill.Basis, query
 	for _, segment := range content.Loader.Segments([]bill.Basis{bill.Actual, bill.Amortized}) {
 		for _, name := range segment.Files {
 			if segment.Basis == basis {
-				paths = append(paths, "'"+filepath.Join(d.writer.Dir(), "lines", name)+"'")
+				paths = append(paths, "'"+filepath.Join(d.writer.Staging(), name)+"'")
 			}
 		}
 	}
