@@ -16,8 +16,8 @@ func (b *bench) ask(store string, args ...string) command {
 }
 
 // load ingests into a new store, which must then hold exactly what was generated.
-func (b *bench) load(source, store string, want total, flags ...string) command {
-	c := b.ask(store, append([]string{"ingest", source}, flags...)...)
+func (b *bench) load(source, store string, want total) command {
+	c := b.ask(store, "ingest", source)
 	c.output, c.check = store, func(string) error { return b.holds(store, want) }
 	return c
 }

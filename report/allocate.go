@@ -12,7 +12,7 @@ import (
 // Allocation shows a month by team, and what no team has yet.
 func Allocation(a allocation.Allocation) Result {
 	data, shown := a.Rounded(bill.DataPlaces), a.Rounded(a.Currency.Places())
-	page := []Block{heading("Teams, "+a.Period.String(), a.Heading), TeamsTable(shown, a.Currency.Figure)}
+	page := []Block{heading("Teams, "+a.String(), a.Heading), TeamsTable(shown, a.Currency.Figure)}
 	if sentence := PoolsSentence(shown); sentence != "" {
 		page = append(page, Paragraph(sentence))
 	}

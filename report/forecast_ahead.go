@@ -19,7 +19,7 @@ func Horizon(o horizon.Outlook, monthly *bill.Money) Result {
 	page := []Block{heading("Forecast, "+span.String(), o.Heading)}
 	if y := shown.Year; y != nil {
 		page = []Block{
-			heading("Forecast, "+y.Period.String(), o.Heading), Paragraph(yearSentences(*y, o.Currency)),
+			heading("Forecast, "+y.String(), o.Heading), Paragraph(yearSentences(*y, o.Currency)),
 			monthsTable(y.Months, &y.Figures, monthly, o.Currency),
 		}
 		months = slices.DeleteFunc(slices.Clone(months), func(m horizon.Month) bool { return y.Has(m.Month.First()) })

@@ -9,7 +9,7 @@ package main
 //	                        A line of FILE is days and a testkit.Line: 2022-04 {"Quantity":"8"}
 //	                        or 2022-04-01..2022-04-09 {}
 //	demo                    set $DEMO and $SPEND_STORE to the loaded demo, which scenarios share and must not change
-//	azurite DIR             put DIR into a container, and set $CONTAINER, $CONTAINER_URL, $SAS and the connection string
+//	azurite DIR             put DIR in a container; set $CONTAINER, $CONTAINER_URL, $SAS and the connection string
 //
 // go test ./cmd/spend -update rewrites the files that cmp compares with.
 

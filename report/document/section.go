@@ -130,8 +130,6 @@ func days(p bill.Period) string {
 
 func in(p bill.Period) string { return "in " + days(p) }
 
-func dayName(d bill.Day) string { return d.Time().Format("2 January") }
-
 func longDate(d bill.Day) string { return d.Time().Format("2 January 2006") }
 
 // bySign picks the word for an amount that is negative, or else the other.

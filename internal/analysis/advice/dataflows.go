@@ -31,7 +31,7 @@ func oversizedFlow() rule {
 			left, kind := min(1, tariff.MinDataFlowCores/s.Cores), ""
 			if memory {
 				general := tariff.Meter{Family: tariff.DataFlowVCore, Tier: tariff.General}
-				left = left * ratio(f.rate(s.Owner, general, meter.Meter), f.rate(s.Owner, meter.Meter, meter.Meter))
+				left *= ratio(f.rate(s.Owner, general, meter.Meter), f.rate(s.Owner, meter.Meter, meter.Meter))
 				kind = " memory-optimized"
 			}
 			evidence := fmt.Sprintf("%s ran %s on %s%s vCores, to write up to %s rows.", s.label(),
@@ -118,9 +118,9 @@ func flowStartup() rule {
 			for _, s := range flows {
 				n := float64(s.Runs)
 				cost = cost.Add(f.spent(s, tariff.DataFlowVCore))
-				runs = runs + n
-				seconds = seconds + n*s.Seconds
-				starting = starting + n*s.StartupSeconds
+				runs += n
+				seconds += n*s.Seconds
+				starting += n*s.StartupSeconds
 			}
 			if cost.Sign() <= 0 {
 				return nil

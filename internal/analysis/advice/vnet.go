@@ -51,8 +51,8 @@ func idleVNet() rule {
 				pace := ratio(f.avoidable(u.of(family)).Float(), f.monthly(u.of(family).cost(f.Period)).Float())
 				idle := max(0, min(total.Quantity*pace, long)-short)
 				saving = saving.Add(f.fromRuns(meter, times(total.Cost, idle/total.Quantity)))
-				billed = billed + total.Quantity
-				needed = needed + total.Quantity - idle
+				billed += total.Quantity
+				needed += total.Quantity - idle
 			}
 			evidence := fmt.Sprintf("Managed VNet nodes are billed for %s hours on a usual day.", number(daily))
 			switch {

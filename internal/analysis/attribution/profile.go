@@ -117,9 +117,9 @@ func scanActivity(rows *sql.Rows, a *Activity) error {
 // add takes activities with the most runs first. One that two logs spell differently keeps the larger log's medians.
 func (p *Profile) add(a *Activity) {
 	if known := p.ByStep[a.Step]; known != nil {
-		known.Runs = known.Runs + a.Runs
-		known.Failed = known.Failed + a.Failed
-		known.PipelineRuns = known.PipelineRuns + a.PipelineRuns
+		known.Runs += a.Runs
+		known.Failed += a.Failed
+		known.PipelineRuns += a.PipelineRuns
 		known.Replacing += a.Replacing
 		known.Short, known.Empty = known.Short+a.Short, known.Empty+a.Empty
 		if a.First.Before(known.First) {

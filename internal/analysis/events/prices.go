@@ -40,7 +40,6 @@ func (in *inquiry) findRates(l *line) {
 	if l.measured && !l.unused {
 		in.findPrices(l, price)
 	}
-	level := 1.0
 	for t := 1; t < in.days; t++ {
 		for _, factor := range []struct {
 			kind     Kind
@@ -50,9 +49,8 @@ func (in *inquiry) findRates(l *line) {
 			{ExchangeRate, exchange[t-1], exchange[t], price[t-1]}, {Price, price[t-1], price[t], exchange[t]},
 		} {
 			if factor.from != factor.to {
-				level = factor.to * factor.rest
 				l.rates = append(l.rates, repricing{
-					kind: factor.kind, at: t, from: factor.from * factor.rest, to: level,
+					kind: factor.kind, at: t, from: factor.from * factor.rest, to: factor.to * factor.rest,
 					undated: factor.kind == Price && !in.wasBilled(l, t-1),
 				})
 			}

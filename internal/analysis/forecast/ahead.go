@@ -95,9 +95,9 @@ func (c Course) Reach(from, to bill.Month) float64 {
 	for month := to; month >= c.first; month-- {
 		own := when(month >= from, c.plain(month))
 		// On average a move comes in the middle of its month.
-		steps += math.Pow(rest+own/2, 2) + own*own/12
+		steps += (rest+own/2)*(rest+own/2) + own*own/12
 		drift += own * (float64(month-c.first) + 0.5)
 		rest += own
 	}
-	return reach * math.Sqrt(math.Pow(c.fit*rest, 2)+c.step*c.step*steps+math.Pow(c.drift*drift, 2))
+	return reach * math.Sqrt(c.fit*c.fit*rest*rest+c.step*c.step*steps+c.drift*c.drift*drift*drift)
 }
