@@ -119,8 +119,8 @@ func flowStartup() rule {
 				n := float64(s.Runs)
 				cost = cost.Add(f.spent(s, tariff.DataFlowVCore))
 				runs += n
-				seconds += n*s.Seconds
-				starting += n*s.StartupSeconds
+				seconds += n * s.Seconds
+				starting += n * s.StartupSeconds
 			}
 			if cost.Sign() <= 0 {
 				return nil
