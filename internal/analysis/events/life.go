@@ -1,0 +1,111 @@
+package events
+
+import (
+	"slices"
+
+	"spend/internal/analysis/daily"
+	"spend/internal/analysis/shape"
+)
+
+// life is the days on which something was billed, and whether it truly began and ended there.
+type life struct {
+	span
+	began, ended bool
+	// idle counts the known days after it, and sparse is set when it is billed too seldom to have a level.
+	idle   int
+	sparse bool
+}
+
+// lifeOf takes a silence at either end for a start or a stop only if it is far longer than the pauses between.
+func lifeOf(values []float64) life {
+	l := life{span: activeSpan(values)}
+	if l.len() == 0 {
+		return l
+	}
+	pauses, active, pause := []int{0, 0}, 0, 0
+	for _, value := range values[l.first : l.last+1] {
+		if value > 0 {
+			pauses, active, pause = append(pauses, pause), active+1, 0
+		} else if daily.Known(value) {
+			pause++
+		}
+	}
+	slices.Sort(pauses)
+	usual := pauses[len(pauses)-1]
+	if active >= 2*week { // one long pause says nothing of the rhythm
+		usual = pauses[len(pauses)-2]
+	}
+	if active < week {
+		usual = max(usual, week/2)
+	}
+	l.idle = countKnown(values, span{l.last + 1, len(values)})
+	l.began = countKnown(values, span{0, l.first - 1}) > 2*usual
+	l.ended = l.idle > max(1, 2*usual)
+	l.sparse = usual > week || active < week && 3*active < l.len()
+	// What is new and has run every day has stopped when it is gone for longer than a weekend.
+	l.ended = l.ended || l.began && l.idle > 2 && pauses[len(pauses)-1] == 0
+	return l
+}
+
+// ends adds the line's start and stop. What starts takes all the cost that no later change does.
+func (s *search) ends(changes []*change) []*change {
+	if s.life.began && s.life.ended && s.passes(s.life.first, s.life.last) {
+		if s.recurs(s.life.span, sum(s.used, s.life.span), -1) {
+			return nil
+		}
+		c := s.passing(s.life.span, func(int) float64 { return 0 })
+		c.kind = Added
+		if s.life.len() >= 3 {
+			c.halves = s.startAndStop(nil)
+		}
+		return []*change{c}
+	}
+	return s.startAndStop(changes)
+}
+
+func (s *search) startAndStop(changes []*change) []*change {
+	if s.life.ended || s.life.idle == 1 && !s.life.sparse {
+		changes = append(changes, s.stop())
+	}
+	if s.life.began {
+		// A new line takes some days to find its level.
+		level := s.First
+		changes = slices.DeleteFunc(changes, func(c *change) bool {
+			settling := c.kind == Step && c.at-s.life.first <= 4
+			if settling {
+				level = level.Less(shape.Week{}.Less(c.ahead))
+			}
+			return settling
+		})
+		c := &change{
+			kind: Added, at: s.life.first, until: lasts, undated: !follows(s.used, s.life.first),
+			effect: unexplained(s.used, changes, nil), ahead: level, sharp: true, undone: s.life.ended,
+		}
+		if s.life.sparse || s.life.len() < week && !s.Exact {
+			days := span{s.life.first, knownSpan(s.used).last}
+			c.ahead = shape.Week(slices.Repeat([]float64{mean(s.used, days)}, week))
+		} else if !slices.ContainsFunc(changes, func(c *change) bool { return c.kind == Step }) {
+			c.ahead = s.Last
+		}
+		if s.life.len() == 2 && s.used[s.life.first] < s.used[s.life.last] { // the first day was only part of one
+			c.ahead = shape.Week(slices.Repeat([]float64{s.used[s.life.last]}, week))
+		}
+		c.to = c.ahead.Mean()
+		changes = append(changes, c)
+	}
+	return changes
+}
+
+func (s *search) stop() *change {
+	t := s.life.last
+	step := shape.Step{At: t + 1, Settled: t + 1, Before: s.Last, Apart: sharpApart}
+	if s.used[t] < s.Last[t%week]*(1-max(0.02, 3.5*s.Noise)) {
+		step.At = t
+	}
+	for step.At < s.days-1 && step.At > t && (s.Last[step.At%week] == 0 || !daily.Known(s.used[step.At])) {
+		step.At++
+	}
+	c := s.stepOf(s.used, step)
+	c.kind, c.weak = Removed, !s.life.ended
+	return c
+}
