@@ -100,3 +100,16 @@ func TestFilters(t *testing.T) {
 		}
 	})
 }
+
+func TestTeamsFollowTheLikeliestTagWhereverItsLinesStand(t *testing.T) {
+	t.Parallel()
+	tagged := func(meter, key, value string) kit.Line {
+		return kit.Line{Meter: meter, MeterID: meter, Tags: map[string]string{key: value}}
+	}
+	s := kit.Store(t, kit.Daily("2022-04", tagged("a", "project", "p"), tagged("b", "owner", "o"),
+		tagged("c", "department", "d"), tagged("d", "team", "")))
+	m, err := analyze.Top(t.Context(), s, analyze.Question{}, analyze.Ranking{By: []bill.Dimension{bill.Team}})
+	if err != nil || m.Scope.Teams.Tag != "department" {
+		t.Errorf("teams follow %q (%v), want department", m.Scope.Teams.Tag, err)
+	}
+}

@@ -23,25 +23,30 @@ func (q Question) teams(
 	if !q.Teams.ByTag() || q.Teams.Tag != "" || !q.byTeam && !filters {
 		return q.Teams, nil
 	}
-	data := grouping{Scope: all}
-	used := make([]bool, len(usualOwnerTags))
-	var columns []any
-	for i, key := range usualOwnerTags {
-		data.By, columns = append(data.By, bill.Tag(key)), append(columns, &used[i])
-	}
-	for _, data.Currency = range currencies {
-		_, err := queries.Collect(ctx, e, "tags_used.sql", data, func(rows *sql.Rows, _ *struct{}) error {
-			return rows.Scan(columns...)
-		})
-		if err != nil {
+	for _, all.Currency = range currencies {
+		var err error
+		if q.Teams.Tag, err = likeliestOwnerTag(ctx, e, all); q.Teams.Tag != "" || err != nil {
 			return q.Teams, err
-		}
-		if first := slices.Index(used, true); first >= 0 {
-			q.Teams.Tag = usualOwnerTags[first]
-			break
 		}
 	}
 	return q.Teams, nil
+}
+
+// likeliestOwnerTag asks for a line with a likelier key than the last that it found, since tags are slow to read whole.
+func likeliestOwnerTag(ctx context.Context, e Engine, scope queries.Scope) (key string, err error) {
+	data := grouping{Scope: scope}
+	for _, key := range usualOwnerTags {
+		data.By = append(data.By, bill.Tag(key))
+	}
+	for len(data.By) > 0 {
+		found, err := queries.Collect(ctx, e, "tags_used.sql", data,
+			func(rows *sql.Rows, at *int) error { return rows.Scan(at) })
+		if len(found) == 0 {
+			return key, err
+		}
+		key, data.By = usualOwnerTags[found[0]], data.By[:found[0]]
+	}
+	return key, nil
 }
 
 // warnOfUnpriced names the lines that a customer's figures lack.

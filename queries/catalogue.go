@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"slices"
+	"strings"
 
 	"spend/internal/tariff"
 )
@@ -64,4 +65,18 @@ func families(has func(tariff.Traits) bool) string {
 		names = append(names, string(family))
 	}
 	return texts(names)
+}
+
+// servicesOf is true of the services that the catalogue can give a family with a trait. It reads only the service, so
+// DuckDB can test it in the scan and skip the rest of other lines.
+func servicesOf(trait string) (string, error) {
+	services, err := catalogue()
+	has := func(family string) bool { return familyTraits[trait](tariff.Family(family).Traits()) }
+	var tests []string
+	for _, s := range services {
+		if has(s.Rest) || slices.ContainsFunc(s.Rules, func(r rule) bool { return has(r.Family) }) {
+			tests = append(tests, folded("service")+" like "+text(s.Pattern))
+		}
+	}
+	return "(" + strings.Join(tests, " or ") + ")", err
 }

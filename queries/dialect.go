@@ -34,25 +34,25 @@ func (d Dialect) spelt(duckDB, trino string) func(...any) string {
 // whatever engines spell differently is spelt here.
 func functions(d Dialect) template.FuncMap {
 	return template.FuncMap{
-		"text":         text,
-		"texts":        texts,
-		"date":         date,
-		"parquet":      parquet,
-		"literalPath":  func(path string) string { return text(unglob(path)) },
-		"catalogue":    catalogue,
-		"folded":       folded,
-		"regionID":     regionID,
-		"eachCost":     d.spelt(`unnest(dates) as "date", unnest(costs) as cost`, `"date", cost`),
-		"eachQuantity": d.spelt("unnest(quantities) as quantity", "quantity"),
-		"joined":       d.spelt("string_agg(%v, ' ')", "array_join(array_agg(%v), ' ')"),
-		"bitOr":        d.spelt("bit_or(%v)", "bitwise_or_agg(%v)"),
-		"lowestBit":    d.spelt("round(log2(%[1]v & -%[1]v))", "round(log2(bitwise_and(%[1]v, -%[1]v)))"),
-		// hash stands for some values in a join. It is not the same on the two engines.
-		// DuckDB's hardly mixes every eighth byte, and is the same for .../rg-32/.../r32 and .../rg-36/.../r36. So the
-		// text is hashed again, four bytes on.
-		"hash": d.spelt("hash(concat_ws(chr(31), %[1]v), '....' || concat_ws(chr(31), %[1]v))",
-			"from_big_endian_64(xxhash64(to_utf8(json_format(cast(row(%v) as json)))))"),
-		"micros": d.spelt("epoch_us(%v)", "cast(round(to_unixtime(%v) * 1e6) as bigint)"),
+		"text":          text,
+		"texts":         texts,
+		"date":          date,
+		"parquet":       func(paths []string) string { return parquet(paths, true) },
+		"parquetAlike":  func(paths []string) string { return parquet(paths, false) },
+		"literalPath":   func(path string) string { return text(unglob(path)) },
+		"catalogue":     catalogue,
+		"computeGroups": computeGroups,
+		"managedGroups": managedGroups,
+		"servicesOf":    servicesOf,
+		"folded":        folded,
+		"regionID":      regionID,
+		"eachCost":      d.spelt(`unnest(dates) as "date", unnest(costs) as cost`, `"date", cost`),
+		"eachQuantity":  d.spelt("unnest(quantities) as quantity", "quantity"),
+		"joined":        d.spelt("string_agg(%v, ' ')", "array_join(array_agg(%v), ' ')"),
+		"bitOr":         d.spelt("bit_or(%v)", "bitwise_or_agg(%v)"),
+		"lowestBit":     d.spelt("round(log2(%[1]v & -%[1]v))", "round(log2(bitwise_and(%[1]v, -%[1]v)))"),
+		"hash":          d.hash,
+		"micros":        d.spelt("epoch_us(%v)", "cast(round(to_unixtime(%v) * 1e6) as bigint)"),
 		// Hashes keep the embedded engine's memory small.
 		"countDistinct": d.spelt("count(distinct hash(%v))", "count(distinct %v)"),
 		// Trino's own percentiles are approximate.
@@ -63,6 +63,39 @@ func functions(d Dialect) template.FuncMap {
 			`select *, unnest(generate_series(date_trunc('day', started), date_trunc('day', ended), interval 1 day)) as "day" from (%v)`,
 			`select * from (%v) cross join unnest(sequence(date_trunc('day', started), date_trunc('day', ended), interval '1' day)) as days ("day")`),
 	}
+}
+
+// hash stands in a join for a list of values. It is not the same on the two engines.
+// DuckDB's hardly mixes every eighth byte, and is the same for .../rg-32/.../r32 and .../rg-36/.../r36. So each text is
+// hashed again, four bytes on. Value by value, that is done once for each distinct text of a file.
+func (d Dialect) hash(list string) string {
+	if d == Trino {
+		return "from_big_endian_64(xxhash64(to_utf8(json_format(cast(row(" + list + ") as json)))))"
+	}
+	parts := []string{list}
+	for _, value := range members(list) {
+		parts = append(parts, "'....' || ("+value+")")
+	}
+	return "hash(" + strings.Join(parts, ", ") + ")"
+}
+
+// members splits a list of SQL values at the commas that are in no brackets and no quotes.
+func members(list string) (values []string) {
+	start, depth, quoted := 0, 0, false
+	for i, r := range list + "," {
+		switch {
+		case r == '\'':
+			quoted = !quoted
+		case quoted:
+		case r == '(' || r == '[':
+			depth++
+		case r == ')' || r == ']':
+			depth--
+		case r == ',' && depth == 0:
+			values, start = append(values, strings.TrimSpace(list[start:i])), i+1
+		}
+	}
+	return values
 }
 
 // text quotes a value. NUL would end the statement early, and is in no stored name.
@@ -110,12 +143,13 @@ func regionID(column string) string {
 }
 
 // parquet reads exactly the given files: DuckDB would take their paths as globs, and month=04 in one as a column.
-func parquet(paths []string) string {
+// mixed is for files whose columns may differ, which must then all be opened to plan a query.
+func parquet(paths []string, mixed bool) string {
 	escaped := make([]string, len(paths))
 	for i, path := range paths {
 		escaped[i] = unglob(path)
 	}
-	return "read_parquet([" + texts(escaped) + "], hive_partitioning = false, union_by_name = true)"
+	return fmt.Sprintf("read_parquet([%s], hive_partitioning = false, union_by_name = %t)", texts(escaped), mixed)
 }
 
 func unglob(path string) string {

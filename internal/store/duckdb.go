@@ -1,8 +1,10 @@
 package store
 
 import (
+	"context"
 	"crypto/rand"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
 	"net/url"
@@ -11,6 +13,8 @@ import (
 	"runtime"
 
 	"github.com/duckdb/duckdb-go/v2"
+
+	"spend/queries"
 )
 
 // DefaultMemory is the memory limit when none is given.
@@ -18,6 +22,9 @@ const DefaultMemory = 768 << 20
 
 // threadBytes is what each of DuckDB's threads needs of the limit to spill in time.
 const threadBytes = 160 << 20
+
+// leastEngineBytes is what the tables of the largest query pin at once, however much is spilled.
+const leastEngineBytes = 104 << 20
 
 // Limits bound what a command may use. Zero values mean every core and DefaultMemory.
 type Limits struct {
@@ -56,10 +63,17 @@ func openDuckDB(limits Limits) (*sql.DB, error) {
 		"autoinstall_known_extensions": {"false"},
 		"autoload_known_extensions":    {"false"},
 		"threads":                      {fmt.Sprint(min(int64(limits.Workers()), max(1, limits.Bytes()/threadBytes)))},
-		"memory_limit":                 {fmt.Sprint(limits.Bytes()/2, "B")}, // the other half is Go's
+		"memory_limit":                 {fmt.Sprint(max(limits.Bytes()/2, leastEngineBytes), "B")}, // half is Go's
 		"temp_directory":               {filepath.Join(os.TempDir(), "spend-"+rand.Text())},
 	}
-	connector, err := duckdb.NewConnector("?"+settings.Encode(), nil)
+	more, err := queries.Render("store/settings.sql", nil, nil)
+	if err != nil {
+		return nil, err
+	}
+	connector, err := duckdb.NewConnector("?"+settings.Encode(), func(connection driver.ExecerContext) error {
+		_, err := connection.ExecContext(context.Background(), more, nil)
+		return err
+	})
 	if err != nil {
 		return nil, fmt.Errorf("start DuckDB: %w", err)
 	}

@@ -110,6 +110,7 @@ func (l *Loader) encode(out *bufio.Writer, groups []*group, cost int) error {
 	for _, column := range textColumns {
 		properties = append(properties, parquet.WithDictionaryFor(column.name, column.name != "resource_id"))
 	}
+	properties = append(properties, parquet.WithDictionaryFor("tags.key_value.key", true))
 	for _, column := range detailColumns {
 		properties = append(properties, parquet.WithDictionaryFor(column.Name, true))
 	}

@@ -25,7 +25,7 @@ lives as (
                 - least({{range .Months}}cast(sum(case when "month" = {{date .First}} then cost else 0 end) as double) / {{.Len}}, {{end}}1e18)
                 as swing
         from {{totals .Scope}}
-        where charge_type = 'Usage' and resource <> ''
+        where charge_type = 'Usage' and resource_id <> ''
         group by 1
     ) as lived
     join homes using (home)
@@ -34,8 +34,7 @@ sites as (
     -- A place churns when resources were born and died there on several days. Less will do in a group that a service
     -- manages, where the long-lived belong to the workload too, and for many machines that last a day or two.
     select site, subscription, place, case
-            when birthdays >= 2 and (place like 'databricks-rg-%' or place like 'mc!_%' escape '!' or place like 'azurebatch-%')
-                then 1e9
+            when birthdays >= 2 and (false{{range computeGroups}} or strpos(place, {{text .}}) = 1{{end}}) then 1e9
             when birthdays >= 4 or birthdays >= 2 and born >= 6 and mean_span <= 3 then 2 * mean_span + 3
             else 0
         end as longest

@@ -5,10 +5,9 @@ select *, resource as holder,
     {{- else}}case when resource_id like '%/triggers/%' then 'trigger' when pipeline <> '' then 'pipeline ' || pipeline else '' end
     {{- end}} as part
 from {{totals .Scope}}
-where {{folded "service"}} like 'azure data factory%'
-    or family in ({{families "runs"}})
+where {{servicesOf "runs"}} and ({{folded "service"}} like 'azure data factory%' or family in ({{families "runs"}}))
 {{- if .Wide}}
-    or family in ({{families "advice"}})
-    or resource like '%/microsoft.kusto/clusters/%'
+    or {{servicesOf "advice"}} and family in ({{families "advice"}})
+    or resource_id like '%/microsoft.kusto/clusters/%'
     or lower(meter) like '%data stored' and regexp_extract({{folded "concat(service, ' ', subcategory)"}}, 'data lake|hierarchical namespace|onelake') <> ''
 {{- end}}

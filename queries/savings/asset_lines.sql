@@ -1,6 +1,6 @@
 -- The lines of the kinds that the saving rules say they read, and whether a service manages their resource.
 select *,
-    regexp_extract(resource_group, '^(databricks-rg-|mc_|azurebatch-|azurebackuprg_|synapseworkspace-managedrg-)') <> ''
+    false{{range managedGroups}} or strpos(resource_group, {{text .}}) = 1{{end}}
     {{- range .ManagedTags}} or {{$.Scope.Value (tagDimension .)}} <> ''{{end}}
         or lower({{.Scope.Value (tagDimension "vendor")}}) = 'databricks' as managed
 from (
@@ -12,8 +12,13 @@ from (
     from (
         select *, concat_ws(' > ', {{folded "service"}}, {{folded "subcategory"}}, {{folded "meter"}}) as spelt
         from {{totals .Scope}}
-        where charge_type = 'Usage' and resource <> '' and regexp_extract({{folded "service"}}, {{text .Services}}) <> ''
-        {{- with .Resources}} and resource in ({{texts .}}){{end}}
+        where charge_type = 'Usage' and resource_id <> '' and regexp_extract({{folded "service"}}, {{text .Services}}) <> ''
+        {{- with .Resources}} and resource in ({{texts .}})
+        {{- else}}
+            -- Most lines of a large bill end here. A test of one column is made in the scan, which then skips their tags.
+            and (resource_id like '%/virtualmachinescalesets/%' or true
+            {{- range managedGroups}} and strpos(resource_id, {{text (print "/resourcegroups/" .)}}) = 0{{end}})
+        {{- end}}
     )
 )
 where kind is not null

@@ -1,7 +1,7 @@
 -- A selection for usage.sql: the lines of reservations and savings plans, each held by its commitment.
 -- With .OnDemand, also what they could have covered: machines, and the meters that they do cover.
 -- part is "METER ID|OWN PRICE|LIST PRICE|EXCHANGE RATE|TERM|FREQUENCY".
-{{- $committed := "(pricing_model in ('Reservation', 'SavingsPlan') or charge_type like 'Unused%')"}}
+{{- $committed := include "savings/committed.sql" nil}}
 select *,
     case when {{$committed}} then coalesce(nullif(commitment, ''), commitment_name, '') else '' end as holder,
     concat_ws('|', meter_id, coalesce(cast(unit_price as varchar), ''), coalesce(cast(list_price as varchar), ''),

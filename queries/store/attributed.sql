@@ -33,11 +33,11 @@ from (
             end
         ) as family,
         -- With billing by pipeline, a factory's lines carry its ID plus /pipelines/NAME or /triggers/NAME.
-        case when contains(resource_id, '/microsoft.datafactory/')
+        case when resource_id like '%/microsoft.datafactory/%'
             then regexp_replace(resource_id, '(/microsoft\.datafactory/[^/]+/[^/]+)/.*', '\1')
             else resource_id
         end as resource,
-        case when contains(resource_id, '/microsoft.datafactory/')
+        case when resource_id like '%/microsoft.datafactory/%'
             then regexp_extract(resource_id, '/microsoft\.datafactory/[^/]+/[^/]+/pipelines/(.+)', 1)
             else ''
         end as pipeline

@@ -3,6 +3,7 @@ package commitments
 import (
 	"cmp"
 	"context"
+	"database/sql"
 	"errors"
 	"slices"
 	"strconv"
@@ -238,4 +239,11 @@ func (o *order) ran(basis bill.Basis, within bill.Period) bill.Period {
 		}
 	}
 	return all
+}
+
+// Any reports whether a scope has a line of a commitment, which takes far less time than Read.
+func Any(ctx context.Context, e queries.Runner, scope queries.Scope) (bool, error) {
+	found, err := queries.Collect(ctx, e, "savings/any_commitment.sql", scope,
+		func(rows *sql.Rows, one *int) error { return rows.Scan(one) })
+	return len(found) > 0, err
 }

@@ -125,5 +125,13 @@ const notice = 60
 
 // EndsSoon reports whether the last day is today, or within the next 60.
 func (c Commitment) EndsSoon(today bill.Day) bool {
-	return c.Ends != nil && *c.Ends >= today && *c.Ends <= today+notice
+	return c.Ends != nil && *c.Ends >= today && c.NoticeFrom() <= today
+}
+
+// NoticeFrom returns the first day on which it ends soon, or 0 if its end is not known.
+func (c Commitment) NoticeFrom() bill.Day {
+	if c.Ends == nil {
+		return 0
+	}
+	return *c.Ends - notice
 }
