@@ -29,6 +29,7 @@ func Advice(a advice.Advice, explain bool) Result {
 		return r
 	}
 	r.Page = append(r.Page, adviceTable(a), Paragraph(adviceSummary(a)))
+	r.Next = "once a fix is in, spend top --around YYYY-MM-DD measures it."
 	for i, action := range a.Actions {
 		if i == explained && !explain {
 			r.Page = append(r.Page,
@@ -122,7 +123,7 @@ func adviceDetail(a advice.Advice, i int) Items {
 		if len(others) > 0 {
 			saving += ", on spend that it shares with " + words.And(others)
 		}
-		item.Details = append(item.Details, saving+".", "Assumes: "+action.Assumption)
+		item.Details = append(item.Details, saving+".", "Assumption: "+action.Assumption)
 	}
 	item.Details = append(item.Details, "Risk: "+action.Risk)
 	return Items{item}

@@ -27,7 +27,7 @@ func Allocation(a allocation.Allocation) Result {
 		page = append(page,
 			Note(fmt.Sprintf("Teams follow the tag %q, since no rules in the settings name them.", a.Tag)))
 	} else if len(a.Rows) == 0 && a.Direct.Scope.Teams.ByTag() {
-		page = append(page, Note("No tag or rule names a team: add [[clients.ID.teams]] tables to the settings."))
+		page = append(page, Note("No tag or rule names a team: add [[clients.ID.teams]] tables to the settings that spend init writes."))
 	}
 	records := [][]string{{"month", "currency", "basis", "team", "direct", "shared", "cost"}}
 	rows := data.Rows

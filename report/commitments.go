@@ -49,6 +49,7 @@ func Commitments(h commitments.Holdings) Result {
 		t.Total = slices.Concat([]string{"Total", ""}, cells(h.Figures), []string{""})
 	}
 	r.Page = append(r.Page, t)
+	r.Next = fmt.Sprintf("spend advise --month %s says whether another would pay.", h.Month)
 	if h.Coverage != nil {
 		r.Page = append(r.Page, Paragraph(fmt.Sprintf(
 			"They cover %s of the eligible usage, by its on-demand value. Eligible are machines other than Spot, and any meter that was covered.",

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -16,7 +17,7 @@ import (
 const mostOfAKind = 5
 
 var statusWords = map[digest.Status]string{
-	digest.Quiet: "quiet", digest.Look: "look", digest.Partial: "done in part", digest.Failed: "failed",
+	digest.Quiet: "quiet", digest.Look: "to look at", digest.Partial: "done in part", digest.Failed: "failed",
 }
 
 // Digest shows a nightly run: a line for each client, and then what needs attention.
@@ -60,8 +61,7 @@ func digestSummary(d digest.Digest) string {
 	for _, status := range []digest.Status{digest.Failed, digest.Partial, digest.Look} {
 		n := len(slices.DeleteFunc(slices.Clone(d.Clients), func(e digest.Entry) bool { return e.Status != status }))
 		if n > 0 {
-			parts = append(parts, words.Count(n, "client")+" "+strings.Replace(statusWords[status], "look",
-				"to look at", 1))
+			parts = append(parts, words.Count(n, "client")+" "+statusWords[status])
 		}
 	}
 	if len(parts) == 0 {
@@ -109,13 +109,24 @@ func findings(e digest.Entry) []findingGroup {
 	slices.SortStableFunc(anomalies, func(a, b digest.Anomaly) int {
 		return cmp.Or(cmp.Compare(a.Currency, b.Currency), b.Excess.Cmp(a.Excess))
 	})
+	var months []string
+	for _, a := range anomalies[min(len(anomalies), mostOfAKind):] {
+		months = append(months, "--month "+a.Date.Month().String())
+	}
+	slices.Sort(months)
 	return []findingGroup{
 		{"failed", "ingest", e.Failures},
 		{"stale", "status", worded(e.Stale, staleWords)},
 		{"gap", "top", worded(e.Gaps, func(g digest.Gap) string { return g.Message })},
 		{"restated", "status", worded(e.Restatements, restatementWords)},
-		{"anomaly", "anomalies", worded(anomalies, func(a digest.Anomaly) string { return a.Text })},
+		{
+			"anomaly", "anomalies " + strings.Join(slices.Compact(months), " and "),
+			worded(anomalies, func(a digest.Anomaly) string { return a.Text }),
+		},
 		{"budget", "report", worded(e.Budgets, budgetWords)},
+		{"budget", "forecast --year", worded(e.Years, func(y digest.Year) string {
+			return strings.TrimSuffix(YearSentences(y.Year, y.Currency), ".")
+		})},
 		{"commitment", "commitments", worded(e.Commitments, commitmentWords)},
 		{"slipped", "savings", worded(e.Slips, func(s digest.Slip) string { return slipWords(s.Saving, s.Currency) })},
 		{"note", "status", e.Warnings},
@@ -129,13 +140,19 @@ func worded[T any](items []T, words func(T) string) (messages []string) {
 	return messages
 }
 
+var scopeWords = map[string]string{
+	"billingaccounts": "billing account ", "billingprofiles": "billing profile ", "subscriptions": "subscription ",
+	"resourcegroups": "resource group ", "managementgroups": "management group ",
+}
+
 func staleWords(s digest.Stale) string {
 	if s.LastRun == nil {
 		return "no export has arrived yet: check the client's sources, and the export's run history in Azure"
 	}
 	of := ""
 	if s.Scope != "" {
-		of = " of " + bill.ResourceName(s.Scope)
+		kind := path.Base(path.Dir(strings.ToLower(s.Scope)))
+		of = " of " + scopeWords[kind] + bill.ResourceName(s.Scope)
 	}
 	return fmt.Sprintf(
 		"no new export%s since %s (%s cost), and one was due by %s: check the export's run history in Azure", of,

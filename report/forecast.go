@@ -23,7 +23,10 @@ func Forecast(p analyze.Projection, budget *bill.Money) Result {
 			Note("The forecast is an estimate from the weekly pattern, growth and steps of up to three months. "+
 				"Its range is meant to hold four outcomes in five, if nothing new happens. One-offs are not repeated."))
 	}
-	return Result{Page: page, Value: data, Records: data.records(), Warnings: p.Warnings}
+	return Result{
+		Page: page, Value: data, Records: data.records(), Warnings: p.Warnings,
+		Next: "spend forecast --months 3 looks further ahead.",
+	}
 }
 
 type forecastData struct {

@@ -19,7 +19,7 @@ func Horizon(o horizon.Outlook, monthly *bill.Money) Result {
 	page := []Block{heading("Forecast, "+span.String(), o.Heading)}
 	if y := shown.Year; y != nil {
 		page = []Block{
-			heading("Forecast, "+y.String(), o.Heading), Paragraph(yearSentences(*y, o.Currency)),
+			heading("Forecast, "+y.String(), o.Heading), Paragraph(YearSentences(*y, o.Currency)),
 			monthsTable(y.Months, &y.Figures, monthly, o.Currency),
 		}
 		months = slices.DeleteFunc(slices.Clone(months), func(m horizon.Month) bool { return y.Has(m.Month.First()) })
@@ -45,18 +45,21 @@ func Horizon(o horizon.Outlook, monthly *bill.Money) Result {
 	return Result{Page: page, Value: value, Records: horizonRecords(data), Warnings: o.Warnings}
 }
 
-func yearSentences(y horizon.Year, c bill.Currency) string {
-	text := fmt.Sprintf("The year cost %s.", c.Format(y.Forecast))
+// YearSentences says where a financial year is heading, and how that stands against its budget.
+func YearSentences(y horizon.Year, c bill.Currency) string {
+	subject := "The year from " + y.First.Month().Name()
+	if len(y.Missing) > 0 {
+		subject += fmt.Sprintf(", without its %s that the data lacks,", words.Count(len(y.Missing), "month"))
+	}
+	text := fmt.Sprintf("%s cost %s.", subject, c.Format(y.Forecast))
 	if y.Estimated {
-		text = fmt.Sprintf("The year is heading for about %s, likely between %s and %s.", c.Whole(y.Forecast),
+		text = fmt.Sprintf("%s is heading for about %s, likely between %s and %s.", subject, c.Whole(y.Forecast),
 			c.Whole(y.Low), c.Whole(y.High))
 	}
 	if y.Estimated && !y.Spent.IsZero() {
 		text += fmt.Sprintf(" So far it has cost %s.", c.Format(y.Spent))
 	}
-	if len(y.Missing) > 0 {
-		text += fmt.Sprintf(" These figures leave out %s with no data.", words.Count(len(y.Missing), "month"))
-	} else if y.Short {
+	if y.Short && len(y.Missing) == 0 {
 		text += " Gaps in the data make these figures too low."
 	}
 	if y.Budget == nil {

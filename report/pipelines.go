@@ -35,6 +35,9 @@ func Pipelines(a platform.Attribution) Result {
 		return r
 	}
 	r.Page = append(r.Page, Paragraph(attributionHeadline(shown)))
+	if !a.Listed {
+		r.Next = fmt.Sprintf("spend advise --month %s prices the fixes.", a.Month)
+	}
 	if len(a.Rows) > 0 {
 		r.Page = append(r.Page, pipelinesTable(shown), Note(pipelinesLegend(shown)))
 	}

@@ -72,7 +72,7 @@ func Story(row analyze.Row, c bill.Currency) []string {
 }
 
 func cause(row analyze.Row) string {
-	switch reason := Reason(row); reason {
+	switch reason := why(row); reason {
 	case "export missing?":
 		return "its subscription is absent from this period, which is no saving unless it was closed"
 	case "new subscription":

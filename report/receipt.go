@@ -21,6 +21,7 @@ func Receipt(r receipt.Receipt) Result {
 		Warnings: fewWarnings(r.Warnings),
 	}
 	if len(r.Months) > 0 {
+		result.Next = "spend top says what happened."
 		result.Page = append(result.Page, changeTable(r.Months))
 	}
 	items := slices.Concat(

@@ -54,6 +54,8 @@ type Result struct {
 	Value any
 	// Warnings close the Markdown, which gets pasted elsewhere. The caller also logs them.
 	Warnings []string
+	// Next suggests a command. Only a terminal shows it, since the other formats are passed on.
+	Next string
 }
 
 // Block is a part of a page.
@@ -153,6 +155,9 @@ func Write(w io.Writer, r Result, style Style) error {
 		}
 		for _, block := range r.Page {
 			parts = append(parts, block.terminal(style))
+		}
+		if r.Next != "" {
+			parts = append(parts, Note("Next: "+r.Next).terminal(style))
 		}
 	}
 	_, err := io.WriteString(w, strings.Join(parts, "\n\n")+"\n")

@@ -17,7 +17,7 @@ func Savings(s savings.Record) Result {
 	r.Page = []Block{heading("Savings to "+s.AsOf.String(), s.Heading)}
 	if len(s.Savings) == 0 {
 		r.Page = append(r.Page, Paragraph(
-			"No change is recorded. Add a [[clients.ID.savings]] table with name, date and where to the settings, and ask with --client ID."))
+			"No change is recorded. Add a [[clients.ID.savings]] table with name, date and where to the settings that spend init writes, and ask with --client ID."))
 		return r
 	}
 	t := Table{Columns: slices.Concat(texts("Change", "Since"), figures("Expected", "Lately", "Saved"), texts("State"))}

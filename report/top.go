@@ -34,6 +34,7 @@ func Top(m analyze.Movers, explain bool) Result {
 		r.Page = append(r.Page, Title("Effects"), effectsTable(shown))
 	}
 	r.Page = append(r.Page, drivers(shown, explain)...)
+	r.Next = fmt.Sprintf("spend report --month %s writes the month up, and spend advise prices what to cut.", m.Month)
 	return r
 }
 
@@ -117,13 +118,22 @@ func moversTable(m analyze.Movers) Table {
 		case i == len(m.Rows):
 			t.Rows = append(t.Rows, Row{cells(row, ""), Faint})
 		case row.Flagged:
-			t.Rows = append(t.Rows, Row{cells(row, mark+" "+Reason(row)), tone})
+			t.Rows = append(t.Rows, Row{cells(row, mark+" "+why(row)), tone})
 		default:
-			t.Add(cells(row, Reason(row))...)
+			t.Add(cells(row, why(row))...)
 		}
 	}
 	t.Total = cells(m.Total, "")
 	return t
+}
+
+// why is Reason, which calls a row new or stopped even if only some of its meters are.
+func why(row analyze.Row) string {
+	reason := Reason(row)
+	if reason == "new" && !row.Previous.IsZero() || reason == "stopped" && !row.Cost.IsZero() {
+		return "partly " + reason
+	}
+	return reason
 }
 
 // direction is that of the change less the calendar, which is what flags a row.
@@ -144,7 +154,7 @@ func splitLine(m analyze.Movers) string {
 	if len(parts) == 0 {
 		return ""
 	}
-	line := "The change by cause: " + strings.Join(parts, ", ") + "."
+	line := "The change by cause, meter by meter: " + strings.Join(parts, ", ") + "."
 	if !m.Total.Effects.Commitment.IsZero() && m.Basis == bill.Actual {
 		line += " To see commitments spread over their usage, add --basis amortized."
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"spend/analyze"
+	"spend/internal/analysis/horizon"
 	"spend/internal/bill"
 )
 
@@ -16,7 +17,11 @@ type Outlook struct {
 	Anomalies *analyze.Findings
 	// Forecast is for the month itself while it is open, and then for the usage of the next.
 	Forecast *analyze.Projection
-	Budgets  []Position
+	// Next is all of the next month's cost, with the payments that fall due. It is nil while the month is open.
+	Next *horizon.Month
+	// Year is set if there is a budget for it.
+	Year    *horizon.Year
+	Budgets []Position
 }
 
 // Budget is a monthly limit for the lines that its filters keep.
@@ -56,22 +61,34 @@ func (g gatherer) anomalies(ctx context.Context) error {
 
 func (g gatherer) forecast(ctx context.Context) error {
 	const fewestDays = 14 // of usage, to say anything of a month that has not begun
-	predict := analyze.Forecast
-	if !g.Partial() {
-		used := slices.DeleteFunc(slices.Clone(g.Days), func(p Point) bool { return p.Cost.Cmp(p.OneOffs) <= 0 })
-		predict = analyze.ForecastNext
-		if len(used) < fewestDays || g.Short() {
-			return nil
-		}
-	}
-	if g.idle() {
+	used := slices.DeleteFunc(slices.Clone(g.Days), func(p Point) bool { return p.Cost.Cmp(p.OneOffs) <= 0 })
+	if g.idle() || !g.Partial() && (len(used) < fewestDays || g.Short()) {
 		return nil
 	}
-	p, err := predict(ctx, g.engine, g.question)
-	if p.Estimated {
-		g.Forecast = new(p.Rounded(g.Currency.Places()))
+	span, places := horizon.Span{Months: 2, Blind: true}, g.Currency.Places()
+	if g.Partial() {
+		p, err := analyze.Forecast(ctx, g.engine, g.question)
+		if p.Estimated {
+			g.Forecast = new(p.Rounded(places))
+		}
+		if err != nil || !p.Estimated || g.Monthly || g.options.YearlyBudget == nil {
+			return err
+		}
 	}
-	return err
+	if g.options.YearlyBudget != nil {
+		span.YearStart = max(1, g.options.YearStart)
+	}
+	o, err := horizon.Forecast(ctx, g.engine, g.question, span)
+	if err != nil {
+		return err
+	}
+	if o = o.Rounded(places); !g.Partial() && o.NextUsage.Estimated {
+		g.Forecast, g.Next = new(o.NextUsage.Rounded(places)), &o.Months[1]
+	}
+	if g.Year = o.Year; g.Year != nil {
+		g.Year.Hold(g.round(*g.options.YearlyBudget))
+	}
+	return nil
 }
 
 func (g gatherer) budgets(ctx context.Context) error {

@@ -19,6 +19,9 @@ import (
 // Options is what only the report's author knows. All of it may be left out.
 type Options struct {
 	Budgets []Budget
+	// YearlyBudget is for all that the report covers, in a financial year that starts with the month YearStart.
+	YearlyBudget *bill.Money
+	YearStart    int
 	// Invoice is the month's invoice total before tax. Invoices holds such totals for any month, and is used where it
 	// can be.
 	Invoice  *bill.Money
@@ -48,8 +51,9 @@ type Review struct {
 	State         bill.State
 	AsOf          bill.Day
 	Total         Line
-	// OneOffs is the part of the cost that is purchases, refunds and adjustments.
-	OneOffs bill.Money
+	// OneOffs is the part of the cost that is purchases, refunds and adjustments. Refunds is the part of that
+	// which was given back.
+	OneOffs, Refunds bill.Money
 
 	// Happened holds the events, which explain the whole change, and no rows.
 	Happened analyze.Movers
@@ -130,9 +134,7 @@ func Gather(ctx context.Context, e analyze.Engine, q analyze.Question, o Options
 			advising.Go(func() { _, _ = g.advice() }) // g.actions takes the result
 		}
 		steps = append(steps, g.movers, g.causes, g.services, g.resources, g.ownership, g.commitments, g.timelines,
-			g.anomalies,
-			g.forecast, g.budgets,
-			g.platform, g.actions, g.followUp, g.savings, g.figures)
+			g.anomalies, g.forecast, g.budgets, g.platform, g.actions, g.followUp, g.savings, g.figures)
 	}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {

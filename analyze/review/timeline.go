@@ -17,13 +17,15 @@ type Point struct {
 	analyze.Column
 	// OneOffs is the part of the cost that is purchases, refunds and adjustments.
 	OneOffs bill.Money `json:"purchases"`
+	// Refunds is the part of OneOffs that was given back, and so is never above zero.
+	Refunds bill.Money `json:"refunds"`
 }
 
 func (g gatherer) timelines(ctx context.Context) (err error) {
 	if g.Months, err = g.points(ctx, analyze.Spread{Months: trendMonths}); err != nil {
 		return err
 	}
-	g.OneOffs = g.Months[len(g.Months)-1].OneOffs
+	g.OneOffs, g.Refunds = g.Months[len(g.Months)-1].OneOffs, g.Months[len(g.Months)-1].Refunds
 	for i, p := range g.Months {
 		month := p.First.Month()
 		_, inCurrency := g.coverage(g.Basis, month)
@@ -45,14 +47,17 @@ func (g gatherer) points(ctx context.Context, spread analyze.Spread) ([]Point, e
 	timeline, err := analyze.Trend(ctx, g.engine, g.question, spread)
 	points := make([]Point, len(timeline.Columns))
 	for i, column := range timeline.Columns {
-		var oneOffs bill.Money
+		var oneOffs, refunds bill.Money
 		for _, row := range timeline.Rows {
-			if oneOff(row.Key) {
-				oneOffs = oneOffs.Add(row.Costs[i])
+			if !oneOff(row.Key) {
+				continue
+			}
+			if oneOffs = oneOffs.Add(row.Costs[i]); row.Costs[i].Sign() < 0 {
+				refunds = refunds.Add(row.Costs[i])
 			}
 		}
 		column.Cost = g.round(column.Cost)
-		points[i] = Point{column, g.round(oneOffs)}
+		points[i] = Point{column, g.round(oneOffs), g.round(refunds)}
 	}
 	return points, err
 }

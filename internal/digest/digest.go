@@ -3,6 +3,7 @@ package digest
 
 import (
 	"spend/analyze"
+	"spend/internal/analysis/horizon"
 	"spend/internal/bill"
 )
 
@@ -39,6 +40,7 @@ type Entry struct {
 	Restatements []Restatement `json:"restatements"`
 	Anomalies    []Anomaly     `json:"anomalies"`
 	Budgets      []Budget      `json:"budgets"`
+	Years        []Year        `json:"yearly_budgets"`
 	Commitments  []Commitment  `json:"commitments"`
 	Slips        []Slip        `json:"slipped_savings"`
 	// Reports lists the Markdown files that were written.
@@ -53,14 +55,14 @@ func NewEntry(id, name string) Entry {
 		ID: id, Name: name, Months: []Month{}, Failures: []string{}, Stale: []Stale{}, Gaps: []Gap{},
 		Restatements: []Restatement{},
 		Anomalies:    []Anomaly{}, Budgets: []Budget{}, Reports: []string{}, Warnings: []string{},
-		Commitments: []Commitment{}, Slips: []Slip{},
+		Commitments: []Commitment{}, Slips: []Slip{}, Years: []Year{},
 	}
 }
 
 // Findings counts the things to look at.
 func (e Entry) Findings() int {
 	return len(e.Stale) + len(e.Gaps) + len(e.Restatements) + len(e.Anomalies) + len(e.Budgets) +
-		len(e.Commitments) + len(e.Slips)
+		len(e.Commitments) + len(e.Slips) + len(e.Years)
 }
 
 // Month is where a month stands.
@@ -123,6 +125,12 @@ type Budget struct {
 	Name string `json:"name"`
 	Month
 	analyze.Standing
+}
+
+// Year is a financial year that is over its budget, or heading over.
+type Year struct {
+	horizon.Year
+	Currency bill.Currency `json:"currency"`
 }
 
 // Of sums up a night. It has failed only if every client has.

@@ -41,9 +41,9 @@ func (w writer) actions() *section {
 
 // worth says where an action applies, and what it would save there.
 func (w writer) worth(a advice.Action) string {
-	spend := fmt.Sprintf("%s a month in %s", w.roughly(a.Cost), a.ResourceName)
+	spend := fmt.Sprintf("It concerns about %s in %s, for the whole of %s.", w.roughly(a.Cost), a.ResourceName, w.Month.Name())
 	if a.Saving == nil {
-		return "It concerns " + spend + "."
+		return spend
 	}
 	var others []string
 	for i, above := range w.Actions {
@@ -52,7 +52,7 @@ func (w writer) worth(a advice.Action) string {
 		}
 	}
 	overlap := when(len(others) > 0, " It overlaps with action"+when(len(others) > 1, "s")+" "+words.And(others)+".")
-	return fmt.Sprintf("Saving: %s %s of the %s.%s", bound(a), w.roughly(*a.Saving), spend, overlap)
+	return fmt.Sprintf("Saving: %s %s a month. %s%s", bound(a), w.roughly(*a.Saving), spend, overlap)
 }
 
 func bound(a advice.Action) string {

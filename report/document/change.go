@@ -150,20 +150,28 @@ func (w writer) drivers() *section {
 		body: []report.Block{t},
 	}
 	var stories report.Items
+	told := false
 	for _, row := range w.Movers.Rows {
-		if row.Flagged {
+		if row.Flagged && row.Driver != nil && row.Driver.Blended {
+			told = true
+		} else if row.Flagged {
 			stories = append(stories, report.Item{
 				Lead: brief(row.Label) + ", " + w.signed(row.Change), Details: []string{w.story(row)},
 			})
 		}
 	}
-	if len(stories) == 0 {
+	switch {
+	case told && len(stories) == 0:
+		s.say("The events above explain those that moved materially.")
+	case told:
+		s.say("These moved materially, besides those that only the events above can explain:")
+	case len(stories) == 0:
 		s.say("None of them moved materially, once the number of days is allowed for.")
-		return s
+	default:
+		s.say("These moved materially, once the number of days is allowed for:")
 	}
-	s.add(stories)
-	if len(stories) < len(w.Movers.Rows) {
-		s.say("The others in the table moved too little to explain, once the number of days is allowed for.")
+	if len(stories) > 0 {
+		s.add(stories)
 	}
 	return s
 }

@@ -2,10 +2,13 @@ package document
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
 	"spend/analyze"
-	"spend/analyze/review"
+	"spend/internal/analysis/budget"
+	"spend/internal/analysis/events"
 	"spend/internal/analysis/savings"
 	"spend/internal/bill"
 	"spend/internal/words"
@@ -17,12 +20,14 @@ func (w writer) decisions() *section {
 	s := &section{title: "What to decide", minor: true}
 	var items report.Items
 	for _, text := range nonEmpty(slices.Concat(
-		[]string{w.overspend(), w.unexplained()}, w.bestActions(), []string{w.renewals(), w.slipped()})...) {
+		[]string{w.overspend(), w.unexplained()}, w.lapses(), w.bestActions(),
+		[]string{w.renewals(), w.slipped()})...) {
 		items = append(items, report.Item{Lead: brief(text)})
 	}
 	switch {
 	case len(items) > 0:
 		s.add(items)
+		s.add(w.glossary(items)...)
 	case w.Doubtful() || len(w.Unpriced) > 0:
 		s.lead = "Have the doubts about the data cleared up before you act on these figures."
 	default:
@@ -31,41 +36,75 @@ func (w writer) decisions() *section {
 	return s
 }
 
+// overspend names the nearest overrun that can still be stopped, or else the one that has happened.
 func (w writer) overspend() string {
+	cut := func(amount bill.Money, when string) string {
+		return fmt.Sprintf("Cut about %s %s, or raise the budget.", w.roughly(amount), when)
+	}
+	b, budgeted := w.wholeBudget()
+	switch {
+	case budgeted && b.Verdict == analyze.HeadingOver && b.Forecast != nil:
+		return cut(b.Forecast.Sub(b.Amount), "from the rest of "+w.Month.Name())
+	case budgeted && w.Next != nil && w.Next.Forecast.Cmp(b.Amount) > 0:
+		return cut(w.Next.Forecast.Sub(b.Amount), "a month")
+	case budgeted && b.Verdict == analyze.OverBudget:
+		return fmt.Sprintf("Approve the overspend of %s, and check whether the budget still fits.", w.Month.Name())
+	case w.Year != nil && *w.Year.Verdict == budget.HeadingOver:
+		return cut(w.Year.Forecast.Sub(*w.Year.Budget), "from the rest of the year")
+	case w.Year != nil && *w.Year.Verdict == budget.Over:
+		return "Approve the year's overspend, and check whether its budget still fits."
+	}
 	var names []string
 	for _, b := range w.Budgets {
-		over := b.Verdict == analyze.OverBudget || b.Verdict == analyze.HeadingOver
-		if p := w.Forecast; b.Whole && p != nil && p.Month != w.Month && p.Forecast.Cmp(b.Amount) > 0 {
-			over = true
-		}
-		if over && b.Whole {
-			return "Cut spending, or raise the budget."
-		} else if over {
+		if b.Verdict == analyze.OverBudget || b.Verdict == analyze.HeadingOver {
 			names = append(names, b.Name)
 		}
 	}
 	return when(len(names) > 0, "Cut spending or raise the budget for "+some(names)+".")
 }
 
-// unexplained asks about the lasting rises that no owner has put a note to.
+// open reports whether an event goes on raising cost, and no owner has put a note to it.
+func open(e analyze.Event) bool {
+	return e.Note == nil && e.Monthly != nil && e.Monthly.Sign() > 0 && e.Change.Sign() > 0
+}
+
+// unexplained asks about the lasting rises that the client could reverse, as it cannot a price.
 func (w writer) unexplained() string {
+	const mostNamed = 3
+	var rises []analyze.Event
 	var monthly bill.Money
-	rises := 0
 	for _, e := range w.Happened.Events {
-		if e.Note == nil && e.Monthly != nil && e.Monthly.Sign() > 0 && e.Change.Sign() > 0 {
-			monthly, rises = monthly.Add(*e.Monthly), rises+1
+		if open(e) && slices.Contains(
+			[]events.Kind{events.Resize, events.Move, events.Replace, events.Added, events.Step, events.Creep}, e.Kind) {
+			rises, monthly = append(rises, e), monthly.Add(*e.Monthly)
 		}
 	}
 	switch {
 	case !w.material(monthly):
 		return ""
-	case rises == 1:
-		return fmt.Sprintf("Accept or reverse the lasting rise of about %s a month: no owner has explained it yet.",
-			w.Currency.Whole(monthly))
+	case len(rises) == 1:
+		return fmt.Sprintf("Accept or reverse the rise in %s, about %s a month: no owner has explained it yet.",
+			subject(rises[0]), w.Currency.Whole(monthly))
 	}
-	return fmt.Sprintf(
-		"Accept or reverse the %d lasting rises that no owner has explained yet. Together they add about %s a month.",
-		rises, w.roughly(monthly))
+	slices.SortStableFunc(rises, func(a, b analyze.Event) int { return b.Monthly.Cmp(*a.Monthly) })
+	var names []string
+	for _, e := range rises {
+		names = append(names, subject(e)+aside(w.roughly(*e.Monthly)))
+	}
+	return fmt.Sprintf("Accept or reverse %d rises that no owner has explained yet, together about %s a month%s: %s.",
+		len(rises), w.roughly(monthly), when(len(rises) > mostNamed, ". The largest are"),
+		strings.Join(names[:min(len(names), mostNamed)], "; "))
+}
+
+// lapses asks about the commitments that have ended.
+func (w writer) lapses() (texts []string) {
+	for _, e := range w.Happened.Events {
+		if name, net := events.Lapse(e.Event); name != "" && open(e) {
+			texts = append(texts, fmt.Sprintf("Replace %s, or go on paying about %s a month more without it%s.", name,
+				w.roughly(*e.Monthly), when(!net, ". That is before the price of a new one")))
+		}
+	}
+	return texts
 }
 
 func (w writer) bestActions() (texts []string) {
@@ -95,6 +134,19 @@ func (w writer) renewals() string {
 		"Renew "+some(names)+", or let "+map[bool]string{true: "it", false: "them"}[len(names) == 1]+" run out soon.")
 }
 
+// glossary explains the one term of Azure's that the first page cannot do without.
+func (w writer) glossary(decisions report.Items) []report.Block {
+	told := slices.Concat(w.eventItems()[:min(len(w.Happened.Events), leadingEvents)], decisions)
+	if !slices.ContainsFunc(told, func(item report.Item) bool { return commitmentWords.MatchString(item.Lead) }) {
+		return nil
+	}
+	return []report.Block{
+		report.Note("A reservation or savings plan is a promise to pay for one or three years, in return for a discount."),
+	}
+}
+
+var commitmentWords = regexp.MustCompile(`\b(Reserve|reservations?|savings plans?)\b`)
+
 func (w writer) slipped() string {
 	if w.Savings == nil {
 		return ""
@@ -106,36 +158,4 @@ func (w writer) slipped() string {
 		}
 	}
 	return when(len(names) > 0, "Restore or give up the saving from "+words.Some(names, 3)+", which has slipped.")
-}
-
-// ahead says how the month stands against its budget, and where the cost is heading.
-func (w writer) ahead() *section {
-	s := &section{title: "Where it is heading", minor: true}
-	b, budgeted := w.wholeBudget()
-	if budgeted {
-		s.lead = w.position(b)
-	}
-	if p := w.Forecast; p != nil {
-		s.lead += when(budgeted, " ") + w.forecast()
-		if left := b.Amount.Sub(p.Forecast); p.Month != w.Month && budgeted {
-			s.lead += fmt.Sprintf(" That is about %s %s the same budget.", w.roughly(left.Abs()),
-				bySign(left, "over", "under"))
-		}
-		if p.Month != w.Month && w.OneOffs.Sign() > 0 {
-			s.lead += fmt.Sprintf(" Purchases, such as payments for reservations, come on top: in %s they were %s.",
-				w.Month.Name(), w.money(w.OneOffs))
-		}
-	}
-	if s.lead == "" {
-		return nil
-	}
-	return s
-}
-
-// partBudgets is the table of budgets, unless the first page has said all that it would.
-func (w writer) partBudgets() *section {
-	if !slices.ContainsFunc(w.Budgets, func(b review.Position) bool { return !b.Whole }) {
-		return nil
-	}
-	return &section{title: "Budgets", body: []report.Block{w.budgetTable()}}
 }

@@ -9,6 +9,7 @@ import (
 	"spend/internal/analysis/advice"
 	"spend/internal/analysis/allocation"
 	"spend/internal/analysis/commitments"
+	"spend/internal/analysis/horizon"
 	"spend/internal/analysis/savings"
 	"spend/internal/bill"
 	"spend/report"
@@ -82,6 +83,8 @@ type reportJSON struct {
 	Holdings      *commitments.Holdings  `json:"all_commitments"`
 	Anomalies     []analyze.Anomaly      `json:"anomalies"`
 	Forecast      *forecastJSON          `json:"forecast"`
+	Next          *horizon.Month         `json:"next_month"`
+	Year          *horizon.Year          `json:"year"`
 	Budgets       []review.Position      `json:"budgets"`
 	Platform      *platformJSON          `json:"platform"`
 	Actions       []advice.Action        `json:"actions"`
@@ -105,6 +108,7 @@ func value(r *review.Review, design Design) reportJSON {
 		Sources:   neverNull(r.Sources),
 		Anomalies: []analyze.Anomaly{}, Budgets: neverNull(r.Budgets), Platform: w.platformValue(),
 		Actions: neverNull(r.Actions), FollowUp: r.FollowUp, Holdings: r.Holdings, Savings: r.Savings,
+		Next: r.Next, Year: r.Year,
 		Bridge: listOf(w.steps(), func(s step) stepJSON { return stepJSON{s.key, s.amount} }),
 		Corrections: listOf(r.Corrections, func(c review.Correction) correctionJSON {
 			return correctionJSON{c.Now.Month, c.Now.Basis, c.Stated.Cost, c.Now.Cost, c.Change()}

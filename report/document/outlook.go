@@ -7,6 +7,7 @@ import (
 
 	"spend/analyze"
 	"spend/analyze/review"
+	"spend/internal/analysis/horizon"
 	"spend/internal/bill"
 	"spend/internal/words"
 	"spend/report"
@@ -46,24 +47,59 @@ func (w writer) budget() *section {
 }
 
 func (w writer) forecast() string {
-	p, opening := w.Forecast, "If nothing new happens, %s will end at about %s%s."
-	if p.Month != w.Month {
-		opening = "If nothing new happens, usage in %s will cost about %s%s."
+	p := w.Forecast
+	f, verb := horizon.Figures{Forecast: p.Forecast, Low: p.Low, High: p.High}, "end at"
+	if w.Next != nil {
+		f, verb = w.Next.Figures, "cost"
 	}
-	low, high := w.roughly(p.Low), w.roughly(p.High)
-	return fmt.Sprintf(opening, p.Month.Name(), w.roughly(p.Forecast),
+	low, high := w.roughly(f.Low), w.roughly(f.High)
+	return fmt.Sprintf("If nothing new happens, %s will %s about %s%s.", p.Month.Name(), verb, w.roughly(f.Forecast),
 		when(low != high, ", and probably between "+low+" and "+high))
 }
 
 func (w writer) forecastMethod() string {
-	p := w.Forecast
-	if p == nil {
+	if w.Forecast == nil {
 		return ""
+	}
+	due := w.Forecast.Instalments
+	if w.Next != nil {
+		due = w.Next.Due
 	}
 	return fmt.Sprintf(
 		"It is an estimate that carries on the weekly pattern and growth of usage up to %s, and foresees no purchases%s.",
-		longDate(w.Period.Last),
-		when(!p.Instalments.IsZero(), " but the "+w.money(p.Instalments)+" of monthly payments still due"))
+		longDate(w.Period.Last), when(!due.IsZero(), " but the "+w.money(due)+" of regular payments that fall due"))
+}
+
+// ahead says how the month stands against its budget, and where the cost is heading.
+func (w writer) ahead() *section {
+	var sentences []string
+	b, budgeted := w.wholeBudget()
+	if budgeted {
+		sentences = append(sentences, w.position(b))
+	}
+	if w.Forecast != nil {
+		sentences = append(sentences, w.forecast())
+	}
+	if budgeted && w.Next != nil {
+		left := b.Amount.Sub(w.Next.Forecast)
+		sentences = append(sentences, fmt.Sprintf("That is about %s %s the same budget.", w.roughly(left.Abs()),
+			bySign(left, "over", "under")))
+	}
+	if w.Year != nil {
+		sentences = append(sentences, report.YearSentences(*w.Year, w.Currency))
+	}
+	if len(sentences) == 0 {
+		return nil
+	}
+	return &section{title: "Where it is heading", minor: true, lead: strings.Join(sentences, " ")}
+}
+
+// partBudgets is the table of budgets, unless the first page has said all that it would.
+func (w writer) partBudgets() *section {
+	if !slices.ContainsFunc(w.Budgets, func(b review.Position) bool { return !b.Whole }) {
+		return nil
+	}
+	return &section{title: "Budgets", body: []report.Block{w.budgetTable()}}
 }
 
 func (w writer) wholeBudget() (review.Position, bool) {
@@ -83,8 +119,9 @@ func (w writer) position(b review.Position) string {
 	case b.Forecast == nil && left.IsZero():
 		return fmt.Sprintf("%s came in exactly on its budget of %s.", w.Month.Name(), budget)
 	case b.Forecast == nil:
-		return fmt.Sprintf("%s came in %s%s %s its budget of %s.", w.Month.Name(), w.money(left.Abs()),
-			aside(report.Percent(left.Abs(), b.Amount)), bySign(left, "over", "under"), budget)
+		return fmt.Sprintf("%s came in %s%s %s its budget of %s%s.", w.Month.Name(), w.money(left.Abs()),
+			aside(report.Percent(left.Abs(), b.Amount)), bySign(left, "over", "under"), budget,
+			when(left.Sign() > 0 && left.Add(w.Refunds).Sign() < 0, ", but only because of refunds and credits"))
 	}
 	left = b.Amount.Sub(*b.Forecast)
 	return fmt.Sprintf("%s%s of the %s budget was spent by %s, and the month should end about %s %s it%s.",
@@ -120,8 +157,8 @@ func (w writer) thirdFigure() (name, figure string) {
 		return "", ""
 	case budgeted:
 		return bySign(left, "Over budget", "Under budget"), w.money(left.Abs())
-	case w.Forecast != nil:
-		return "Forecast for " + w.Forecast.Month.Name(), w.roughly(w.Forecast.Forecast)
+	case w.Next != nil:
+		return "Forecast for " + w.Next.Month.Name(), w.roughly(w.Next.Forecast)
 	}
 	return "", ""
 }

@@ -3,6 +3,7 @@ package document
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"spend/analyze/platform"
@@ -32,6 +33,9 @@ func (w writer) platform() *section {
 		s.lead += ", which is " + part + " of the total"
 	}
 	s.lead += "."
+	if slices.ContainsFunc(p.Families.Lines, func(l review.Line) bool { return l.Name == "databricks" }) {
+		s.lead += " That leaves out the machines that Databricks starts, which Azure bills as any others."
+	}
 	families := review.Breakdown{Total: total}
 	for _, line := range p.Families.Lines {
 		line.Name = cmp.Or(tariff.Family(line.Name).Traits().Label, line.Name)

@@ -30,7 +30,7 @@ func (w writer) paid() *section {
 			"No day of %s has settled yet, so there is no figure to give: usage reaches the bill up to two days late.",
 			w.Month.Name())
 	case w.Compared:
-		s.lead = w.totalSentence() + " " + w.changeSentence()
+		s.lead = strings.Join(nonEmpty(w.totalSentence(), w.changeSentence(), w.unrefunded()), " ")
 	default:
 		s.lead = strings.Join(nonEmpty(w.totalSentence(), w.changeSentence(), w.largestSentence()), " ")
 	}
@@ -95,9 +95,11 @@ func (w writer) totalSentence() string {
 		qualifier = ", which is still open"
 	case w.Total.Cost.Sign() < 0:
 		qualifier = ", because credits and refunds were larger than the charges"
-	case w.material(w.OneOffs):
-		qualifier = bySign(w.OneOffs, ", after %s of refunds and credits", ", including %s of purchases")
-		qualifier = fmt.Sprintf(qualifier, w.money(w.OneOffs.Abs()))
+	default:
+		bought := w.OneOffs.Sub(w.Refunds)
+		parts := nonEmpty(when(w.material(bought), "including "+w.money(bought)+" of purchases"),
+			when(w.material(w.Refunds), "after "+w.money(w.Refunds.Neg())+" of refunds and credits"))
+		qualifier = when(len(parts) > 0, ", "+words.And(parts))
 	}
 	return fmt.Sprintf("%s cost %s %s%s.", subject, w.money(w.Total.Cost), in(w.Period), qualifier)
 }
@@ -121,6 +123,24 @@ func (w writer) changeSentence() string {
 	return fmt.Sprintf("That is %s%s %s than the %s of %s%s.", w.money(change.Abs()),
 		aside(report.Percent(change.Abs(), w.Total.Previous)),
 		bySign(change, "less", "more"), w.money(w.Total.Previous), days(w.Before), doubt)
+}
+
+// unrefunded gives the change that refunds in either month hide.
+func (w writer) unrefunded() string {
+	if w.Partial() || w.Doubtful() || len(w.Months) < 2 {
+		return ""
+	}
+	earlier := w.Months[len(w.Months)-2].Refunds
+	previous := w.Total.Previous.Sub(earlier)
+	change := w.Total.Cost.Sub(w.Refunds).Sub(previous)
+	if !w.material(w.Refunds.Sub(earlier)) {
+		return ""
+	}
+	if change.IsZero() {
+		return "Without refunds and credits, the two months cost the same."
+	}
+	return fmt.Sprintf("Without refunds and credits, it is %s%s %s.", w.money(change.Abs()),
+		aside(report.Percent(change.Abs(), previous)), bySign(change, "less", "more"))
 }
 
 func (w writer) largestSentence() string {

@@ -36,7 +36,7 @@ type meter struct{ Name, Cost, Previous, Change, Why string }
 // sections lists them in the order of the built-in template, without the empty ones.
 func (c content) sections() (all []*section) {
 	for _, s := range []*section{
-		c.Corrections, c.Paid, c.Caveats, c.Happened, c.Ahead, c.Decisions, c.EventCharts, c.Events, c.Notes, c.Budgets,
+		c.Corrections, c.Paid, c.Caveats, c.Happened, c.Ahead, c.Decisions, c.Events, c.EventCharts, c.Notes, c.Budgets,
 		c.Owners, c.Commitments, c.Platform, c.Actions, c.FollowUp, c.Savings,
 		c.Services, c.Trend, c.Daily, c.Bridge, c.Drivers, c.Data,
 	} {

@@ -95,9 +95,9 @@ func (w writer) trendSentences() (text string) {
 		return b.OneOffs.Abs().Cmp(a.OneOffs.Abs())
 	})
 	if largest := bySize[0]; w.material(largest.OneOffs.Sub(bySize[len(bySize)/2].OneOffs)) {
-		text += fmt.Sprintf(" %s %s.", largest.First.Month().Name(),
-			fmt.Sprintf(bySign(largest.OneOffs, "is net of %s of refunds and credits", "includes %s of purchases"),
-				w.money(largest.OneOffs.Abs())))
+		text += fmt.Sprintf(" %s %s.", largest.First.Month().Name(), bySign(largest.OneOffs,
+			"is net of "+w.money(largest.Refunds.Neg())+" of refunds and credits",
+			"includes "+w.money(largest.OneOffs.Sub(largest.Refunds))+" of purchases"))
 	}
 	return text
 }

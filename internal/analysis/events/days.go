@@ -37,6 +37,15 @@ func Daily(e Event) daily.Series {
 	return days
 }
 
+// Lapse names the commitments whose end an event is, or gives "". net is set if the event's amounts allow for what
+// they cost, which actual cost does not show of one that was paid for in advance.
+func Lapse(e Event) (name string, net bool) {
+	if e.Kind != CommitmentEnded || len(e.story.changes) == 0 || e.story.lead().partly {
+		return "", false
+	}
+	return commitmentNames(e.story), e.inquiry.Scope.Basis == bill.Amortized || len(e.story.charges) > 0
+}
+
 // Side is a meter on one side of a resize, a move or a replacement, and what the event's resources paid for it.
 type Side struct {
 	IDs            []string

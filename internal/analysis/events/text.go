@@ -333,6 +333,8 @@ func (t teller) amounts() string {
 	switch {
 	case t.kind == Spike && t.until < t.now.first:
 		text = ", which did not happen again" + text
+	case t.kind == Spike && !t.ongoing() && t.until < t.now.last && t.rises():
+		text += ", and it has passed"
 	case t.mayBeYearEnd(t.story):
 		text += "; it is too early to tell whether that outlasts the holidays"
 	case lasting:

@@ -24,6 +24,8 @@ type Span struct {
 	Months int
 	// YearStart is the number of the financial year's first month, or 0 for no year.
 	YearStart int
+	// Blind takes the months after the question's for months to come, so that loading them changes nothing.
+	Blind bool
 }
 
 // Outlook is the months from the one that was asked for, whose figures it repeats.
@@ -34,6 +36,8 @@ type Outlook struct {
 	Year   *Year   `json:"year"`
 	// Assumptions says what is expected beside usage.
 	Assumptions []string `json:"assumptions"`
+	// NextUsage is the usage of the first month that has not begun, if the span reaches it.
+	NextUsage analyze.Projection `json:"-"`
 }
 
 // Figures are what some days have cost, and will.
@@ -65,6 +69,9 @@ type Year struct {
 	Verdict *budget.Verdict `json:"verdict"`
 }
 
+// Hold sets the year against a budget.
+func (y *Year) Hold(amount bill.Money) { y.Budget, y.Verdict = &amount, new(y.Against(amount)) }
+
 // Against judges the figures by a budget for the same days and lines.
 func (f Figures) Against(amount bill.Money) budget.Verdict {
 	return budget.Judge(
@@ -73,7 +80,9 @@ func (f Figures) Against(amount bill.Money) budget.Verdict {
 
 // Forecast looks ahead from the question's month, which may be one that has not begun.
 func Forecast(ctx context.Context, e analyze.Engine, q analyze.Question, span Span) (Outlook, error) {
-	ledger, err := analyze.OpenLedger(e.Coverage(), q)
+	ledger, err := analyze.OpenLedger(slices.DeleteFunc(slices.Clone(e.Coverage()), func(c bill.Coverage) bool {
+		return span.Blind && c.Month > q.Month
+	}), q)
 	if err != nil {
 		return Outlook{}, err
 	}
@@ -95,7 +104,7 @@ func Forecast(ctx context.Context, e analyze.Engine, q analyze.Question, span Sp
 	if err != nil {
 		return Outlook{}, err
 	}
-	o := Outlook{Heading: p.Heading, Assumptions: append([]string{}, p.assumptions...)}
+	o := Outlook{Heading: p.Heading, Assumptions: append([]string{}, p.assumptions...), NextUsage: p.next}
 	var missing []bill.Month
 	if o.Months, missing = p.months(asked, last); slices.Contains(missing, asked) {
 		return o, fmt.Errorf("no %s cost in %s is loaded for %s: ingest its export, or start from a later month",

@@ -30,6 +30,10 @@ func (p *plan) findPayments(ctx context.Context, e analyze.Engine, q analyze.Que
 	if p.due, err = recurring.Due(ctx, e, p.Scope.During(seen), ahead); err != nil {
 		return err
 	}
+	if found, err := commitments.Any(ctx, e, p.Scope); !found {
+		p.tellOfPayments()
+		return err
+	}
 	held, err := readCommitments(ctx, e, q)
 	for _, c := range held {
 		switch {
@@ -117,7 +121,7 @@ func (p *plan) tellOfPayments() {
 		for _, one := range due {
 			total = total.Add(one.Cost)
 		}
-		sentence := fmt.Sprintf("%s goes on being paid: %s in all, the last on %s.", name, p.Currency.Format(total),
+		sentence := fmt.Sprintf("%s goes on being paid: %s in all by %s.", name, p.Currency.Format(total),
 			due[len(due)-1].Day)
 		if due[0].Renewal {
 			sentence = fmt.Sprintf("%s is renewed on %s for %s, as it was a year before.", name, due[0].Day,

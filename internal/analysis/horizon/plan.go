@@ -22,10 +22,10 @@ const learningMonths = 12
 type plan struct {
 	analyze.Frame
 	// now is the last month that has days to go on from. Those after it follow the course.
-	now    analyze.Projection
-	billed map[bill.Month]billed
-	course forecast.Course
-	due    []recurring.Payment
+	now, next analyze.Projection
+	billed    map[bill.Month]billed
+	course    forecast.Course
+	due       []recurring.Payment
 	// expiries holds what the ends of commitments add to a month's usage.
 	expiries    map[bill.Month]bill.Money
 	assumptions []string
@@ -111,6 +111,7 @@ func (p *plan) findCourse(ctx context.Context, e analyze.Engine, q analyze.Quest
 		return nil
 	}
 	ahead, err := analyze.ForecastNext(ctx, e, q)
+	p.next = ahead
 	for _, day := range ahead.Days {
 		first.Days[day.Date] = day.Cost.Float()
 	}

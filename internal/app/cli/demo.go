@@ -45,7 +45,9 @@ func (a *app) demoCommand() *cobra.Command {
 		return p.read(ctx, func(s *store.Store, _ settings.Client) error {
 			movers, err := top(ctx, s, analyze.Question{Month: demo.GoLiveDay.Month()}, analyze.Ranking{Limit: topRows})
 			if err == nil {
-				err = out.show(report.Top(movers, false))
+				result := report.Top(movers, false)
+				result.Next = "" // nextSteps says more
+				err = out.show(result)
 			}
 			if err == nil && !a.logJSON {
 				fmt.Fprintf(a.Stderr, nextSteps, quoted(dir), demo.SwapDay, demo.FactoryAfter, demo.FactoryBefore)

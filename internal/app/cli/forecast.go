@@ -47,7 +47,7 @@ client's financial year, or else the calendar's.` + dimensionsHelp,
 		}
 		return q.ask(ctx, func(e analyze.Engine, asked analyze.Question, c settings.Client) error {
 			if *year {
-				span.YearStart = *cmp.Or(c.FiscalYearStart, new(1))
+				span.YearStart = c.YearStart()
 			}
 			if span != (horizon.Span{}) {
 				return forecastAhead(ctx, e, asked, c, span, budget, out)
@@ -79,11 +79,11 @@ func forecastAhead(ctx context.Context, e analyze.Engine, q analyze.Question, c 
 	if o.Year == nil {
 		return out.show(report.Horizon(o, cmp.Or(given, budgetFor(amounts, q))))
 	}
-	if o.Year.Budget = given; given == nil && len(q.Where) == 0 {
-		o.Year.Budget = amounts.YearlyBudget.Value()
+	if given == nil && len(q.Where) == 0 {
+		given = amounts.YearlyBudget.Value()
 	}
-	if o.Year.Budget != nil {
-		o.Year.Verdict = new(o.Year.Against(*o.Year.Budget))
+	if given != nil {
+		o.Year.Hold(*given)
 	}
 	return out.show(report.Horizon(o, nil))
 }

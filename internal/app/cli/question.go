@@ -18,7 +18,7 @@ import (
 // dimensionsHelp closes the help of commands that take --by or --where.
 var dimensionsHelp = func() string {
 	var lines []string
-	for names := range slices.Chunk(bill.Dimensions(), 7) {
+	for names := range slices.Chunk(bill.Dimensions(), 6) {
 		lines = append(lines, strings.Join(names, ", "))
 	}
 	return "\n\nDimensions: " + strings.Join(lines, ",\n") + "\nand tag:KEY; with --engine, client too."

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"spend/analyze"
+	"spend/internal/analysis/budget"
+	"spend/internal/analysis/horizon"
 	"spend/internal/app/settings"
 	"spend/internal/bill"
 	"spend/internal/digest"
@@ -51,9 +53,15 @@ func (v *visit) findRestatements(ctx context.Context, s *store.Store) error {
 func (v *visit) findAnomalies(ctx context.Context, s *store.Store, q analyze.Question, floor *bill.Money) error {
 	found, err := analyze.Anomalies(ctx, s, q, analyze.Watch{Floor: floor})
 	for _, a := range found.Anomalies {
-		if v.isNews(a, found.Currency) && a.Note == nil {
-			v.entry.Anomalies = append(v.entry.Anomalies,
-				digest.Anomaly{Anomaly: a, Currency: found.Currency, Basis: found.Basis})
+		latest := digest.Anomaly{Anomaly: a, Currency: found.Currency, Basis: found.Basis}
+		// A creep that was found in the month before as well is told with its latest figures.
+		earlier := slices.IndexFunc(v.entry.Anomalies, func(told digest.Anomaly) bool {
+			return told.ID == a.ID && told.Currency == found.Currency
+		})
+		if news := v.isNews(a, found.Currency); earlier >= 0 {
+			v.entry.Anomalies[earlier] = latest
+		} else if news && a.Note == nil {
+			v.entry.Anomalies = append(v.entry.Anomalies, latest)
 		}
 	}
 	return err
@@ -107,6 +115,22 @@ func (v *visit) checkBudget(ctx context.Context, s *store.Store, q analyze.Quest
 		v.memory.isNews(p.Month, "budget", fmt.Sprint(p.Month, " ", budget.Name, " ", q.Where, " ", budget.Amount)) {
 		v.entry.Budgets = append(v.entry.Budgets,
 			digest.Budget{Name: budget.Name, Month: monthOf(p), Standing: standing})
+	}
+	return nil
+}
+
+// checkYear speaks once a month while the financial year is over its budget, or heading over.
+func (v *visit) checkYear(ctx context.Context, s *store.Store, q analyze.Question, amount bill.Money) error {
+	o, err := horizon.Forecast(ctx, s, q, horizon.Span{YearStart: v.client.YearStart()})
+	if err != nil {
+		return err
+	}
+	year := o.Rounded(o.Currency.Places()).Year
+	if year.Hold(amount); *year.Verdict != budget.Over && *year.Verdict != budget.HeadingOver {
+		return nil
+	}
+	if v.memory.isNews(q.Month, "year", fmt.Sprint(q.Month, " ", *year.Verdict, " ", amount)) {
+		v.entry.Years = append(v.entry.Years, digest.Year{Year: *year, Currency: o.Currency})
 	}
 	return nil
 }

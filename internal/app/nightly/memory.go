@@ -32,6 +32,8 @@ type memory struct {
 	Due []bill.Month `json:"reports_due"`
 	// Unsent holds, by channel, the findings that have yet to be delivered there.
 	Unsent map[string][]finding `json:"unsent,omitempty"`
+	// Last is nil unless the last review went well.
+	Last *lastReview `json:"last_review,omitempty"`
 
 	path string
 	lock io.Closer
@@ -70,7 +72,7 @@ func (m *memory) recall() error {
 	default:
 		maps.Copy(m.Told, saved.Told)
 		maps.Copy(m.Unsent, saved.Unsent)
-		m.Due = saved.Due
+		m.Due, m.Last = saved.Due, saved.Last
 	}
 	return nil
 }

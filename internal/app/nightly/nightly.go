@@ -87,6 +87,8 @@ type visit struct {
 	entry  digest.Entry
 	// openGaps holds the gaps that are told every night until they are mended.
 	openGaps []digest.Gap
+	// noticeDue is the next day on which a commitment will need notice, or 0.
+	noticeDue bill.Day
 	// reached is set when some source could be read.
 	reached bool
 	// loads holds how the night's loading went so far, by client.

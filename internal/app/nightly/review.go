@@ -22,13 +22,17 @@ func (v *visit) review(ctx context.Context, s *store.Store) {
 		v.fail(err)
 		return
 	}
+	v.memory.forgetBefore(ledger.Latest()-2, anomalyKind)
+	v.memory.forgetBefore(ledger.Latest()-2, gapKind)
+	v.findGaps(ledger)
+	v.unlessIdle(s, ledger, func() { v.reviewMonths(ctx, s, ledger, base) })
+}
+
+func (v *visit) reviewMonths(ctx context.Context, s *store.Store, ledger analyze.Ledger, base analyze.Question) {
 	latest := ledger.Latest()
 	months := slices.Concat(v.memory.Due, []bill.Month{latest - 1, latest})
 	slices.Sort(months)
 	v.memory.Due = nil
-	v.memory.forgetBefore(latest-2, anomalyKind)
-	v.memory.forgetBefore(latest-2, gapKind)
-	v.findGaps(ledger)
 	for _, month := range slices.Compact(months) {
 		questions := v.questions(ledger, base, month)
 		for _, q := range questions {
@@ -87,6 +91,9 @@ func (v *visit) forecast(ctx context.Context, s *store.Store, q analyze.Question
 	var failures []error
 	for _, budget := range budgets {
 		failures = append(failures, v.checkBudget(ctx, s, q, budget))
+	}
+	if amounts.YearlyBudget != nil {
+		failures = append(failures, v.checkYear(ctx, s, q, amounts.YearlyBudget.Money))
 	}
 	return errors.Join(failures...)
 }

@@ -1,6 +1,7 @@
 package nightly
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -20,6 +21,9 @@ func (v *visit) watchCommitments(ctx context.Context, e analyze.Engine, q analyz
 		if c.EndsSoon(v.Today) && v.memory.isNews(q.Month, "ending", fmt.Sprint(identity, " ", c.Ends)) {
 			v.entry.Commitments = append(v.entry.Commitments,
 				digest.Commitment{Ending: true, Commitment: c, Currency: held.Currency})
+		}
+		if due := c.NoticeFrom(); due > v.Today {
+			v.noticeDue = min(cmp.Or(v.noticeDue, due), due)
 		}
 		if c.Utilization != nil && v.memory.begins(q.Month, "fall", identity, c.Fall != nil) {
 			v.entry.Commitments = append(v.entry.Commitments, digest.Commitment{Commitment: c, Currency: held.Currency})

@@ -58,6 +58,13 @@ func refuseToReplace(report string, inputs ...string) error {
 	return nil
 }
 
+const notesSuffix = ".notes.md"
+
+// IsInput reports whether a file in a folder of reports is one that writing a report reads.
+func IsInput(path string) bool {
+	return strings.HasSuffix(path, notesSuffix) || filepath.Base(filepath.Dir(path)) == finalFolder
+}
+
 func readNotes(o Options, month bill.Month) (document.Source, error) {
 	switch {
 	case o.Notes != "":
@@ -65,7 +72,7 @@ func readNotes(o Options, month bill.Month) (document.Source, error) {
 	case o.Out == "":
 		return document.Source{}, nil
 	}
-	notes, err := readText("notes", filepath.Join(o.Out, month.String()+".notes.md"))
+	notes, err := readText("notes", filepath.Join(o.Out, month.String()+notesSuffix))
 	if errors.Is(err, fs.ErrNotExist) {
 		return document.Source{}, nil
 	}

@@ -18,9 +18,12 @@ const finalFolder = "final"
 
 var finalName = regexp.MustCompile(`^\d{4}-\d\d(-[0-9a-f]{8})?\.json$`)
 
+// Finals returns the folder that holds the figures of final reports, in a folder of reports or in a store.
+func Finals(dir string) string { return filepath.Join(dir, finalFolder) }
+
 // FinalPath returns the file that holds a final report's figures. The report is frozen for as long as it is there.
 func FinalPath(dir string, month bill.Month) string {
-	return filepath.Join(dir, finalFolder, month.String()+".json")
+	return filepath.Join(Finals(dir), month.String()+".json")
 }
 
 // finalFiles lists the folder's own record last, so that a report which failed to freeze can be made again.
@@ -32,7 +35,7 @@ func finalFiles(f review.Final, o Options) ([]version, error) {
 		// One store can have several series of reports: one for each currency or filter.
 		series := sha256.Sum256([]byte(f.Audience()))
 		name := fmt.Sprintf("%s-%x.json", f.Month, series[:4])
-		files = append(files, version{filepath.Join(o.Store, finalFolder, name), record})
+		files = append(files, version{filepath.Join(Finals(o.Store), name), record})
 	}
 	return append(files, version{FinalPath(o.Out, f.Month), record}), err
 }
@@ -44,7 +47,7 @@ func readFinals(o Options) ([]review.Final, error) {
 		if dir == "" {
 			continue
 		}
-		entries, err := os.ReadDir(filepath.Join(dir, finalFolder))
+		entries, err := os.ReadDir(Finals(dir))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("list the final reports: %w", err)
 		}
@@ -52,7 +55,7 @@ func readFinals(o Options) ([]review.Final, error) {
 			if !finalName.MatchString(entry.Name()) {
 				continue
 			}
-			f, err := readFinal(filepath.Join(dir, finalFolder, entry.Name()))
+			f, err := readFinal(filepath.Join(Finals(dir), entry.Name()))
 			if err != nil {
 				return nil, err
 			}

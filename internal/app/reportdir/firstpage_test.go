@@ -32,7 +32,8 @@ func TestTheFirstPageAnswersInPlainWords(t *testing.T) {
 	// April is 30 days at $24 and 10 at $48. May will be 31 at $72.
 	says(t, first, "### What we paid\n\nAzure cost $1,200.00", "### What happened\n\n- On 21 Apr", "vm-new",
 		"### Where it is heading\n\nApril 2022 came in $300.00 (20.0%) under", "about $732 over the same budget",
-		"### What to decide\n\n- Cut spending, or raise the budget.\n- Accept or reverse the lasting rise of about $1,461")
+		"### What to decide\n\n- Cut about $732 a month, or raise the budget.\n",
+		"- Accept or reverse the rise in vm-new, about $1,461 a month")
 	if n := strings.Count(first, "$1,200.00"); n != 1 {
 		t.Errorf("the total is said %d times", n)
 	}
@@ -46,6 +47,36 @@ func TestTheFirstPageAnswersInPlainWords(t *testing.T) {
 	q := april
 	q.Known = []bill.KnownEvent{{About: "vm-new", Note: "For the launch"}}
 	says(t, text(t, s, q, Options{}), "from now on. Its owner's note: “For the launch”\n", "!Accept or reverse")
+}
+
+func TestTheFirstPageSeesThroughRefundsAndInstalments(t *testing.T) {
+	t.Parallel()
+	paid := line{
+		Service: "Virtual Machines", Meter: "D8", ChargeType: "Purchase", PricingModel: "Reservation",
+		Frequency: "Recurring", CommitmentName: "RI-erp", Quantity: "1", Price: "100",
+		Resource: "/providers/Microsoft.Capacity/reservationOrders/11111111-0000-4000-8000-000000000001",
+	}
+	refund := line{Service: "Support", Meter: "Plan", ChargeType: "Refund", Quantity: "1", Price: "-300"}
+	s := testkit.Store(t, between("2022-01-01", "2022-04-30", machine("vm-steady", "D2", "1")),
+		on("2022-01-05", paid), on("2022-02-05", paid), on("2022-03-05", paid), on("2022-04-05", paid),
+		on("2022-04-12", refund))
+	first, _, _ := strings.Cut(text(t, s, april, Options{Budget: money("800"), YearlyBudget: money("9000")}), "\n## ")
+	// March is 31 days at $24 and $100: $844. April is $820 less $300. The year is 365 days and 12 payments, less $300.
+	says(t, first, "$520.00 in April 2022, including $100.00 of purchases and after $300.00 of refunds and credits.",
+		"Without refunds and credits, it is $24.00 (2.8%) less.", "but only because of refunds and credits.",
+		"May 2022 will cost about $844", "about $44.00 over the same budget", "- Cut about $44.00 a month",
+		"The year from January 2022 is heading for about $9,660", "about $660 over the budget of $9,000.00")
+}
+
+func TestAReportAsksAboutAReservationThatEnded(t *testing.T) {
+	t.Parallel()
+	covered := machine("vm-erp", "D8", "0")
+	covered.PricingModel, covered.CommitmentName = "Reservation", "RI-erp"
+	s := testkit.Store(t, between("2022-02-01", "2022-04-30", machine("vm-steady", "D2", "1")),
+		between("2022-02-01", "2022-04-20", covered), between("2022-04-21", "2022-04-30", machine("vm-erp", "D8", "2")))
+	// $48 a day, over a mean month of 30.4375 days.
+	says(t, text(t, s, april, Options{}), "!Accept or reverse", "A reservation or savings plan is a promise",
+		"- Replace the reservation RI-erp, or go on paying about $1,461 a month more without it. That is before the price")
 }
 
 func TestTheBridgeCountsASwapOnce(t *testing.T) {

@@ -81,7 +81,7 @@ func TestAReportHasTheFiveBestActions(t *testing.T) {
 	actions, _, _ = strings.Cut(actions, "\n## ")
 	// Seven nodes for 720 hours, stopped for half of them.
 	says(t, actions,
-		"**Action 1: Stop the SSIS runtime between jobs**\n - Saving: about $2,520 of the $5,040 a month in adf7.\n - Evidence: ",
+		"**Action 1: Stop the SSIS runtime between jobs**\n - Saving: about $2,520 a month. It concerns about $5,040 in adf7, for the whole of April 2022.\n - Evidence: ",
 		"Action 5", "in adf3", "Assumption: ", "Risk: ", "!Action 6", "!adf2", "!do not add them up")
 }
 
@@ -113,5 +113,5 @@ func TestAnActionWithNoSavingIsGivenOnce(t *testing.T) {
 	small := line{Resource: testkit.Factory("adf-small")}
 	large := line{Resource: testkit.Factory("adf-large"), Quantity: "8"}
 	e := testkit.Store(t, daily("2022-04", small, large))
-	says(t, text(t, e, april, Options{}), "Action 1: Turn on billing by pipeline", "a month in adf-large", "!Action 2")
+	says(t, text(t, e, april, Options{}), "Action 1: Turn on billing by pipeline", " in adf-large, for the whole of April", "!Action 2")
 }

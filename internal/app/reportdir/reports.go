@@ -30,6 +30,9 @@ type Options struct {
 	// Budget is for all that the report covers, and Budgets for parts of it.
 	Budget  *bill.Money
 	Budgets []review.Budget
+	// YearlyBudget is for the financial year that starts with the month YearStart.
+	YearlyBudget *bill.Money
+	YearStart    int
 	// Invoice is the month's total before tax. Invoices, for any months, stands in for it.
 	Invoice  *bill.Money
 	Invoices map[bill.Month]bill.Money
@@ -70,6 +73,7 @@ func For(c settings.Client, q analyze.Question, billed []bill.Coverage) Options 
 		return o
 	}
 	o.Budget, o.Invoices = c.Budget.Value(), map[bill.Month]bill.Money{}
+	o.YearlyBudget, o.YearStart = c.YearlyBudget.Value(), c.YearStart()
 	for month, total := range c.Invoices {
 		o.Invoices[month.Month] = total.Money
 	}
@@ -191,7 +195,8 @@ func prepare(
 	}
 	r, err := review.Gather(ctx, e, q, review.Options{
 		Budgets: o.Budgets, Invoice: o.Invoice, Invoices: o.Invoices, Floor: o.Floor, Tag: bill.TagKey(o.Tag),
-		Finals: finals, Customer: o.Customer, Resources: o.asFiles,
+		Finals: finals, Customer: o.Customer, Resources: o.asFiles, YearlyBudget: o.YearlyBudget,
+		YearStart: o.YearStart,
 	})
 	if err != nil {
 		return nil, design, err

@@ -35,7 +35,7 @@ func TestEachKindOfMonthIsToldTruly(t *testing.T) {
 				"### What happened\n\n- On 1 Apr, spend on Cloud Data Movement (Data Factory v2) for adf-main in rg-data rose " +
 				"from about $1.00 to $2.00 a day: +$30.00 in April, and about +$30 a month from now on.\n",
 			"The rest of the change, -$1.00, is 30 days against 31",
-			"| -$1.00 |", "| +$30.00 |", "from 124 to 240 DIU-hours", "usage in May 2022 will cost about $62.00",
+			"| -$1.00 |", "| +$30.00 |", "from 124 to 240 DIU-hours", "May 2022 will cost about $62.00",
 			"!aaaaaaaa", "!## Cost by", "!## Unused", "!## Notes", "!## Budget", "!Where the money goes", "!![",
 		}},
 		"only a shorter month": {runs: closed(march, daily("2022-04")), want: []string{

@@ -13,11 +13,13 @@ import (
 
 // Client is one [clients.ID] table. The zero value serves a store that belongs to no client.
 type Client struct {
-	ID      string   `toml:"-"`
-	Name    string   `toml:"name"`
-	Sources []string `toml:"sources"`
-	Store   string   `toml:"store"`
-	Reports string   `toml:"reports"`
+	ID string `toml:"-"`
+	// Revision changes with the settings file, and with the folder that its paths start from.
+	Revision string   `toml:"-"`
+	Name     string   `toml:"name"`
+	Sources  []string `toml:"sources"`
+	Store    string   `toml:"store"`
+	Reports  string   `toml:"reports"`
 	Credential
 	// ARMEndpoint is where scopes are pulled from, in a sovereign cloud.
 	ARMEndpoint string `toml:"arm_endpoint"`
@@ -85,6 +87,9 @@ func (c Client) Ask(q analyze.Question) analyze.Question {
 	q.Dismissed, q.Changes = c.dismissals(), c.changes(c.Currency.value)
 	return q.Sharing()
 }
+
+// YearStart returns the number of the financial year's first month.
+func (c Client) YearStart() int { return *cmp.Or(c.FiscalYearStart, new(1)) }
 
 // Invoice returns the total of a month's invoice, or nil when none is set.
 func (c Client) Invoice(of bill.Month) *bill.Money {

@@ -4,6 +4,7 @@ package settings
 import (
 	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -72,6 +73,7 @@ func parse(path string, text []byte) (Settings, error) {
 	for _, id := range slices.Sorted(maps.Keys(file.Clients)) {
 		c := file.Clients[id]
 		c.ID, c.Firm = id, file.Firm.from(filepath.Dir(path))
+		c.Revision = fmt.Sprintf("%x %s", sha256.Sum256(text), path)
 		key, err := c.checkRebilling()
 		if err == nil {
 			key, err = c.readRules()
