@@ -30,7 +30,24 @@ const (
 	gzipped      form = "gzip"
 	focusParquet form = "parquet"
 	shortLived   form = "short-lived"
+
+	shortLivedParquet form = "short-lived-parquet"
+	// These two have a tenth of the lines.
+	small           form = "small"
+	smallShortLived form = "small-short-lived"
 )
+
+func (f form) lines() int {
+	if f == small || f == smallShortLived {
+		return linesPerMonth / 10
+	}
+	return linesPerMonth
+}
+
+// source returns the CSV that a Parquet form is made from, or "" for any other.
+func (f form) source() form {
+	return map[form]form{focusParquet: plain, shortLivedParquet: shortLived}[f]
+}
 
 // export is a closed month's run of one part.
 type export struct {
@@ -72,17 +89,17 @@ func (r exportRun) manifest(rowsPerPart int, parts ...string) []byte {
 	return text
 }
 
-// export writes a month of a million lines, unless an earlier call has.
+// export writes a month, unless an earlier call has.
 func (b *bench) export(month bill.Month, f form) (export, error) {
 	r := exportRun{
 		"daily", "/providers/Microsoft.Billing/billingAccounts/" + account, "ActualCost", month.Period(),
 		month.Last() + 6,
 	}
-	part := "part_0_0001" + map[form]string{
-		plain: ".csv", passing: ".csv", shortLived: ".csv", gzipped: ".csv.gz", focusParquet: ".snappy.parquet",
-	}[f]
-	if f == focusParquet {
-		r.dataset = "FocusCost"
+	part := "part_0_0001.csv"
+	if f == gzipped {
+		part += ".gz"
+	} else if f.source() != "" {
+		part, r.dataset = "part_0_0001.snappy.parquet", "FocusCost"
 	}
 	e := export{folder: b.path(string(f), r.folder()), part: b.path(string(f), r.folder(), part)}
 	kept := b.path(fmt.Sprintf("total-%s-%s.json", f, month))
@@ -93,8 +110,8 @@ func (b *bench) export(month bill.Month, f form) (export, error) {
 	if err != nil {
 		return e, err
 	}
-	if f == focusParquet {
-		e.total, err = b.writeFocus(e.part, month)
+	if f.source() != "" {
+		e.total, err = b.writeFocus(e.part, month, f.source())
 	} else {
 		e.total, err = writeCSV(e.part, month, f)
 	}
@@ -102,7 +119,7 @@ func (b *bench) export(month bill.Month, f form) (export, error) {
 		return e, err
 	}
 	text, err := json.Marshal(e.total)
-	return e, errors.Join(err, os.WriteFile(filepath.Join(e.folder, "manifest.json"), r.manifest(linesPerMonth, part),
+	return e, errors.Join(err, os.WriteFile(filepath.Join(e.folder, "manifest.json"), r.manifest(f.lines(), part),
 		0o666), os.WriteFile(kept, text, 0o666))
 }
 
@@ -117,10 +134,11 @@ func writeCSV(path string, month bill.Month, f form) (total, error) {
 		return t, errors.Join(err, packed.Close(), out.Close())
 	}
 	var t total
-	if f == shortLived {
-		t, err = writeWorkers(out, month, linesPerMonth)
+	if f == shortLived || f == smallShortLived {
+		t, err = writeWorkers(out, month, f.lines())
 	} else {
-		t, err = writeLines(out, estate(), month.Period(), linesPerMonth)
+		all := estate()
+		t, err = writeLines(out, all[:len(all)/(linesPerMonth/f.lines())], month.Period(), f.lines())
 	}
 	// Otherwise the first command that syncs a file would wait for this one to reach the disk.
 	return t, errors.Join(err, out.Sync(), out.Close())
@@ -129,8 +147,8 @@ func writeCSV(path string, month bill.Month, f form) (total, error) {
 //go:embed focus.sql
 var focusQuery string
 
-func (b *bench) writeFocus(path string, month bill.Month) (total, error) {
-	source, err := b.export(month, plain)
+func (b *bench) writeFocus(path string, month bill.Month, from form) (total, error) {
+	source, err := b.export(month, from)
 	if err == nil {
 		_, err = b.once(b.duckdb(":memory:",
 			"set variable source = "+quoted(source.part)+"; copy (\n"+focusQuery+") to "+quoted(path)))

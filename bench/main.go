@@ -28,8 +28,10 @@ var rows = []row{
 	{"ten", "ten million lines, and a night with nothing new", (*bench).ten},
 	{"questions", "top, report, anomalies and advise on ten million lines", (*bench).questions},
 	{"gzip", "a million lines of gzipped CSV", (*bench).gzip},
-	{"parquet", "a million lines of FOCUS Parquet", (*bench).parquet},
 	{"short-lived", "workers with new names and tags every day: ingest, and the questions", (*bench).shortLived},
+	{"parquet", "a million lines of each bill as FOCUS Parquet", (*bench).parquet},
+	{"nightly", "ten clients' first night, and one with nothing new", (*bench).nightly},
+	{"files", "a thousand one-line files", (*bench).smallFiles},
 	{"azurite", "a million lines from Azurite", (*bench).azurite},
 	{"superseded", "30,000 blobs of superseded runs", (*bench).superseded},
 	{"publish", "three million lines to a lake, and its size", (*bench).publish},
@@ -58,7 +60,7 @@ func run() error {
 	flag.StringVar(&b.spend, "spend", "bin/spend", "the `program` to time")
 	flag.StringVar(&b.peers, "peers", "", "the `folder` that holds duckdb and python")
 	flag.StringVar(&b.dir, "keep", "",
-		"keep exports and stores in this `folder`, and use its exports again (default: a temporary one; needs 11 GB)")
+		"keep exports and stores in this `folder`, and use its exports again (default: a temporary one; needs 18 GB)")
 	flag.IntVar(&b.repeats, "repeats", 5, "run each command `n` times and take medians")
 	flag.Usage = usage
 	flag.Parse()

@@ -21,6 +21,8 @@ type command struct {
 	output string
 	// check is given what each run printed, off the clock.
 	check func(printed string) error
+	// looks lets it end with nightly's code for something to look at.
+	looks bool
 }
 
 // sample is what a run took: seconds on the clock and on the processors, and resident bytes at the peak.
@@ -37,7 +39,7 @@ func (b *bench) once(c command) (sample, error) {
 	process.Stdout, process.Stderr = &stdout, &stderr
 	process.Env = append(os.Environ(), "AZURE_TOKEN_CREDENTIALS=EnvironmentCredential")
 	start := time.Now()
-	if err := process.Run(); err != nil {
+	if err := process.Run(); err != nil && !(c.looks && process.ProcessState.ExitCode() == 4) {
 		return sample{}, fmt.Errorf("%s: %w\n%s", strings.Join(c.args, " "), err, &stderr)
 	}
 	state := process.ProcessState
@@ -110,6 +112,15 @@ func printBeside(work string, ours samples, beside string, theirs samples, of fu
 	ratio := ours.median(of) / theirs.median(of)
 	printCells(work, seconds(ours.median(wall)), seconds(ours.median(cpu)), megabytes(ours.peak()),
 		beside, seconds(theirs.median(of)), megabytes(theirs.peak()), fmt.Sprintf("%.3g", ratio), verdict(ratio, goal))
+}
+
+// printPeak prints the most memory that any of some commands took.
+func printPeak(work string, goal float64, commands ...samples) {
+	peak, missed := slices.Concat(commands...).peak(), ""
+	if peak > goal {
+		missed = ", missed"
+	}
+	printCells(work, "", "", megabytes(peak), "", "", "", "", megabytes(goal)+missed)
 }
 
 func verdict(ratio, goal float64) string {

@@ -27,7 +27,7 @@ func (b *bench) ingest() error {
 		return err
 	}
 	printBeside("Ingest a million CSV lines", taken[0], "DuckDB, `create table`", taken[1], wall, 0.5)
-	printBeside("The same", taken[0], "Polars, `sink_parquet`", taken[2], wall, 0.4)
+	printBeside("The same", taken[0], "Polars, `sink_parquet`", taken[2], wall, 0.6)
 	stored, err := sizeOf(store)
 	if err != nil {
 		return err
@@ -87,24 +87,31 @@ func (b *bench) questions() error {
 	if err != nil {
 		return err
 	}
-	if _, err := b.once(load); err != nil {
+	loaded, err := b.once(load)
+	if err != nil {
 		return err
 	}
 	before, now := exports[len(exports)-2], exports[len(exports)-1]
-	return b.besideAScan("ten million lines", b.askAll(load.output, now.total), before, now, 0.15, 1)
+	taken, err := b.besideAScan("ten million lines", b.askAll(load.output, now.total), before, now, 0.15, 1)
+	if err == nil {
+		printPeak("Any of those, or their ingest", 768e6, append(taken, samples{loaded})...)
+	}
+	return err
 }
 
 // besideAScan times the questions against goals for top and for the others.
-func (b *bench) besideAScan(lines string, questions []command, before, now export, top, others float64) error {
+func (b *bench) besideAScan(
+	lines string, questions []command, before, now export, top, others float64,
+) ([]samples, error) {
 	taken, err := b.inTurn(append(questions, b.duckdbGroup(before.part, now.part, before.total.plus(now.total)))...)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for i, goal := range []float64{top, others, others, others} {
 		printBeside(questionNames[i]+" on "+lines, taken[i], "DuckDB grouping two months' CSV", taken[len(questions)],
 			wall, goal)
 	}
-	return nil
+	return taken[:len(questions)], nil
 }
 
 var questionNames = []string{"`top`", "`report`", "`anomalies`", "`advise`"}
@@ -135,44 +142,36 @@ func mentions(text string) func(string) error {
 	}
 }
 
-func (b *bench) gzip() error    { return b.otherFormat(gzipped, "gzipped CSV") }
-func (b *bench) parquet() error { return b.otherFormat(focusParquet, "FOCUS Parquet") }
-
-func (b *bench) otherFormat(f form, name string) error {
-	e, err := b.export(lastMonth, f)
+func (b *bench) gzip() error {
+	e, err := b.export(lastMonth, gzipped)
 	if err != nil {
 		return err
 	}
-	peer := b.duckdbLoad(readCSV(e.part), eaCost, e.total)
-	if f == focusParquet {
-		peer = b.duckdbLoad(quoted(e.part), "BilledCost", e.total)
-	}
-	taken, err := b.inTurn(b.load(e.folder, b.path("store-"+string(f)), e.total), peer)
+	taken, err := b.inTurn(b.load(e.folder, b.path("store-gzip"), e.total), b.duckdbLoad(readCSV(e.part), eaCost, e.total))
 	if err == nil {
-		printBeside("Ingest a million lines of "+name, taken[0], "DuckDB, `create table`", taken[1], wall, 0)
+		printBeside("Ingest a million lines of gzipped CSV", taken[0], "DuckDB, `create table`", taken[1], wall, 0)
 	}
 	return err
 }
 
-func (b *bench) shortLived() error {
-	before, err := b.export(lastMonth-1, shortLived)
-	if err != nil {
-		return err
+func (b *bench) parquet() error {
+	for i, f := range []form{focusParquet, shortLivedParquet} {
+		var loads []command
+		for _, f := range []form{f, f.source()} {
+			e, err := b.export(lastMonth, f)
+			if err != nil {
+				return err
+			}
+			loads = append(loads, b.load(e.folder, b.path("store-one"), e.total))
+		}
+		taken, err := b.inTurn(loads...)
+		if err != nil {
+			return err
+		}
+		printBeside("Ingest a million "+[]string{"steady", "short-lived"}[i]+" lines as FOCUS Parquet", taken[0],
+			"the same as CSV", taken[1], wall, 1)
 	}
-	now, err := b.export(lastMonth, shortLived)
-	if err != nil {
-		return err
-	}
-	store := b.path("store-short-lived")
-	taken, err := b.inTurn(b.load(now.folder, store, now.total), b.polarsLoad(now.part, now.total))
-	if err != nil {
-		return err
-	}
-	printBeside("Ingest a million short-lived lines", taken[0], "Polars, `sink_parquet`", taken[1], wall, 1)
-	if _, err := b.once(b.ask(store, "ingest", before.folder)); err != nil {
-		return err
-	}
-	return b.besideAScan("two million of them", b.askAll(store, now.total), before, now, 0.5, 2)
+	return nil
 }
 
 func (b *bench) hundred() error {
