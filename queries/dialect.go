@@ -49,10 +49,12 @@ func functions(d Dialect) template.FuncMap {
 		"eachCost":      d.spelt(`unnest(dates) as "date", unnest(costs) as cost`, `"date", cost`),
 		"eachQuantity":  d.spelt("unnest(quantities) as quantity", "quantity"),
 		"joined":        d.spelt("string_agg(%v, ' ')", "array_join(array_agg(%v), ' ')"),
-		"bitOr":         d.spelt("bit_or(%v)", "bitwise_or_agg(%v)"),
-		"lowestBit":     d.spelt("round(log2(%[1]v & -%[1]v))", "round(log2(bitwise_and(%[1]v, -%[1]v)))"),
-		"hash":          d.hash,
-		"micros":        d.spelt("epoch_us(%v)", "cast(round(to_unixtime(%v) * 1e6) as bigint)"),
+		// digits spells a decimal without the zeros that end it, which are most of a day's text.
+		"digits":    func(value string) string { return "rtrim(rtrim(cast(" + value + " as varchar), '0'), '.')" },
+		"bitOr":     d.spelt("bit_or(%v)", "bitwise_or_agg(%v)"),
+		"lowestBit": d.spelt("round(log2(%[1]v & -%[1]v))", "round(log2(bitwise_and(%[1]v, -%[1]v)))"),
+		"hash":      d.hash,
+		"micros":    d.spelt("epoch_us(%v)", "cast(round(to_unixtime(%v) * 1e6) as bigint)"),
 		// Hashes keep the embedded engine's memory small.
 		"countDistinct": d.spelt("count(distinct hash(%v))", "count(distinct %v)"),
 		// Trino's own percentiles are approximate.
@@ -69,14 +71,12 @@ func functions(d Dialect) template.FuncMap {
 // DuckDB's hardly mixes every eighth byte, and is the same for .../rg-32/.../r32 and .../rg-36/.../r36. So each text is
 // hashed again, four bytes on. Value by value, that is done once for each distinct text of a file.
 func (d Dialect) hash(list string) string {
-	if d == Trino {
-		return "from_big_endian_64(xxhash64(to_utf8(json_format(cast(row(" + list + ") as json)))))"
-	}
-	parts := []string{list}
+	var parts []string
 	for _, value := range members(list) {
-		parts = append(parts, "'....' || ("+value+")")
+		parts = append(parts, d.spelt("'....' || (%v)", "coalesce(cast(%v as varchar), chr(30))")(value))
 	}
-	return "hash(" + strings.Join(parts, ", ") + ")"
+	return d.spelt("hash(%v, %v)", "from_big_endian_64(xxhash64(to_utf8(concat_ws(chr(31), %[2]v))))")(
+		list, strings.Join(parts, ", "))
 }
 
 // members splits a list of SQL values at the commas that are in no brackets and no quotes.

@@ -24,7 +24,7 @@ days as (
 select {{$apart}}, subscription, resource_group, region, pipeline, meter_id, family, runtime, layout, frequency,
     commitment, commitment_name, exchange_rate, amounts
 from (
-    select id, {{joined `cast("day" as varchar) || ':' || cast(cost as varchar) || ':' || cast(quantity as varchar)`}} as amounts
+    select id, {{joined (printf `cast("day" as varchar) || ':' || %s || ':' || %s` (digits "cost") (digits "quantity"))}} as amounts
     from days
     group by id
 ) as packed

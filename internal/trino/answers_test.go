@@ -96,6 +96,7 @@ func (s *server) sameAnswers(t *testing.T) {
 		"advise --month 2022-04",
 		"commitments --month 2022-04",
 		"forecast --months 3",
+		"allocate --month 2022-04",
 		"top --month 2022-02 --basis amortized --by tag:team,subscription --sort cost",
 		"top --around 2022-05-16 --where resource=ADF-retail --by pipeline",
 		"trend --daily --month 2022-04 --by family --where tag:team=Data-Platform --where region=eastus",
@@ -201,13 +202,18 @@ func (s *server) severalClients(t *testing.T) {
 func (s *server) settings(t *testing.T) {
 	lake := s.newSite(t)
 	config := "--config=" + testkit.WriteFile(t, filepath.Join(t.TempDir(), "spend.toml"),
-		fmt.Appendf(nil, "[clients.Acme]\nsources = ['in']\npublish = '%s'\nengine = '%s'\n", lake.dir,
+		fmt.Appendf(nil, "[clients.Acme]\nsources = ['in']\npublish = '%s'\nengine = '%s'\n"+
+			"savings = [{name = 'Smaller copies', date = 2022-04-01, where = ['resource=adf-main']}]\n", lake.dir,
 			s.address(lake.schema)))
 	load := func(runs ...testkit.Run) { spend(t, "ingest", testkit.Exports(t, runs...), config, "--client=acme") }
 	load(testkit.Closed(testkit.Daily("2022-03"), testkit.Daily("2022-04"))...)
 	contains(t, spend(t, "publish", config, "--client=acme").stdout, "The tables are registered in")
 	equal(t, costs(t, "client", config, "--client=acme"), "acme 30")
 	equal(t, spend(t, "trend", config, "--client=acme").stderr, "")
+
+	savings := []string{"savings", config, "--client=acme", "--format=json"}
+	contains(t, spend(t, savings...).stdout, "Smaller copies")
+	equal(t, spend(t, savings...).stdout, spend(t, append(savings, "--engine=local")...).stdout)
 
 	load(testkit.Run{Lines: testkit.Daily("2022-04", testkit.Line{Quantity: "8"}), Submitted: "2022-05-20"})
 	contains(t, spend(t, "trend", config, "--client=acme").stderr, "differs from what is published")

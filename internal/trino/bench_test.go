@@ -22,12 +22,13 @@ func BenchmarkQuestions(b *testing.B) {
 			Scan(&seconds))
 		return seconds
 	}
-	for _, command := range []string{"top", "anomalies"} { // report needs more memory than the test worker has
+	for _, command := range []string{"top", "anomalies", "report"} {
 		b.Run(command, func(b *testing.B) {
-			spend(b, command, engine) // Java compiles on first use
-			before := used()
+			want, before := spend(b, command, "--store", *benchStore, "--format=csv").stdout, used()
 			for b.Loop() {
-				spend(b, command, engine)
+				if spend(b, command, engine, "--format=csv").stdout != want {
+					b.Error("the cluster's answer is not the store's")
+				}
 			}
 			b.ReportMetric((used()-before)/float64(b.N), "cpu-s/op")
 		})

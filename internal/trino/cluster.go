@@ -44,11 +44,7 @@ func Connect(text string, getenv func(string) string) (*Cluster, error) {
 	config := driver.Config{
 		Source: "spend", Catalog: a.catalog, Schema: a.schema, TimeZone: "UTC", AccessToken: token,
 		RequestRetryTimeout: new(30 * time.Second), RequestRetryMaxAttempts: new(5),
-		SessionProperties: map[string]string{
-			a.catalog + ".timestamp_precision": "MICROSECONDS",
-			// Another publisher may have removed a month and not yet told the cluster.
-			a.catalog + ".ignore_absent_partitions": "true",
-		},
+		SessionProperties: a.session(),
 	}
 	if a.tls {
 		server.Scheme = "https"
@@ -92,8 +88,8 @@ func (c *Cluster) Query(ctx context.Context, name string, data any) (*sql.Rows, 
 	return c.run(ctx, query)
 }
 
-func (c *Cluster) run(ctx context.Context, query string) (*sql.Rows, error) {
-	rows, err := c.db.QueryContext(ctx, query)
+func (c *Cluster) run(ctx context.Context, query string, headers ...any) (*sql.Rows, error) {
+	rows, err := c.db.QueryContext(ctx, query, headers...)
 	return rows, c.explain(ctx, err)
 }
 

@@ -170,6 +170,9 @@ func (e *Engine) Query(ctx context.Context, name string, data any) (*sql.Rows, e
 	if err != nil {
 		return nil, err
 	}
+	if name == "usage.sql" || name == "explore.sql" {
+		return e.cluster.run(ctx, query, e.cluster.address.besideSmallTables())
+	}
 	return e.cluster.run(ctx, query)
 }
 

@@ -27,7 +27,7 @@ import (
 	"spend/internal/testkit"
 )
 
-// server is a real coordinator and a separate worker on loopback. The coordinator runs no task on data.
+// server is a real coordinator and two workers on loopback. The coordinator runs no task on data.
 // Its plain port takes any user; its TLS port wants the password or the token.
 type server struct {
 	dir, install    string
@@ -42,7 +42,7 @@ func startServer(t testing.TB) *server {
 	if s.install == "" {
 		t.Fatal("SPEND_TEST_TRINO names no Trino: run `make test-trino`")
 	}
-	ports := freePorts(t, 3)
+	ports := freePorts(t, 4)
 	s.port, s.tlsPort = ports[0], ports[1]
 	s.writeSecrets(t)
 	both := fmt.Sprintf(`node.environment=test
@@ -66,10 +66,12 @@ http-server.authentication.type=PASSWORD,JWT
 http-server.authentication.jwt.key-file=../jwt.key
 http-server.authentication.allow-insecure-over-http=true
 `, s.port, s.tlsPort))
-	s.startNode(t, "worker", both+fmt.Sprintf("coordinator=false\nhttp-server.http.port=%d\n", ports[2]))
+	for i, port := range ports[2:] {
+		s.startNode(t, fmt.Sprint("worker", i), both+fmt.Sprintf("coordinator=false\nhttp-server.http.port=%d\n", port))
+	}
 	s.admin = must(sql.Open("trino", fmt.Sprintf("http://admin@127.0.0.1:%d", s.port)))
 	t.Cleanup(func() { _ = s.admin.Close() })
-	s.await(t, "select count(*) = 2 from system.runtime.nodes where state = 'active'")
+	s.await(t, "select count(*) = 3 from system.runtime.nodes where state = 'active'")
 	return s
 }
 
