@@ -41,7 +41,8 @@ type Driver struct {
 	// Effects is the meter's own, and Told is set when an event tells of it.
 	Effects *Effects `json:"-"`
 	Told    bool     `json:"-"`
-	// Blended is set when the meter's quantities would mislead: it took another's place, or several things befell it.
+	// Blended is set when the meter's quantities would mislead: it took another's place, its cover changed, or
+	// several things befell it.
 	Blended bool `json:"-"`
 	names   Meter
 }
@@ -244,7 +245,10 @@ func (m *Movers) dateDrivers() {
 		behind = slices.CompactFunc(behind, func(a, b Event) bool {
 			return a.Date != nil && b.Date != nil && *a.Date == *b.Date && a.Until == nil && b.Until == nil
 		})
-		d.Blended = len(behind) > 1 || len(behind) == 1 && len(events.Sides(behind[0].Event)) > 0
+		d.Blended = len(behind) > 1 || slices.ContainsFunc(behind, func(e Event) bool {
+			return len(events.Sides(e.Event)) > 0 ||
+				e.Kind == events.CommitmentStarted || e.Kind == events.CommitmentEnded
+		})
 		if len(behind) == 1 && !row.MostlyAbsent() {
 			d.Gradual = behind[0].Kind == events.Creep
 			if !d.Gradual {

@@ -39,7 +39,7 @@ func (b *bench) once(c command) (sample, error) {
 	process.Stdout, process.Stderr = &stdout, &stderr
 	process.Env = append(os.Environ(), "AZURE_TOKEN_CREDENTIALS=EnvironmentCredential")
 	start := time.Now()
-	if err := process.Run(); err != nil && !(c.looks && process.ProcessState.ExitCode() == 4) {
+	if err := process.Run(); err != nil && (!c.looks || process.ProcessState.ExitCode() != 4) {
 		return sample{}, fmt.Errorf("%s: %w\n%s", strings.Join(c.args, " "), err, &stderr)
 	}
 	state := process.ProcessState

@@ -147,7 +147,8 @@ func (b *bench) gzip() error {
 	if err != nil {
 		return err
 	}
-	taken, err := b.inTurn(b.load(e.folder, b.path("store-gzip"), e.total), b.duckdbLoad(readCSV(e.part), eaCost, e.total))
+	taken, err := b.inTurn(b.load(e.folder, b.path("store-gzip"), e.total),
+		b.duckdbLoad(readCSV(e.part), eaCost, e.total))
 	if err == nil {
 		printBeside("Ingest a million lines of gzipped CSV", taken[0], "DuckDB, `create table`", taken[1], wall, 0)
 	}

@@ -49,8 +49,8 @@ func functions(d Dialect) template.FuncMap {
 		"eachCost":      d.spelt(`unnest(dates) as "date", unnest(costs) as cost`, `"date", cost`),
 		"eachQuantity":  d.spelt("unnest(quantities) as quantity", "quantity"),
 		"joined":        d.spelt("string_agg(%v, ' ')", "array_join(array_agg(%v), ' ')"),
-		// digits spells a decimal without the zeros that end it, which are most of a day's text.
-		"digits":    func(value string) string { return "rtrim(rtrim(cast(" + value + " as varchar), '0'), '.')" },
+		// digits spells a decimal. Trino holds all of a query's text in its heap, and most of that would be zeros.
+		"digits":    d.spelt("cast(%v as varchar)", "rtrim(rtrim(cast(%v as varchar), '0'), '.')"),
 		"bitOr":     d.spelt("bit_or(%v)", "bitwise_or_agg(%v)"),
 		"lowestBit": d.spelt("round(log2(%[1]v & -%[1]v))", "round(log2(bitwise_and(%[1]v, -%[1]v)))"),
 		"hash":      d.hash,

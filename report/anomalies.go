@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"spend/analyze"
+	"spend/internal/analysis/events"
 	"spend/internal/bill"
 	"spend/internal/words"
 )
@@ -27,7 +28,7 @@ func Anomalies(f analyze.Findings) Result {
 			Paragraph(fmt.Sprintf("No spike, step, creep or new spend of %s a day or more.", floor)))
 	default:
 		r.Page = append(r.Page, anomalyTable(f), anomalyTexts(f), Note(fmt.Sprintf(
-			"Expected is for the first day, and excess for all its days in the month. Both are estimates. Rises under %s a day are left out.",
+			"Cost and expected are the first day's; excess covers all its days in the month. Expected and excess are estimates. Rises under %s a day are left out.",
 			floor)))
 		r.Next = fmt.Sprintf("spend top --month %s sets these beside what fell.", f.Month)
 	}
@@ -36,7 +37,7 @@ func Anomalies(f analyze.Findings) Result {
 
 func anomalyTable(f analyze.Findings) Table {
 	table := Table{
-		Columns: slices.Concat(texts("When", "Kind", "Resource", "Meter"), figures("First day", "Expected", "Excess")),
+		Columns: slices.Concat(texts("When", "Kind", "Resource", "Meter"), figures("Cost", "Expected", "Excess")),
 	}
 	places, figure := f.Currency.Places(), f.Currency.Figure
 	total := f.Excess.Round(places)
@@ -66,8 +67,8 @@ func anomalyPlace(a analyze.Anomaly) string {
 	if bill.IsCommitmentOrder(a.Resource) { // its name is a GUID
 		return "a commitment"
 	}
-	if more := len(a.Resources) - 1; more > 0 {
-		return fmt.Sprintf("%s and %s more", a.ResourceLabel, words.Grouped(strconv.Itoa(more)))
+	if len(a.Resources) > 1 {
+		return events.Few(a.Event, a.Resources, 0)
 	}
 	return a.ResourceLabel
 }

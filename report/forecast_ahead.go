@@ -68,7 +68,7 @@ func YearSentences(y horizon.Year, c bill.Currency) string {
 	amount, gap := c.Format(*y.Budget), c.Whole(y.Budget.Sub(y.Forecast).Abs())
 	switch verdict := y.Against(*y.Budget); {
 	case verdict == budget.Incomplete:
-		return text + fmt.Sprintf(" So it cannot be held against the budget of %s.", amount)
+		return text + fmt.Sprintf(" With data missing, it cannot be compared with the budget of %s.", amount)
 	case verdict == budget.Over && y.Estimated:
 		return text + fmt.Sprintf(" It has passed the budget of %s, and should end about %s over it.", amount, gap)
 	case verdict == budget.Over:

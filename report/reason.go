@@ -130,6 +130,13 @@ func whereMoved(d *analyze.Driver, c bill.Currency) string {
 	if first := d.Resources[0]; len(names) == 1 && first.Change.Sub(d.Change).Round(c.Places()).IsZero() {
 		return "All in " + first.Name + "."
 	}
+	var named bill.Money
+	for _, one := range d.Resources {
+		named = named.Add(one.Change)
+	}
+	if named.Abs().Float() < d.Change.Abs().Float()/2 {
+		return "Spread over many resources, led by " + words.And(names) + "."
+	}
 	return "In " + words.And(names) + "."
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"spend/analyze"
+	"spend/internal/analysis/events"
 	"spend/internal/bill"
 	"spend/internal/words"
 )
@@ -27,7 +28,9 @@ func Top(m analyze.Movers, explain bool) Result {
 	r.Page = append(r.Page, Paragraph(headline(shown)))
 	r.Page = append(r.Page, happened(shown)...)
 	r.Page = append(r.Page, moversTable(shown))
-	if split := splitLine(shown); split != "" {
+	// Meter by meter, what was resized or moved both stops and is new, which would contradict its event.
+	swapped := slices.ContainsFunc(m.Events, func(e analyze.Event) bool { return len(events.Sides(e.Event)) > 0 })
+	if split := splitLine(shown); split != "" && (explain || !swapped) {
 		r.Page = append(r.Page, Paragraph(split))
 	}
 	if explain {

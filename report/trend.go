@@ -18,7 +18,7 @@ func Trend(t analyze.Timeline) Result {
 	if slices.ContainsFunc(t.Columns, func(c analyze.Column) bool { return c.Loaded && !c.Complete }) {
 		r.Page = append(r.Page, Note("* Not a whole month, and left out of the shape."))
 	}
-	r.Next = fmt.Sprintf("spend top --month %s says what happened.", t.Period.Last.Month())
+	r.Next = fmt.Sprintf("spend top --month %s says what happened.", t.Last.Month())
 	return r
 }
 

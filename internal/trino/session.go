@@ -17,7 +17,7 @@ func (a address) session() map[string]string {
 }
 
 // besideSmallTables is the header for a query that joins the lines only to small tables, which stand on the right.
-// A lake has no statistics, so Trino would otherwise send every line to another worker for each join, and fill its heap.
+// A lake has no statistics, so Trino would otherwise send every line to another worker for each join.
 func (a address) besideSmallTables() sql.NamedArg {
 	properties := a.session()
 	properties["join_distribution_type"], properties["join_reordering_strategy"] = "BROADCAST", "NONE"

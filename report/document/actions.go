@@ -41,7 +41,8 @@ func (w writer) actions() *section {
 
 // worth says where an action applies, and what it would save there.
 func (w writer) worth(a advice.Action) string {
-	spend := fmt.Sprintf("It concerns about %s in %s, for the whole of %s.", w.roughly(a.Cost), a.ResourceName, w.Month.Name())
+	spend := fmt.Sprintf("It concerns about %s in %s, for the whole of %s.", w.roughly(a.Cost), a.ResourceName,
+		w.Month.Name())
 	if a.Saving == nil {
 		return spend
 	}

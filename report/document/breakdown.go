@@ -11,5 +11,6 @@ func (w writer) services() *section {
 	if len(s.body) == 0 {
 		return nil
 	}
+	s.lead = when(w.material(w.Refunds), "A refund counts against the service that it was for, and can hide a rise there.")
 	return s
 }

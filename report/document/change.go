@@ -19,11 +19,13 @@ type step struct {
 	amount             bill.Money
 }
 
+const coverChanged = "Reservations or savings plans paid for another share of the usage, or went unused"
+
 // effectWords gives each effect's name, and what it means when it raised and when it lowered cost.
 var effectWords = map[analyze.Effect][3]string{
 	analyze.Volume: {
-		"Usage", "More was used per day, valued at the earlier rates",
-		"Less was used per day, valued at the earlier rates",
+		"Usage", "More was used per day, counting new resources, at the earlier rates",
+		"Less was used per day, counting resources that stopped, at the earlier rates",
 	},
 	analyze.Rate: {
 		"Effective rate", "Units cost more, through prices, tiers or discounts",
@@ -33,12 +35,12 @@ var effectWords = map[analyze.Effect][3]string{
 		"Exchange rate", "Prices were converted at a worse rate", "Prices were converted at a better rate",
 	},
 	analyze.Commitment: {
-		"Commitments", "Cover by reservations or savings plans moved", "Cover by reservations or savings plans moved",
+		"Commitments", coverChanged, coverChanged,
 	},
 	analyze.New: {
-		"New", "Items that the earlier period did not have", "Credits that the earlier period did not have",
+		"New", "Kinds of item that the earlier period did not have", "Credits that the earlier period did not have",
 	},
-	analyze.Stopped: {"Stopped", "Credits that have ended", "Items that are no longer used"},
+	analyze.Stopped: {"Stopped", "Credits that have ended", "Kinds of item that are no longer used"},
 	analyze.Purchases: {
 		"Purchases, refunds", "More was bought, or less refunded",
 		"Less was bought, or more refunded: no saving on usage",
@@ -163,14 +165,10 @@ func (w writer) drivers() *section {
 	switch {
 	case told && len(stories) == 0:
 		s.say("The events above explain those that moved materially.")
-	case told:
-		s.say("These moved materially, besides those that only the events above can explain:")
 	case len(stories) == 0:
 		s.say("None of them moved materially, once the number of days is allowed for.")
 	default:
-		s.say("These moved materially, once the number of days is allowed for:")
-	}
-	if len(stories) > 0 {
+		s.say("These quantities and prices are behind the material changes%s:", when(told, " that one item can explain"))
 		s.add(stories)
 	}
 	return s

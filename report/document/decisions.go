@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"spend/analyze"
+	"spend/internal/analysis/advice"
 	"spend/internal/analysis/budget"
 	"spend/internal/analysis/events"
 	"spend/internal/analysis/savings"
@@ -68,22 +69,28 @@ func open(e analyze.Event) bool {
 	return e.Note == nil && e.Monthly != nil && e.Monthly.Sign() > 0 && e.Change.Sign() > 0
 }
 
-// unexplained asks about the lasting rises that the client could reverse, as it cannot a price.
+// rises lists the open events that the client could reverse, as it cannot a price.
+func (w writer) rises() []analyze.Event {
+	chosen := []events.Kind{
+		events.Resize, events.Move, events.Replace, events.Added, events.Step, events.Creep, events.SubscriptionAdded,
+	}
+	return slices.DeleteFunc(slices.Clone(w.Happened.Events), func(e analyze.Event) bool {
+		return !open(e) || !slices.Contains(chosen, e.Kind)
+	})
+}
+
 func (w writer) unexplained() string {
 	const mostNamed = 3
-	var rises []analyze.Event
+	rises := w.rises()
 	var monthly bill.Money
-	for _, e := range w.Happened.Events {
-		if open(e) && slices.Contains(
-			[]events.Kind{events.Resize, events.Move, events.Replace, events.Added, events.Step, events.Creep}, e.Kind) {
-			rises, monthly = append(rises, e), monthly.Add(*e.Monthly)
-		}
+	for _, e := range rises {
+		monthly = monthly.Add(*e.Monthly)
 	}
 	switch {
 	case !w.material(monthly):
 		return ""
 	case len(rises) == 1:
-		return fmt.Sprintf("Accept or reverse the rise in %s, about %s a month: no owner has explained it yet.",
+		return fmt.Sprintf("Accept or reverse the rise in %s, about %s a month.",
 			subject(rises[0]), w.Currency.Whole(monthly))
 	}
 	slices.SortStableFunc(rises, func(a, b analyze.Event) int { return b.Monthly.Cmp(*a.Monthly) })
@@ -91,7 +98,7 @@ func (w writer) unexplained() string {
 	for _, e := range rises {
 		names = append(names, subject(e)+aside(w.roughly(*e.Monthly)))
 	}
-	return fmt.Sprintf("Accept or reverse %d rises that no owner has explained yet, together about %s a month%s: %s.",
+	return fmt.Sprintf("Accept or reverse %d lasting rises, together about %s a month%s: %s.",
 		len(rises), w.roughly(monthly), when(len(rises) > mostNamed, ". The largest are"),
 		strings.Join(names[:min(len(names), mostNamed)], "; "))
 }
@@ -100,11 +107,22 @@ func (w writer) unexplained() string {
 func (w writer) lapses() (texts []string) {
 	for _, e := range w.Happened.Events {
 		if name, net := events.Lapse(e.Event); name != "" && open(e) {
+			if at := slices.IndexFunc(w.Actions, func(a advice.Action) bool { return reserves(a, e) }); at >= 0 {
+				name += fmt.Sprintf(" (action %d includes that)", at+1)
+			}
 			texts = append(texts, fmt.Sprintf("Replace %s, or go on paying about %s a month more without it%s.", name,
 				w.roughly(*e.Monthly), when(!net, ". That is before the price of a new one")))
 		}
 	}
 	return texts
+}
+
+// reserves reports whether an action would commit to some of an event's resources.
+func reserves(a advice.Action, e analyze.Event) bool {
+	return slices.ContainsFunc(a.Cases, func(c advice.Case) bool {
+		return c.Discount != nil &&
+			slices.ContainsFunc(c.Resources, func(id string) bool { return slices.Contains(e.Resources, id) })
+	})
 }
 
 func (w writer) bestActions() (texts []string) {
@@ -114,6 +132,10 @@ func (w writer) bestActions() (texts []string) {
 		if a.Saving != nil {
 			worth = fmt.Sprintf(" That would save %s %s a month", bound(a), w.roughly(*a.Saving)) +
 				when(len(a.Overlaps) > 0, ", partly on the same spend as an action above") + "."
+		}
+		if w.unexplained() != "" &&
+			slices.ContainsFunc(w.rises(), func(e analyze.Event) bool { return reserves(a, e) }) {
+			worth += " Some of these machines are in a rise above, so settle that first."
 		}
 		texts = append(texts, fmt.Sprintf("%s (%s; see action %d).%s", a.Title, a.ResourceName, i+1, worth))
 	}

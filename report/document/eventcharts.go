@@ -64,6 +64,5 @@ func subject(e analyze.Event) string {
 		}
 		return "Payments and refunds"
 	}
-	more := len(e.Resources) - 1 + e.MoreResources
-	return brief(bill.ResourceName(e.Resources[0])) + when(more > 0, fmt.Sprintf(" and %d more", more))
+	return brief(events.Few(e.Kind, e.Resources, e.MoreResources))
 }

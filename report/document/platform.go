@@ -33,9 +33,6 @@ func (w writer) platform() *section {
 		s.lead += ", which is " + part + " of the total"
 	}
 	s.lead += "."
-	if slices.ContainsFunc(p.Families.Lines, func(l review.Line) bool { return l.Name == "databricks" }) {
-		s.lead += " That leaves out the machines that Databricks starts, which Azure bills as any others."
-	}
 	families := review.Breakdown{Total: total}
 	for _, line := range p.Families.Lines {
 		line.Name = cmp.Or(tariff.Family(line.Name).Traits().Label, line.Name)
@@ -45,6 +42,9 @@ func (w writer) platform() *section {
 		s.lead += " All of it is for one kind of work: " + families.Lines[0].Name + "."
 	} else {
 		s.add(w.comparison("Kind of work", families))
+	}
+	if slices.ContainsFunc(w.Services.Lines, func(l review.Line) bool { return l.Name == "Virtual Machines" }) {
+		s.lead += " Virtual machines, such as those that Databricks starts, are not counted here."
 	}
 	if p.Pipelines != nil {
 		w.pipelines(s, *p.Pipelines)

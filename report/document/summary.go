@@ -3,8 +3,10 @@ package document
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
+	"spend/analyze"
 	"spend/internal/bill"
 	"spend/internal/words"
 	"spend/report"
@@ -47,6 +49,11 @@ func (w writer) happened() *section {
 		if events <= leadingEvents {
 			s.say("%s", report.Rest(w.Happened, events))
 		}
+		if slices.ContainsFunc(w.Happened.Events, func(e analyze.Event) bool {
+			return e.Monthly != nil && !e.Monthly.IsZero()
+		}) {
+			s.add(report.Note("An amount “from now on” is against the time before the event, not on top of this month."))
+		}
 	}
 	return s
 }
@@ -84,7 +91,8 @@ func (w writer) events() *section {
 }
 
 func (w writer) totalSentence() string {
-	subject, qualifier := "Azure", ""
+	var qualifier string
+	subject := "Azure"
 	if len(w.Where) > 0 {
 		subject = "This part of the Azure bill"
 	}
@@ -156,7 +164,12 @@ func (w writer) causeSentence() string {
 	change, calendar := w.Total.Change(), w.Movers.Total.Effects.Calendar
 	switch events := len(w.Happened.Events); {
 	case events > leadingEvents:
-		return fmt.Sprintf("These are the largest %d of %d events.", leadingEvents, events)
+		var others bill.Money
+		for _, e := range w.Happened.Events[leadingEvents:] {
+			others = others.Add(e.Change)
+		}
+		return fmt.Sprintf("These are the largest %d of %d events. The rest, told further on, come to %s.",
+			leadingEvents, events, w.signed(others))
 	case events > 0:
 		return ""
 	case w.Doubtful():

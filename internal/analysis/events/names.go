@@ -49,8 +49,34 @@ func counted(ids []string, more int, where string) string {
 	if ofKind > mostNamed {
 		names = append(names[:mostNamed-1], words.Grouped(fmt.Sprint(ofKind-mostNamed+1))+" more")
 	}
-	return strings.Replace(words.Count(ofKind, kind), "factorys", "factories", 1) + " (" + words.And(names) + ")" +
-		besides + where
+	return plural(ofKind, kind) + " (" + words.And(names) + ")" + besides + where
+}
+
+// Few names an event's resources by the first: "vm-a and 1 more", or "8 machines such as vm-a". What moved has an ID in
+// each place, and counts once.
+func Few(kind Kind, ids []string, more int) string {
+	var names []string
+	thing := noun(ids[0])
+	for _, id := range ids {
+		if names = append(names, bill.ResourceName(id)); noun(id) != thing || more > 0 {
+			thing = "resource"
+		}
+	}
+	if kind == Move {
+		names = distinct(names)
+	}
+	switch n := len(names) + more; n {
+	case 1:
+		return names[0]
+	case 2:
+		return names[0] + " and 1 more"
+	default:
+		return plural(n, thing) + " such as " + names[0]
+	}
+}
+
+func plural(n int, noun string) string {
+	return strings.Replace(words.Count(n, noun), "factorys", "factories", 1)
 }
 
 // subject names the workloads of some changes, and with placed the resource group if they share one.

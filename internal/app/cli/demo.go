@@ -69,6 +69,7 @@ That bill is made up. Try next:
   spend pipelines --month 2022-04
   spend advise --month 2022-04
   spend commitments --month 2022-04
+  spend allocate --month 2022-04
   spend top --around %s --where resource=adf-retail
   spend estimate %s --vs %s --month 2022-04
   spend report --month 2022-04 --out report

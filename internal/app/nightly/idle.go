@@ -33,10 +33,11 @@ type lastReview struct {
 
 // unlessIdle runs a review, or repeats the last one's findings where the review could only do the same.
 func (v *visit) unlessIdle(s *store.Store, ledger analyze.Ledger, review func()) {
-	last := v.memory.Last
-	if last != nil && len(v.memory.Due)+len(v.entry.Failures) == 0 && (last.Until == 0 || v.Today < last.Until) &&
+	last, restated := v.memory.Last, len(v.memory.Due) > 0
+	if last != nil && !restated && len(v.entry.Failures) == 0 && (last.Until == 0 || v.Today < last.Until) &&
 		last.Inputs == v.inputs(s, ledger)+v.outputs() {
-		v.entry.Months, v.entry.Reports = append(v.entry.Months, last.Months...), append(v.entry.Reports, last.Reports...)
+		v.entry.Months = append(v.entry.Months, last.Months...)
+		v.entry.Reports = append(v.entry.Reports, last.Reports...)
 		v.entry.Budgets = append(v.entry.Budgets, last.Budgets...)
 		v.entry.Gaps, v.openGaps = append(v.entry.Gaps, last.Gaps...), append(v.openGaps, last.Gaps...)
 		v.note(last.Warnings...)
@@ -46,7 +47,7 @@ func (v *visit) unlessIdle(s *store.Store, ledger analyze.Ledger, review func())
 	v.memory.Last = nil
 	review()
 	// Notes that were saved while the reports were written may not be in them.
-	if len(v.entry.Failures) > 0 || inputs != v.inputs(s, ledger) || v.client.Revision == "" {
+	if restated || len(v.entry.Failures) > 0 || inputs != v.inputs(s, ledger) || v.client.Revision == "" {
 		return
 	}
 	v.memory.Last = &lastReview{

@@ -40,7 +40,7 @@ func TestTheFirstPageAnswersInPlainWords(t *testing.T) {
 	body, appendix, _ := strings.Cut(files["2022-04.md"], "## Appendix")
 	says(t, strings.ToLower(body), "!effective rate", "!calendar", "!driver", "!meter", "!anomal",
 		"(charts/2022-04-event-1.svg)\n*vm-new: cost a day, with 21 apr marked.*")
-	says(t, appendix, "| New | Items that the earlier period did not have | +$480.00 |", "### About the data")
+	says(t, appendix, "| New | Kinds of item that the earlier period did not have | +$480.00 |", "### About the data")
 	says(t, files["charts/2022-04-event-1.svg"], ">21 Apr<", ">1 Mar<", ">30 Apr<", ">$50<")
 	says(t, text(t, s, april, Options{}), "!day by day", "!![")
 
