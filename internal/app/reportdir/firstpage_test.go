@@ -76,7 +76,8 @@ func TestAReportAsksAboutAReservationThatEnded(t *testing.T) {
 		between("2022-02-01", "2022-04-20", covered), between("2022-04-21", "2022-04-30", machine("vm-erp", "D8", "2")))
 	// $48 a day, over a mean month of 30.4375 days.
 	says(t, text(t, s, april, Options{}), "!Accept or reverse", "A reservation or savings plan is a promise",
-		"- Replace the reservation RI-erp, or go on paying about $1,461 a month more without it. That is before the price")
+		"- Replace the reservation RI-erp (action 1 includes that), or go on paying about $1,461 a month more without it.",
+		"That is before the price of a new one.")
 }
 
 func TestTheBridgeCountsASwapOnce(t *testing.T) {

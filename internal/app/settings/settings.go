@@ -73,7 +73,7 @@ func parse(path string, text []byte) (Settings, error) {
 	for _, id := range slices.Sorted(maps.Keys(file.Clients)) {
 		c := file.Clients[id]
 		c.ID, c.Firm = id, file.Firm.from(filepath.Dir(path))
-		c.Revision = fmt.Sprintf("%x %s", sha256.Sum256(text), path)
+		c.Revision = fmt.Sprintf("%x %s", sha256.Sum256(bytes.ReplaceAll(text, []byte("\r"), nil)), path)
 		key, err := c.checkRebilling()
 		if err == nil {
 			key, err = c.readRules()
