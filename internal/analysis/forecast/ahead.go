@@ -40,23 +40,43 @@ func Ahead(month bill.Month, first Outlook, past []float64) Course {
 	c.extra = total - c.plain(month)
 	c.fit = (first.Below + first.Above) / 2 / reach / total
 
-	// Each month's move, as a share of today's level and without the calendar.
-	var moves []float64
-	level := func(i int) float64 { return past[i] / c.plain(month-bill.Month(len(past)-i)) }
-	for i := 1; i < len(past); i++ {
-		if move := level(i) - level(i-1); daily.Known(move) {
-			moves = append(moves, move)
-		}
-	}
-	// The median passes over a step or a spike. With too few months for one, the days' own slope is all there is.
-	if len(moves) >= 3 {
-		c.growth, c.damping = daily.Median(slices.Clone(moves)), 0.97
-	} else {
-		days := float64(month.Period().Len())
-		c.growth, c.damping = daily.Median(rises)/(2*week)*days*days/total, 0.9
-	}
+	moves := c.moves(past)
+	days := float64(month.Period().Len())
+	slope := daily.Median(rises) / (2 * week) * days * days / total
+	// The median passes over a step or a spike. Either moves two months, so it takes five, and the days' own slope
+	// stands in for those that are missing.
+	const fewestMoves = 5
+	c.growth = daily.Median(slices.Concat(moves, slices.Repeat([]float64{slope}, max(0, fewestMoves-len(moves)))))
+	c.damping = map[bool]float64{false: 0.9, true: 0.97}[len(moves) >= 3]
 	c.measureDoubt(moves)
 	return c
+}
+
+// moves gives each month's move as a share of today's level, without the calendar. What runs on working days now may
+// have run every day then, which shows in far smaller moves when all days count alike.
+func (c Course) moves(past []float64) []float64 {
+	by := func(size func(bill.Month) float64) (moves []float64, small float64) {
+		level := func(i int) float64 { return past[i] / size(c.first-bill.Month(len(past)-i)) }
+		for i := 1; i < len(past); i++ {
+			if move := level(i) - level(i-1); daily.Known(move) {
+				moves = append(moves, move)
+			}
+		}
+		sizes := []float64{math.Inf(1)}
+		for _, move := range moves {
+			sizes = append(sizes, math.Abs(move))
+		}
+		slices.Sort(sizes)
+		return moves, sizes[len(moves)/4]
+	}
+	weekly, weeklySmall := by(c.plain)
+	even, evenSmall := by(func(month bill.Month) float64 {
+		return c.plain(c.first) * float64(month.Period().Len()) / float64(c.first.Period().Len())
+	})
+	if evenSmall < weeklySmall/5 {
+		return even
+	}
+	return weekly
 }
 
 // reach is how many standard deviations a range of Coverage spans on either side.

@@ -40,7 +40,8 @@ func Month(series daily.Series, month bill.Month) Outlook {
 	if len(wanted) == 0 || !slices.ContainsFunc(series.Cost, func(cost float64) bool { return cost > 0 }) {
 		return outlook
 	}
-	l := newLayout(series, wanted)
+	monthly, rest := findJobs(series, month)
+	l := newLayout(rest, wanted)
 	costs := l.column(func(t int) float64 { return when(daily.Known(l.At(t)), l.At(t)) })
 	base := l.base()
 	events := l.events()
@@ -66,7 +67,7 @@ func Month(series daily.Series, month bill.Month) Outlook {
 		}
 	}
 	outlook.Below, outlook.Above = middle-low, high-middle
-	outlook.addBatches(month, best.blips())
+	outlook.expect(monthly, month)
 	return outlook
 }
 
@@ -80,7 +81,7 @@ type fit struct {
 func newFit(f filter, odds float64, costs column, base []column, terms []term) fit {
 	s := search{known: len(f.known), odds: math.Log(odds) - f.penalty()}
 	for _, t := range terms {
-		s.terms = append(s.terms, term{f.apply(t.values), t.odds, t.blip})
+		s.terms = append(s.terms, term{f.apply(t.values), t.odds})
 	}
 	var filtered []column
 	for _, c := range base {
@@ -95,47 +96,4 @@ func (f fit) days() (days []float64) {
 		days = append(days, max(0, -negated))
 	}
 	return days
-}
-
-// blips returns by how much each odd day of the likeliest model stood above the rest.
-func (f fit) blips() map[bill.Day]float64 {
-	var odd []int
-	l := f.filter.layout
-	for m := f.models[0]; m.parent != nil; m = m.parent {
-		if t := f.terms[m.term].blip; t >= 0 {
-			odd = append(odd, t)
-		}
-	}
-	blips := map[bill.Day]float64{}
-	for _, t := range odd {
-		var around []float64
-		for _, u := range []int{t - 2*week, t - week, t + week, t + 2*week} {
-			if daily.Known(l.At(u)) && !slices.Contains(odd, u) {
-				around = append(around, l.Cost[u])
-			}
-		}
-		if excess := l.Cost[t] - daily.Median(around); excess > 0 {
-			blips[l.Day(t)] = excess
-		}
-	}
-	return blips
-}
-
-// addBatches expects again each job that ran on the same schedule in both months before.
-func (o *Outlook) addBatches(month bill.Month, blips map[bill.Day]float64) {
-	for schedule := range daily.Schedules {
-		for day := month.Last(); day >= month.First(); day-- {
-			last, ok := schedule.In(month-1, day)
-			earlier, _ := schedule.In(month-2, day)
-			a, b := blips[last], blips[earlier]
-			if !ok || a == 0 || b == 0 {
-				continue
-			}
-			delete(blips, last) // it may fit several schedules, and runs once
-			if _, wanted := o.Days[day]; wanted {
-				o.Days[day] += (a + b) / 2
-				o.Below, o.Above = math.Hypot(o.Below, a-b), math.Hypot(o.Above, a-b)
-			}
-		}
-	}
 }

@@ -22,7 +22,6 @@ type column []float64
 type term struct {
 	values column
 	odds   float64 // the log of its prior odds
-	blip   int     // the index of the one day that it concerns, or -1
 }
 
 // model is a least-squares fit of the week and some terms.

@@ -13,6 +13,7 @@ const (
 	bendOdds  = 0.002
 	stepOdds  = 0.003
 	blipOdds  = 0.01
+	closeOdds = 0.02
 )
 
 // layout turns functions of a day's index into columns.
@@ -130,8 +131,8 @@ func (l layout) base() []column {
 	return columns
 }
 
-func (l layout) term(odds float64, blip int, value func(t int) float64) term {
-	return term{l.column(func(t int) float64 { return l.unit * value(t) }), math.Log(odds), blip}
+func (l layout) term(odds float64, value func(t int) float64) term {
+	return term{l.column(func(t int) float64 { return l.unit * value(t) }), math.Log(odds)}
 }
 
 // growths lists the ways a series may grow or shrink: in a line, compounded, or from some day on.
@@ -143,17 +144,17 @@ func (l layout) growths() (terms []term) {
 	if len(l.known) > week {
 		// The slope of a few days is mostly noise, and would be carried a long way.
 		odds := trendOdds * min(1, math.Pow(float64(len(l.known))/(4*week), 4))
-		terms = append(terms, l.term(odds, -1, ramp(0)), l.term(odds/4, -1, func(t int) float64 {
+		terms = append(terms, l.term(odds, ramp(0)), l.term(odds/4, func(t int) float64 {
 			return float64(t) / week
 		}))
 		for _, rate := range []float64{0.005, 0.01, 0.02, 0.03} {
-			terms = append(terms, l.term(odds/4, -1, func(t int) float64 {
+			terms = append(terms, l.term(odds/4, func(t int) float64 {
 				return l.shape[t%week] * math.Exp(rate*float64(t-last))
 			}))
 		}
 	}
 	for i := 2; i < len(l.known) && last-l.known[i] >= 10; i += 2 {
-		terms = append(terms, l.term(bendOdds, -1, ramp(l.known[i])))
+		terms = append(terms, l.term(bendOdds, ramp(l.known[i])))
 	}
 	return terms
 }
@@ -162,11 +163,15 @@ func (l layout) growths() (terms []term) {
 // every day.
 func (l layout) events() (terms []term) {
 	for i, from := range l.known {
-		terms = append(terms, l.term(blipOdds, from, func(t int) float64 { return when(t == from, 1) }))
+		terms = append(terms, l.term(blipOdds, func(t int) float64 { return when(t == from, 1) }))
+		if left := int(l.Day(from).Month().Last() - l.Day(from)); left == 1 || left == 2 {
+			// Until the next month shows otherwise, a rise in a month's last days is more likely its close than a step.
+			terms = append(terms, l.term(closeOdds, func(t int) float64 { return when(t >= from && t <= from+left, 1) }))
+		}
 		if i > 0 {
 			terms = append(terms,
-				l.term(stepOdds/2, -1, func(t int) float64 { return when(t >= from, l.shape[t%week]) }),
-				l.term(stepOdds/2, -1, func(t int) float64 { return when(t >= from, 1) }))
+				l.term(stepOdds/2, func(t int) float64 { return when(t >= from, l.shape[t%week]) }),
+				l.term(stepOdds/2, func(t int) float64 { return when(t >= from, 1) }))
 		}
 	}
 	return terms
