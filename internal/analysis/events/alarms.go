@@ -55,7 +55,11 @@ func (f Findings) Alarms(ctx context.Context, limit int) (alarms []Alarm, others
 func (in *inquiry) alarm(s *story) (Alarm, bool) {
 	from, to := s.levels()
 	creeps := s.kind == Creep && s.ongoing()
+	// A spike across the turn of the month costs both months, though it may change neither against the other.
+	spills := s.kind == Spike && s.at < in.now.first && s.until >= in.now.first &&
+		sum(s.effect(in.days), in.now) >= in.least
 	switch {
+	case spills:
 	case s.kind == Retag, !in.now.has(s.at) && !creeps, s.kind == Creep && !creeps:
 		return Alarm{}, false
 	case s.swaps() && to < 1.02*from: // running both for a while is a part of moving

@@ -36,7 +36,7 @@ type change struct {
 	partly bool
 	// job is set for a change in something that runs once a month, whose days say nothing of its cost.
 	job bool
-	// reached is the last day of a creep.
+	// reached is the last day of a creep, or of a step that took some days.
 	reached int
 	// halves are the start and the stop of a line that ran for only some days.
 	halves []*change

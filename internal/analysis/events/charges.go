@@ -186,6 +186,8 @@ func (in *inquiry) instalments(c *charge) *story {
 	switch {
 	case first.at >= in.before.first && (known(earlier) || began >= 0 && apart(began, first.at) <= late):
 		s.kind, s.at, p.monthly = c.turn(Added, CommitmentStarted), first.at, each
+	case count[0] == 2 && count[1] == 0 && next+late > in.now.last && known(next): // one came early
+		s.kind, s.undated, s.at = c.kind, true, in.now.first
 	case next <= in.now.last && known(next) && (known(next+late) || next+late > in.now.last && in.Now.WholeMonths()):
 		s.kind, s.at, p.monthly = c.turn(Removed, CommitmentEnded), next, each.Neg()
 		if next <= in.before.first {

@@ -1,6 +1,7 @@
 package events
 
 import (
+	"math"
 	"slices"
 
 	"spend/internal/analysis/daily"
@@ -38,9 +39,14 @@ func lifeOf(values []float64) life {
 	if active < week {
 		usual = max(usual, week/2)
 	}
+	silence := 2 * usual
+	if len(slices.Compact(slices.Clone(pauses))) >= 5 && 2*active < l.len() {
+		// What runs on days at random is now and then silent for long: this long once in 5,000 times.
+		silence = max(silence, int(math.Log(2e-4)/math.Log(1-float64(active)/float64(l.len()))))
+	}
 	l.idle = countKnown(values, span{l.last + 1, len(values)})
-	l.began = countKnown(values, span{0, l.first - 1}) > 2*usual
-	l.ended = l.idle > max(1, 2*usual)
+	l.began = countKnown(values, span{0, l.first - 1}) > silence
+	l.ended = l.idle > max(1, silence)
 	l.sparse = usual > week || active < week && 3*active < l.len()
 	// What is new and has run every day has stopped when it is gone for longer than a weekend.
 	l.ended = l.ended || l.began && l.idle > 2 && pauses[len(pauses)-1] == 0

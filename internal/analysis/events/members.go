@@ -81,6 +81,9 @@ func (in *inquiry) members(ctx context.Context, s *story, workloads ...*workload
 		split = in.now.first
 	}
 	w := workloads[0]
+	if w.form == churning && s.kind == Spike && s.rises() {
+		days = span{s.at, until} // the others were gone, or yet to come
+	}
 	data := struct {
 		Scope                 queries.Scope
 		Churns                bool

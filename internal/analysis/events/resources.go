@@ -32,7 +32,7 @@ func (in *inquiry) storiesOf(w *workload) (stories []*story) {
 		}
 	}
 	for _, s := range stories {
-		s.settled = !in.concerns(s)
+		s.settled, s.later = !in.concerns(s), s.at >= in.now.first
 		s.followOn(stories)
 	}
 	return stories

@@ -36,11 +36,11 @@ func (s *search) spikes(alive []float64, found []*change, detector *anomaly.Dete
 		if !s.life.sparse {
 			days = s.highDays(days)
 		}
-		if days.len() == 0 {
+		if days.len() == 0 || len(changes) > 0 && days.first <= changes[len(changes)-1].until {
 			continue
 		}
 		c := s.passing(days, usual)
-		c.ongoing = f.Ongoing
+		c.ongoing = f.Ongoing && countKnown(s.used, span{days.last + 1, s.days}) == 0
 		if c.rises() && !s.recurs(days, sum(c.effect, days), 1) {
 			changes = append(changes, c)
 		}

@@ -20,6 +20,8 @@ type story struct {
 	sameNames bool
 	// settled is set for one that has no part in the comparison, and so joins none that has.
 	settled bool
+	// later is set for one that began in the later period.
+	later bool
 	// label is the dimension whose value a retag changed.
 	label bill.Dimension
 

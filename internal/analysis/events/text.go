@@ -47,6 +47,8 @@ func (t teller) opening() string {
 		return "Since " + e.Date.Short()
 	case e.Until != nil && *e.Until != *e.Date:
 		return "From " + e.Date.Short() + " to " + e.Until.Short()
+	case t.kind == Step && len(t.changes) > 0 && t.lead().reached > t.at:
+		return "Between " + e.Date.Short() + " and " + t.day(t.lead().reached).Short()
 	case t.staggered():
 		return "Between " + e.Date.Short() + " and " + t.day(t.lastTurn()).Short()
 	}
@@ -332,7 +334,9 @@ func (t teller) amounts() string {
 	}
 	switch {
 	case t.kind == Spike && t.until < t.now.first:
-		text = ", which did not happen again" + text
+		text = map[bool]string{false: ", which did not happen again", true: ", and then passed"}[t.cameAgain()] + text
+	case t.cutShort():
+		text += ", had it gone on"
 	case t.kind == Spike && !t.ongoing() && t.until < t.now.last && t.rises():
 		text += ", and it has passed"
 	case t.mayBeYearEnd(t.story):
@@ -340,8 +344,25 @@ func (t teller) amounts() string {
 	case lasting:
 		text += fmt.Sprintf(", and about %s%s a month from now on", when(e.Monthly.Sign() > 0, "+"),
 			t.roughly(e.Monthly.Float()))
+		text += when(t.startsOrStops() && t.rises() && t.at == knownSpan(t.usual.Cost).last, ", going by that one day")
 	}
 	return text
+}
+
+// cameAgain reports whether a spike's line went at least half as far on a day of the later period.
+func (t teller) cameAgain() bool {
+	c := t.lead()
+	half := mean(c.line.cost, span{c.at, c.until}) - (c.to-c.from)/2
+	return slices.ContainsFunc(c.line.cost[t.now.first:t.now.last+1], func(cost float64) bool {
+		return cost > half && c.rises() || cost < half && !c.rises()
+	})
+}
+
+// cutShort reports whether a story's amount counts days after its line had stopped, which the stop takes back.
+func (t teller) cutShort() bool {
+	return t.kind != Creep && slices.ContainsFunc(t.changes, func(c *change) bool {
+		return c.undone && c.kind == Added && activeSpan(c.line.used).last < t.now.last
+	})
 }
 
 func (in *inquiry) retagText(d bill.Dimension, r *relabelling) string {

@@ -32,9 +32,11 @@ func bonds() []bond {
 		// A roll-out takes a few days.
 		{of(func(s *story) string { return groups(s) + meters(s) }, Resize, Move, Replace), week, 2},
 		{of(func(s *story) string { return groups(s) + meters(s) }, Added, Removed), 2, 2},
+		{of(func(s *story) string { return groups(s) + meters(s) + fmt.Sprint(s.later) }, Added, Removed), week - 2, 3},
 		{of(func(s *story) string { return groups(s) + meters(s) }, Step), 1, 2},
 		{of(groups, Move, Added, Removed), 1, 2},
 		{of(groups, usage...), 0, 2},
+		{databricks, 0, 2},
 		{of(meters, Resize, Move, Replace, Retag), 0, 2},
 		{of(meters, Step, Spike, Added, Removed), 0, 3},
 		{of(func(s *story) string { return s.lead().line.workload.id }, Creep), always, 2},
@@ -130,6 +132,15 @@ func origin(s *story) string {
 		return fmt.Sprintf("%p", o)
 	}
 	return ""
+}
+
+// databricks binds a workspace's units to the machines that it starts in a group of their own.
+func databricks(s *story) string {
+	l := s.lead().line
+	if s.kind != Step && s.kind != Spike || l.family != "databricks" && !strings.HasPrefix(l.workload.group, "databricks") {
+		return ""
+	}
+	return "=" + l.workload.subscription
 }
 
 // both spells something of a story's leading line, and of the one that it took over from.

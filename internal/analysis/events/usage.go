@@ -122,12 +122,31 @@ func (s *search) steps(alive []float64) (changes []*change) {
 			}
 		case i == len(s.Steps)-1 && known.last-step.At < 10 && s.routine(span{step.At, known.last}, step.Before):
 		case i == 0 && step.At-known.first <= 10 && s.routine(span{known.first, step.At - 1}, step.After):
+		case len(changes) > 0 && !undone && s.ramps(changes[len(changes)-1], c):
+			changes[len(changes)-1].goOn(c)
 		default:
 			c.undone = undone
 			changes = append(changes, c)
 		}
 	}
 	return changes
+}
+
+// ramps reports whether a step only carries on another: in a line that wavers, a week's climb fits as two or three.
+func (s *search) ramps(first, next *change) bool {
+	return !s.Exact && !s.Monthly && first.kind == Step && first.rises() == next.rises() &&
+		next.at-max(first.at, first.reached) <= week && s.now.has(first.at) == s.now.has(next.at)
+}
+
+// goOn makes a later step a part of a change.
+func (c *change) goOn(next *change) {
+	for t, effect := range next.effect {
+		c.effect[t] += effect
+	}
+	for d, more := range next.ahead {
+		c.ahead[d] += more
+	}
+	c.to, c.reached, c.sharp = next.to, next.at, c.sharp || next.sharp
 }
 
 func (s *search) passes(first, last int) bool {

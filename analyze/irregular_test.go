@@ -1,0 +1,94 @@
+package analyze_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"spend/analyze"
+	"spend/internal/analysis/events"
+	"spend/internal/bill"
+	kit "spend/internal/testkit"
+)
+
+func TestASpikeAcrossTheTurnOfAMonthAlarmsInBoth(t *testing.T) {
+	t.Parallel()
+	hours := steady(10).times(20, kit.Day("2026-07-31"), 1).times(0.05, kit.Day("2026-08-02"), 1)
+	s := kit.Store(t, summer().bill(perHour("rg-turn", "vm-turn", 2), hours))
+	for _, month := range []string{"2026-07", "2026-08"} {
+		found, err := analyze.Anomalies(t.Context(), s, analyze.Question{Month: kit.Month(month)}, analyze.Watch{})
+		if err != nil || len(found.Anomalies) != 1 {
+			t.Fatalf("%s: got %v, %v", month, found.Anomalies, err)
+		}
+		if a := found.Anomalies[0]; a.Excess.Round(0).String() != "380" ||
+			!strings.HasPrefix(a.Text, "From 31 Jul to 1 Aug") {
+			t.Errorf("%s: an excess of %s: %s", month, a.Excess, a.Text)
+		}
+	}
+}
+
+func TestWhatRunsAtRandomNeitherStopsNorCountsTwice(t *testing.T) {
+	t.Parallel()
+	e, r := summer(), rand.New(rand.NewPCG(1, 2))
+	lines := [][]kit.Line{e.bill(perHour("rg-base", "vm-base", 10), steady(10))}
+	hours := map[string]map[bill.Day]float64{}
+	for i := range 40 {
+		l := perHour(fmt.Sprint("rg-gpu-", i), fmt.Sprint("gpu-", i), 3)
+		own := map[bill.Day]float64{}
+		for day := e.days.First; day <= e.days.Last; day++ {
+			if r.Float64() < 0.3 {
+				own[day] = 15 * r.ExpFloat64()
+			}
+		}
+		hours[strings.ToLower(l.Resource)] = own
+		lines = append(lines, e.bill(l, func(d bill.Day) float64 { return own[d] }))
+	}
+	spikes := 0
+	for _, event := range told(t, kit.Store(t, lines...), analyze.Question{}).Events {
+		if event.Kind == events.Added || event.Kind == events.Removed {
+			t.Errorf("invented: %s", event.Text)
+		}
+		if event.Kind != events.Spike || event.Until == nil {
+			continue
+		}
+		spikes++
+		cost := 0.0
+		for _, resource := range event.Resources {
+			for day := *event.Date; day <= *event.Until; day++ {
+				cost += 3 * hours[resource][day]
+			}
+		}
+		if event.Change.Abs().Float() > cost+0.01 {
+			t.Errorf("those days cost only %.2f: %s", cost, event.Text)
+		}
+	}
+	if spikes == 0 {
+		t.Error("no spike was checked")
+	}
+}
+
+func TestWhatTakesSomeDaysIsOneEvent(t *testing.T) {
+	t.Parallel()
+	e, day, ten := summer(), kit.Day, steady(10)
+	fee := meterOf("rg-fee", "Microsoft.SaaS/resources", "texts", "SaaS", "Plan", "1", 600)
+	fee.ChargeType, fee.Frequency, fee.Quantity = "Purchase", "Recurring", "1"
+	units := meterOf("rg-lake", "Microsoft.Databricks/workspaces", "dbw", "Azure Databricks", "Jobs DBU", "1 Hour", 3)
+	doubled := ten.times(2, day("2026-08-22"), 1)
+	lines := [][]kit.Line{
+		e.bill(perHour("rg-base", "vm-base", 10), ten),
+		e.bill(units, doubled), e.bill(perHour("databricks-rg-dbw", "worker", 2), doubled),
+		// August's fee is paid a day early, and September's is not yet due.
+		kit.On("2026-06-01", fee), kit.On("2026-07-01", fee), kit.On("2026-07-31", fee),
+		e.bill(perHour("rg-pilot", "vm-pilot", 5), ten.from(day("2026-07-20"), 1).until(day("2026-08-10"), 1)),
+	}
+	for i := range 4 {
+		lines = append(lines,
+			e.bill(perHour("rg-sap", fmt.Sprint("vm-sap-", i), 1), ten.from(day("2026-08-02")+bill.Day(3*i), 1)))
+	}
+	m := told(t, kit.Store(t, lines...), analyze.Question{})
+	// The four machines run for 30, 27, 24 and 21 days.
+	wantEvents(t, m, "added 2026-08-02 1020 1217.5", "step 2026-08-22 500 1521.88", "purchase <nil> -1200 0",
+		"added 2026-07-20 950 0", "removed 2026-08-10 -1100 -1521.88")
+	wantText(t, m, "+$950.00 against July, had it gone on.")
+}
