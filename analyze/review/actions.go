@@ -73,6 +73,10 @@ func (g gatherer) followUp(ctx context.Context) error {
 		g.Warn("the actions of %s are not followed up: that report was of %s cost", last.Month.Name(), last.Basis)
 		return nil
 	}
+	if slices.ContainsFunc(g.Corrections, func(c Correction) bool { return c.MayBeOurs && c.Now.Month == last.Month }) {
+		g.Warn("the actions of %s are not followed up: its prices or rules may have changed", last.Month.Name())
+		return nil
+	}
 	var spends []advice.Spend
 	for _, s := range last.Actions {
 		spends = append(spends, s.Spend)

@@ -28,9 +28,14 @@ type Commitment struct {
 // commitments reads amortized cost whatever the report's basis, because only that shows what went unused.
 func (g gatherer) commitments(ctx context.Context) error {
 	if _, loaded := g.coverage(bill.Amortized, g.Month); !loaded || g.idle() {
-		return nil
+		if found, err := commitments.Any(ctx, g.engine, g.whole.Scope.During(g.Period)); !found {
+			return err
+		}
 	}
 	held, err := commitments.Read(ctx, g.engine, g.question)
+	g.Ending = slices.DeleteFunc(slices.Clone(held.Commitments), func(c commitments.Commitment) bool {
+		return !c.EndsSoon(g.Period.Last)
+	})
 	if err != nil || held.Cost == nil {
 		return err
 	}

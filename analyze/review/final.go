@@ -33,6 +33,8 @@ type Statement struct {
 	Basis  bill.Basis  `json:"basis"`
 	Cost   bill.Money  `json:"cost"`
 	Meters []MeterCost `json:"meters"`
+	// AsOf is the date of the month's data. Finals from before it was kept have none.
+	AsOf bill.Day `json:"as_of,omitzero"`
 }
 
 // MeterCost is a meter's part in a statement.
@@ -47,6 +49,8 @@ type Correction struct {
 	Stated, Now Statement
 	// Meter is the one that moved most the same way, and by how much.
 	Meter MeterCost
+	// MayBeOurs is set when no newer data explains it, and the settings' prices or rules could.
+	MayBeOurs bool
 }
 
 // Change returns what the month has moved by.
@@ -106,6 +110,7 @@ func (g gatherer) corrections(ctx context.Context) error {
 		}
 		if c := (Correction{Stated: stated, Now: now}); !c.Change().IsZero() {
 			c.Meter = g.mostMoved(c)
+			c.MayBeOurs = (stated.AsOf == 0 || stated.AsOf == now.AsOf) && g.followsSettings()
 			g.Corrections = append(g.Corrections, c)
 		}
 	}
@@ -116,7 +121,16 @@ func (g gatherer) statement(ctx context.Context, basis bill.Basis, month bill.Mo
 	scope := g.whole.Scope.During(month.Period())
 	scope.Basis = basis
 	meters, cost, err := g.meters(ctx, scope)
-	return Statement{month, basis, cost, meters}, err
+	coverage, _ := g.coverage(basis, month)
+	return Statement{month, basis, cost, meters, coverage.AsOf}, err
+}
+
+// followsSettings reports whether the report's total depends on a selling price, team rules or tag aliases.
+func (g gatherer) followsSettings() bool {
+	return g.options.Customer != "" || slices.ContainsFunc(g.Where, func(f bill.Filter) bool {
+		_, isTag := f.Dimension.TagKey()
+		return isTag || f.Dimension == bill.Team
+	})
 }
 
 // meters returns a scope's cost by meter, and its rounded total.

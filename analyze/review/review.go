@@ -72,7 +72,9 @@ type Review struct {
 	Teams       *allocation.Allocation
 	Commitments *Commitments
 	Holdings    *commitments.Holdings
-	Platform    *Platform
+	// Ending lists the commitments that end soon after the period, on whichever basis is loaded.
+	Ending   []commitments.Commitment
+	Platform *Platform
 	Outlook
 	// Actions holds the best few. Their amounts are estimates, and not rounded.
 	Actions  []advice.Action

@@ -112,6 +112,17 @@ func (s *Store) findUnpriced(ctx context.Context, basis bill.Basis) error {
 	return err
 }
 
+// WholeBill gives the months of the bill that a customer is a part of, without their figures. It is nil for any other
+// client.
+func (s *Store) WholeBill() (months []bill.Month) {
+	for _, m := range s.wholeBill {
+		if m.Covered&^m.Unsettled != 0 {
+			months = append(months, m.Month)
+		}
+	}
+	return months
+}
+
 // Unpriced implements engine.Reseller.
 func (s *Store) Unpriced() []bill.Unpriced { return slices.Clone(s.unpriced) }
 

@@ -39,7 +39,7 @@ func (w writer) commitments() *section {
 			ends = when(c.Estimated, "about ") + longDate(*c.Ends)
 		}
 		t.Add(w.commitmentCells(brief(c.Name), c.Figures, ends)...)
-		if c.EndsSoon(h.Period.Last) && c.MonthlyOnDemand != nil && c.MonthlyCost != nil {
+		if c.EndsSoon(w.Period.Last) && c.MonthlyOnDemand != nil && c.MonthlyCost != nil {
 			ending = append(ending, report.Item{Lead: brief(fmt.Sprintf(
 				"%s ends on %s. Unless it is renewed, what it covers will then cost about %s a month, against %s now.",
 				c.Name, ends, w.roughly(*c.MonthlyOnDemand), w.roughly(*c.MonthlyCost)))})

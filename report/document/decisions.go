@@ -143,17 +143,16 @@ func (w writer) bestActions() (texts []string) {
 }
 
 func (w writer) renewals() string {
-	if w.Holdings == nil {
-		return ""
-	}
 	var names []string
-	for _, c := range w.Holdings.Commitments {
-		if c.EndsSoon(w.Holdings.Period.Last) {
-			names = append(names, c.Name)
-		}
+	for _, c := range w.Ending {
+		names = append(names, c.Name)
 	}
-	return when(len(names) > 0,
-		"Renew "+some(names)+", or let "+map[bool]string{true: "it", false: "them"}[len(names) == 1]+" run out soon.")
+	if len(names) == 1 {
+		c := w.Ending[0]
+		return fmt.Sprintf("Renew %s, or let it run out %s %s.", c.Name,
+			map[bool]string{false: "on", true: "about"}[c.Estimated], longDate(*c.Ends))
+	}
+	return when(len(names) > 0, "Renew "+some(names)+", or let them run out soon.")
 }
 
 // glossary explains the one term of Azure's that the first page cannot do without.

@@ -73,9 +73,12 @@ func (w writer) corrections() *section {
 		if !c.Meter.Cost.IsZero() {
 			meter = fmt.Sprintf(" The largest change is in %s, %s.", c.Meter.Name, w.signed(c.Meter.Cost))
 		}
-		s.say(
-			"We reported %s%s for %s. Azure's data has changed since, and the month now stands at %s, which is %s %s.%s",
-			w.money(c.Stated.Cost), basis, c.Stated.Month.Name(), w.money(c.Now.Cost), w.money(c.Change().Abs()),
+		cause := "Azure's data has"
+		if c.MayBeOurs {
+			cause = "The data, or the prices and rules that we apply to it, have"
+		}
+		s.say("We reported %s%s for %s. %s changed since, and the month now stands at %s, which is %s %s.%s",
+			w.money(c.Stated.Cost), basis, c.Stated.Month.Name(), cause, w.money(c.Now.Cost), w.money(c.Change().Abs()),
 			bySign(c.Change(), "less", "more"), meter)
 	}
 	return s

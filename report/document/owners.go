@@ -30,7 +30,7 @@ func (w writer) byTag() *section {
 	s := &section{title: "Cost by " + o.Tag, lead: fmt.Sprintf("All of the cost carries the tag “%s”.", o.Tag)}
 	if !o.Untagged.IsZero() {
 		s.lead = fmt.Sprintf("%s%s is untagged: it has no “%s” tag to say whose it is.", w.money(o.Untagged),
-			aside(share(o.Untagged, o.Total.Cost)), o.Tag) + w.largest(o.Unowned)
+			aside(share(o.Untagged, o.Total.Cost)), o.Tag) + w.largest(o.Unowned) + w.nameless()
 	}
 	s.add(w.onTeamsBasis().comparison(report.Capital(o.Tag), o.Breakdown))
 	return s
@@ -59,7 +59,7 @@ func (w writer) byRules() *section {
 			}
 		}
 		s.lead = fmt.Sprintf("%s%s belongs to no team yet.", w.money(t.Unallocated),
-			aside(share(t.Unallocated, t.Cost))) + w.largest(items)
+			aside(share(t.Unallocated, t.Cost))) + w.largest(items) + w.nameless()
 	case len(t.Rows) == 1 && len(t.Pools) > 0 && len(t.Where) > 0:
 		s.lead = fmt.Sprintf("With its part of the shared cost, which the rest of this report leaves out, %s cost %s.",
 			t.Rows[0].Team, w.money(t.Cost))
@@ -71,6 +71,14 @@ func (w writer) byRules() *section {
 	return s
 }
 
+// nameless tells of the cost without an owner that has no resource either, where that is its largest part.
+func (w writer) nameless() string {
+	if w.Teams == nil || len(w.Teams.Largest) == 0 || w.Teams.Largest[0].Resource != "" {
+		return ""
+	}
+	return fmt.Sprintf(" Charges that name no resource come to %s.", w.money(w.Teams.Largest[0].Cost))
+}
+
 func (w writer) largest(items []review.Line) string {
 	var names []string
 	for _, item := range items {
@@ -80,7 +88,7 @@ func (w writer) largest(items []review.Line) string {
 	case 0:
 		return ""
 	case 1:
-		return " The largest item is " + names[0] + "."
+		return " The largest resource in that is " + names[0] + "."
 	}
-	return " The largest items are " + words.And(names) + "."
+	return " The largest resources in that are " + words.And(names) + "."
 }

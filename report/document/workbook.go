@@ -70,11 +70,15 @@ func (b book) summarySheet(design Design) xlsx.Sheet {
 		add("Previous from", xlsx.Date(w.Before.First.Time()))
 		add("Previous to", xlsx.Date(w.Before.Last.Time()))
 	}
-	if p := w.Forecast; p != nil {
-		name := "Forecast for " + p.Month.Name() + when(p.Month != w.Month, ", usage only")
-		add(name, b.amount(p.Forecast))
-		add("Low end of the forecast", b.amount(p.Low))
-		add("High end of the forecast", b.amount(p.High))
+	forecast := func(month bill.Month, cost, low, high bill.Money) {
+		add("Forecast for "+month.Name(), b.amount(cost))
+		add("Low end of the forecast", b.amount(low))
+		add("High end of the forecast", b.amount(high))
+	}
+	if next := w.Next; next != nil {
+		forecast(next.Month, next.Forecast, next.Low, next.High)
+	} else if p := w.Forecast; p != nil {
+		forecast(p.Month, p.Forecast, p.Low, p.High)
 	}
 	for _, budget := range w.Budgets {
 		add("Budget: "+budget.Name, b.amount(budget.Amount))

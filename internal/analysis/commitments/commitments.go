@@ -62,6 +62,7 @@ type Commitment struct {
 	// Instalment is the latest monthly payment; nil if none is loaded.
 	Instalment *bill.Money `json:"instalment"`
 	// MonthlyCost and MonthlyOnDemand are Cost and OnDemand for a whole month, at the pace of the days that it ran.
+	// Where what it covers has changed, MonthlyOnDemand goes by the last week.
 	MonthlyCost     *bill.Money `json:"monthly_cost"`
 	MonthlyOnDemand *bill.Money `json:"monthly_on_demand_value"`
 	// Fall is set when its use in the last week is well below that of the weeks before.
@@ -149,7 +150,8 @@ func (b *book) commitment(o *order) Commitment {
 	if priced || !unpriced.IsZero() && unpriced.Float() < used.Float()/100 {
 		c.OnDemand = new(value.Add(unpriced).Round(bill.DataPlaces))
 	}
-	if b.Basis == bill.Amortized {
+	// One that cost nothing has no price here, as for a customer at retail.
+	if b.Basis == bill.Amortized && !used.Add(unused).IsZero() {
 		c.Cost = new(used.Add(unused))
 		if b.blind == "" || seenUnused && !b.narrowed {
 			c.Unused, c.Utilization, c.Fall = &unused, share(used, *c.Cost), b.fall(o)
@@ -162,7 +164,35 @@ func (b *book) commitment(o *order) Commitment {
 		ran.Last = b.Period.Last // a day with no covered line may be one on which it went unused
 	}
 	c.MonthlyCost, c.MonthlyOnDemand = b.monthly(c.Cost, ran), b.monthly(c.OnDemand, ran)
+	if pace := b.lastWeeksPace(o, ran); pace != nil && priced {
+		c.MonthlyOnDemand = pace
+	}
 	return c
+}
+
+// lastWeeksPace gives a month's on-demand value of what a commitment covered in its last week, if that was clearly
+// another amount than in the rest of the month. A machine that has stopped will not be paid for.
+func (b *book) lastWeeksPace(o *order, ran bill.Period) *bill.Money {
+	const clearly = 0.03
+	lately := bill.Period{First: ran.Last - week + 1, Last: ran.Last}
+	if ran.Len() < 2*week || !b.loaded(b.Basis, lately) {
+		return nil
+	}
+	pace := func(p bill.Period) *bill.Money {
+		var value bill.Money
+		for _, l := range o.lines {
+			if _, quantity := l.total(p); l.basis == b.Basis && l.Used() {
+				value = value.Add(b.price(l).Mul(decimal.NewFromFloat(quantity)))
+			}
+		}
+		return b.monthly(&value, p)
+	}
+	// Whole weeks are compared, since weekends may differ.
+	now, earlier := pace(lately), pace(bill.Period{First: ran.First, Last: ran.First + week - 1})
+	if now == nil || earlier == nil || now.Sub(*earlier).Abs().Float() <= clearly*earlier.Float() {
+		return nil
+	}
+	return now
 }
 
 // Description names a commitment by what it is: "Reservation for D4s v5".

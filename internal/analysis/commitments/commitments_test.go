@@ -108,7 +108,8 @@ func TestRead(t *testing.T) {
 	if want := []string{
 		"upfront cost 345.6 unused 86.4 saved 86.4 ends 2023-02-28 false paying ? then 432",
 		"monthly cost 120 unused 0 saved 60 ends 2023-03-14 true paying 121 then 180",
-		named + " cost 90 unused 21 saved 48 ends 2022-06-20 true paying ? then 138",
+		// Its machine has stopped, so nothing will go on demand.
+		named + " cost 90 unused 21 saved 48 ends 2022-06-20 true paying ? then 0",
 		"refunded cost 10 unused 0 saved 14 ends 2022-04-10 true paying ? then 72",
 	}; !slices.Equal(got, want) {
 		t.Fatalf("got\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))

@@ -24,6 +24,7 @@ func (h *history) judge(s *Saving, month bill.Month) {
 			words.Count(h.lost, "day"))
 	}
 	levels := h.levels()
+	h.keepCover(levels)
 	gain := func(day bill.Day) float64 { return gain(levels[day.Weekday()], h.days[day], day) }
 	gains := each(h.after, gain)
 	if len(gains) > 0 {
@@ -85,6 +86,21 @@ func (h *history) levels() (levels [week]dayCost) {
 		}
 	}
 	return levels
+}
+
+// keepCover holds a commitment that came with the change at its first week's cost. When what it covers stops later, it
+// is still paid for.
+func (h *history) keepCover(levels [week]dayCost) {
+	var first [week]*dayCost
+	for _, day := range h.after[min(1, len(h.after)):] { // the day of the change is partly before it
+		now, weekday := h.days[day], day.Weekday()
+		if then := first[weekday]; then == nil {
+			first[weekday] = &now
+		} else if then.committed > levels[weekday].committed {
+			now.committed += max(0, then.committed-now.committed-max(0, now.onDemand-then.onDemand))
+			h.days[day] = now
+		}
+	}
 }
 
 // gain gives how much less a day cost than its level. A commitment is paid for, used or not, so less cover saves

@@ -88,3 +88,24 @@ func TestFollow(t *testing.T) {
 		t.Errorf("got a total of %s, and the last change within %q", got, within)
 	}
 }
+
+// Machines at 40 a day are reserved at 24. From 11 April a quarter of the reservation goes unused.
+func TestAReservationThatGoesUnusedSavesNoMore(t *testing.T) {
+	t.Parallel()
+	covered := func(cost string) testkit.Line {
+		return testkit.Line{Group: "shop", Cost: cost, PricingModel: "Reservation", Commitment: "ri"}
+	}
+	runs := testkit.Closed(testkit.Between("2022-02-01", "2022-02-28", testkit.Line{Group: "shop", Cost: "40"}),
+		testkit.Between("2022-03-01", "2022-04-10", covered("24")), testkit.Between("2022-04-11", "2022-04-30", covered("18")))
+	record, err := savings.Follow(t.Context(), testkit.StoreOf(t, runs...), analyze.Question{
+		Today: testkit.Day("2022-07-01"), Changes: []bill.Change{{
+			Date: testkit.Day("2022-03-01"), Where: []bill.Filter{{Dimension: bill.ResourceGroup, Value: "shop"}},
+		}},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := fmt.Sprint(record.Savings[0].Monthly.Round(0), record.Saved.Round(0)); got != "480 976" {
+		t.Errorf("got %s, want 16 a day for 30 days and for 61", got)
+	}
+}

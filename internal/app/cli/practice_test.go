@@ -167,6 +167,21 @@ func TestACustomerIsToldNeitherTheBuyingPriceNorOfOthers(t *testing.T) {
 		"[{<nil> 2570.01 <nil> <nil> <nil>}]}")
 }
 
+func TestACustomerWhoIsRepricedOrAbsentIsToldTheTruth(t *testing.T) {
+	t.Parallel()
+	own := kit.Line{Customer: "Fabrikam", Quantity: "10", Price: "1"}
+	other := kit.Line{Customer: "Northwind", Subscription: kit.SubscriptionB}
+	p := newPractice(t, reseller, "unitPrice", func(kit.Line) string { return "1" },
+		kit.Between("2022-02-01", "2022-03-31", own), kit.Between("2022-02-01", "2022-04-30", other))
+	_, night, _ := p.run("nightly", "--client", "fabrikam", "--format", "json")
+	p.want("the night", night, "April 2022 is loaded, but has no line for this customer")
+	p.run("report", "--client", "fabrikam", "--month", "2022-02", "--final")
+	kit.WriteFile(t, filepath.Join(p.dir, "spend.toml"), []byte(strings.Replace(reseller, "= 25", "= 30", 1)))
+	p.run("report", "--client", "fabrikam", "--month", "2022-03", "--out", filepath.Join(p.dir, "reports", "fabrikam"))
+	p.want("the next report", p.files("reports/fabrikam")["2022-03.md"], "We reported $350.00 for February 2022. "+
+		"The data, or the prices and rules that we apply to it, have changed since, and the month now stands at $364.00")
+}
+
 const withTeams = `[clients.c]
 sources = ["in"]
 fiscal_year_start = 2

@@ -36,6 +36,17 @@ func (v *visit) findGaps(ledger analyze.Ledger) {
 	}
 }
 
+// findAbsence names a month in which the reseller's bill has gone on without a customer.
+func (v *visit) findAbsence(s *store.Store, ledger analyze.Ledger) {
+	if next := ledger.Months()[len(ledger.Months())-1].Month + 1; slices.Contains(s.WholeBill(), next) {
+		v.addGap(analyze.Doubt{
+			Gap: analyze.Gap{Kind: analyze.AbsentSubscription, Month: next, Days: next.Days()},
+			Warning: next.Name() + " is loaded, but has no line for this customer: unless it has left, " +
+				"check the export and the customer's where",
+		}, true)
+	}
+}
+
 // findUneven names the subscriptions that a month lacks, and a change of currency.
 func (v *visit) findUneven(ctx context.Context, s *store.Store, q analyze.Question) error {
 	m, err := analyze.Top(ctx, s, q, analyze.Ranking{By: []bill.Dimension{bill.Subscription}, CostsOnly: true})

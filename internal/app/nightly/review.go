@@ -25,6 +25,7 @@ func (v *visit) review(ctx context.Context, s *store.Store) {
 	v.memory.forgetBefore(ledger.Latest()-2, anomalyKind)
 	v.memory.forgetBefore(ledger.Latest()-2, gapKind)
 	v.findGaps(ledger)
+	v.findAbsence(s, ledger)
 	v.unlessIdle(s, ledger, func() { v.reviewMonths(ctx, s, ledger, base) })
 }
 
