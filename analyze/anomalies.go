@@ -64,6 +64,8 @@ type Anomaly struct {
 	MeterLabel    string `json:"meter_label"`
 	// Parts names each resource and meter that rose, as the end of an ID does.
 	Parts []string `json:"-"`
+	// Began is before Date for what began in an earlier month.
+	Began bill.Day `json:"-"`
 }
 
 // AnomalyKind is the shape of an anomaly.
@@ -180,7 +182,7 @@ func anomalyOf(a events.Alarm) Anomaly {
 	}
 	found := Anomaly{
 		ID: id, Kind: kind, Event: a.Kind, Text: a.Text, Note: a.Note, Date: a.First, Last: a.Last, Ongoing: a.Ongoing,
-		Cost: a.Cost, Expected: a.Expected, Excess: a.Excess, Resources: a.Resources, Parts: a.Parts,
+		Cost: a.Cost, Expected: a.Expected, Excess: a.Excess, Resources: a.Resources, Parts: a.Parts, Began: a.Began,
 		Subscription: a.Subscription, Service: a.Service, Subcategory: a.Subcategory, Meter: a.Meter,
 	}
 	if len(a.Resources) > 0 {

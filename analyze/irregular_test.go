@@ -92,3 +92,52 @@ func TestWhatTakesSomeDaysIsOneEvent(t *testing.T) {
 		"added 2026-07-20 950 0", "removed 2026-08-10 -1100 -1521.88")
 	wantText(t, m, "+$950.00 against July, had it gone on.")
 }
+
+// ri-old costs 900 a month and covers two machines that cost 30 a day each on demand, until 14 August.
+func TestACommitmentIsJudgedByWhatFollowsIt(t *testing.T) {
+	t.Parallel()
+	e, day, ten := summer(), kit.Day, steady(10)
+	monthly := func(name, date string, amount float64) kit.Line {
+		l := payment(name, "Purchase", day(date), amount)
+		l.Frequency = "Recurring"
+		return l
+	}
+	one, two := perHour("rg-erp", "vm-one", 3), perHour("rg-erp", "vm-two", 3)
+	for name, c := range map[string]struct {
+		next    kit.Line
+		renewal []kit.Line
+		want    string
+	}{
+		// 60 a day for 17 days, less the payment.
+		"lapsed": {two, nil, "commitment-ended 2026-08-15 120 926.25"},
+		"half renewed": {
+			covered(two, "ri-new"), []kit.Line{monthly("ri-new", "2026-08-15", 450)},
+			"commitment-ended 2026-08-15 60 463.13",
+		},
+	} {
+		s := kit.Store(t, e.bill(perHour("rg-base", "vm-base", 10), ten), c.renewal,
+			e.swap(covered(one, "ri-old"), one, ten, day("2026-08-15"), 1),
+			e.swap(covered(two, "ri-old"), c.next, ten, day("2026-08-15"), 1),
+			[]kit.Line{monthly("ri-old", "2026-06-15", 900), monthly("ri-old", "2026-07-15", 900)})
+		wantEvents(t, told(t, s, analyze.Question{}), c.want)
+		// A week on, the payment that did not come still outweighs the usage.
+		found, err := analyze.Anomalies(t.Context(), s,
+			analyze.Question{Month: kit.Month("2026-08"), Today: day("2026-08-24")}, analyze.Watch{})
+		if err != nil || len(found.Anomalies) != 1 || found.Anomalies[0].Event != events.CommitmentEnded {
+			t.Errorf("%s: got %v, %v", name, found.Anomalies, err)
+		}
+	}
+}
+
+func TestADatabaseChangesTierMeterForMeter(t *testing.T) {
+	t.Parallel()
+	e, lines := summer(), [][]kit.Line(nil)
+	for part, prices := range map[string][2]float64{"Compute Gen5": {3, 6}, "SQL License": {2, 7}} {
+		old := meterOf("rg-sql", "Microsoft.Sql/servers", "db", "SQL Database", "vCore", "1 Hour", prices[0])
+		next := sized(old, "vCore", prices[1])
+		old.Subcategory, next.Subcategory = "General Purpose - "+part, "Business Critical - "+part
+		lines = append(lines, e.swap(old, next, steady(10), kit.Day("2026-08-12"), 1))
+	}
+	wantText(t, told(t, kit.Store(t, lines...), analyze.Question{}),
+		"from General Purpose - SQL License to Business Critical - SQL License")
+}

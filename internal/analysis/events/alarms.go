@@ -18,8 +18,8 @@ type Alarm struct {
 	Event
 	// New is set when the cost is of something that had none.
 	New bool
-	// First is its first day in the period, and Cost and Expected are that day's.
-	First          bill.Day
+	// Began is its first day. First is its first in the period, and Cost and Expected are that day's.
+	Began, First   bill.Day
 	Cost, Expected bill.Money
 	// Last is its last day in the period, and Excess what it has added until then.
 	Last    bill.Day
@@ -71,7 +71,7 @@ func (in *inquiry) alarm(s *story) (Alarm, bool) {
 	days := span{max(s.at, in.now.first), min(s.until, in.now.last)}
 	effect := s.effect(in.days)
 	a := Alarm{
-		Event: Event{story: s, inquiry: in}, First: in.day(days.first), Last: in.day(days.last),
+		Event: Event{story: s, inquiry: in}, Began: in.day(s.at), First: in.day(days.first), Last: in.day(days.last),
 		Excess: bill.Estimated(sum(effect, in.now)), Ongoing: !s.passed() || s.ongoing() || s.until > in.now.last,
 		New: len(s.changes) > 0 && from == 0 && s.lead().kind == Added && !s.swaps(),
 	}
@@ -85,10 +85,16 @@ func (in *inquiry) alarm(s *story) (Alarm, bool) {
 			a.add(l.workload.name(), l.workload.subscription, l.service, l.subcategory, l.meter)
 		}
 	}
+	cost = max(cost, effect[days.first]) // what is covered can pass its cost on to what was
 	a.Cost, a.Expected = bill.Estimated(cost), bill.Estimated(cost-effect[days.first])
 	for _, p := range s.charges {
 		paid, _ := p.within(span{days.first, days.first})
-		a.Cost, a.Excess, highest = a.Cost.Add(paid), a.Excess.Add(p.now).Sub(p.before), max(highest, paid.Float())
+		excess := p.now.Sub(p.before)
+		if len(s.changes) > 0 && (s.kind == CommitmentStarted || s.kind == CommitmentEnded) {
+			// A month's payment is held against as many days of the usage that it buys.
+			excess = bill.Estimated(p.monthly.Float() * float64(days.len()) / daysPerMonth)
+		}
+		a.Cost, a.Excess, highest = a.Cost.Add(paid), a.Excess.Add(excess), max(highest, paid.Float())
 		a.add(cmp.Or(p.resource, p.subscription), p.subscription, p.service, p.subcategory, p.meter)
 	}
 	return a, a.Excess.Sign() > 0 && highest >= in.Floor.Float()

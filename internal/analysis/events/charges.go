@@ -101,12 +101,11 @@ func (in *inquiry) withCharges(stories []*story, charges []*charge) []*story {
 				apart(turn.at, s.at) <= withinMonth
 		}); at >= 0 {
 			stories[at].charges = append(stories[at].charges, s.charges...)
-		} else if at := slices.IndexFunc(stories, s.renews); at >= 0 {
-			stories[at].kind, stories[at].charges = Price, append(stories[at].charges, s.charges...)
 		} else {
 			stories = append(stories, s)
 		}
 	}
+	stories = withRenewals(withRenewals(stories, true), false)
 	type key struct {
 		kind Kind
 		at   int
@@ -120,12 +119,28 @@ func (in *inquiry) withCharges(stories []*story, charges []*charge) []*story {
 	return stories
 }
 
-// renews reports whether one commitment's payments begin as those of another, for the same thing, end.
-func (s *story) renews(other *story) bool {
-	turns := s.kind == CommitmentStarted && other.kind == CommitmentEnded ||
-		s.kind == CommitmentEnded && other.kind == CommitmentStarted
-	return turns && len(other.changes) == 0 && apart(s.at, other.at) <= lateDays &&
-		strings.EqualFold(s.leadCharge().meter, other.leadCharge().meter)
+// withRenewals joins a commitment whose start or end shows only in its payments to the one that it relieves, or that
+// relieves it. With alike, both must be for the same thing.
+func withRenewals(stories []*story, alike bool) []*story {
+	opposite := map[Kind]Kind{CommitmentStarted: CommitmentEnded, CommitmentEnded: CommitmentStarted}
+	joined := map[*story]bool{}
+	for _, s := range stories {
+		if len(s.changes) > 0 || opposite[s.kind] == "" {
+			continue
+		}
+		if at := slices.IndexFunc(stories, func(other *story) bool {
+			return other.kind == opposite[s.kind] && !joined[other] && len(other.charges) > 0 &&
+				apart(s.at, other.at) <= lateDays &&
+				(!alike || strings.EqualFold(s.leadCharge().meter, other.leadCharge().meter))
+		}); at >= 0 {
+			other := stories[at]
+			other.charges, joined[s] = append(other.charges, s.charges...), true
+			if len(other.changes) == 0 {
+				other.kind = Price
+			}
+		}
+	}
+	return slices.DeleteFunc(stories, func(s *story) bool { return joined[s] })
 }
 
 // recurs reports whether a charge comes every month.

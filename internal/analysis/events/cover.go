@@ -173,6 +173,9 @@ func (in *inquiry) shiftCover(lines []*line, shift *change, cover []float64) {
 		c.kind, c.commitment, c.partly = CommitmentStarted, l.commitments()[0], true
 		if near(mean(cover, before), mean(cover, after), 0.01) {
 			c.kind, c.commitment = Price, nil
+			if rates := in.exchangeRates(l); near(c.to*rates[shift.at-1], c.from*rates[shift.at], sameRate) {
+				c.kind = ExchangeRate
+			}
 		} else if shift.rises() {
 			c.kind = CommitmentEnded
 		}

@@ -228,7 +228,18 @@ func predecessor(next *line, went []*change) *line {
 	if len(own) == 0 {
 		own = went
 	}
-	return heaviest(own).line
+	// A database's compute and its licence change tier together, and each follows its own kind.
+	spelt := func(l *line) []string { return word.FindAllString(strings.ToLower(l.subcategory+" "+l.meter), -1) }
+	likeness := func(c *change) int {
+		return len(slices.DeleteFunc(spelt(c.line), func(w string) bool { return !slices.Contains(spelt(next), w) }))
+	}
+	best := heaviest(own)
+	for _, c := range own {
+		if c.line.workload == best.line.workload && likeness(c) > likeness(best) {
+			best = c
+		}
+	}
+	return best.line
 }
 
 func (t teller) region(l, other *line) string {
@@ -278,11 +289,15 @@ func (t teller) cover() string {
 		}[t.kind]
 	}
 	text := fmt.Sprintf("%s %s %s", commitmentNames(t.story), verb, t.subject(t.event, covered, true))
-	var each bill.Money
+	var each, ended bill.Money
 	for _, p := range t.charges {
-		each = each.Add(p.monthly)
+		if each = each.Add(p.monthly); p.monthly.Sign() < 0 {
+			ended = ended.Sub(p.monthly)
+		}
 	}
 	switch {
+	case ended.Sign() > 0 && each.Add(ended).Sign() > 0:
+		text += fmt.Sprintf(", as monthly payments of %s gave way to %s", t.money(ended), t.money(each.Add(ended)))
 	case each.Sign() > 0:
 		text += ", for " + t.money(each) + " a month"
 	case each.Sign() < 0:

@@ -66,7 +66,7 @@ func together(stories []*story) []*story {
 				kind: s.kind, passed: s.passed(), shared: b.shared(s),
 				settled: s.settled && s.kind == Added && b.days > 1,
 			}
-			if s.kind != Move && s.kind != Replace && s.kind != CommitmentStarted && s.kind != CommitmentEnded {
+			if !slices.Contains([]Kind{Move, Replace, Added, Removed, CommitmentStarted, CommitmentEnded}, s.kind) {
 				k.rises = s.rises()
 			}
 			// One resource's new meter is not the same thing as one resource for another.

@@ -78,7 +78,7 @@ func (v *visit) isNews(a analyze.Anomaly, currency bill.Currency) bool {
 			continue
 		}
 		// Only the first days count, so that a later rise on top of a lasting one is news of its own.
-		for day := a.Date; day <= a.Last && (a.Kind == analyze.Spike || day <= a.Date+2); day++ {
+		for day := a.Began; day <= a.Last && (a.Kind == analyze.Spike || day <= a.Date+2); day++ {
 			news = v.memory.isNews(day.Month(), anomalyKind, fmt.Sprint(currency, " ", day, "|", part)) && news
 		}
 	}
