@@ -141,3 +141,28 @@ func TestADatabaseChangesTierMeterForMeter(t *testing.T) {
 	wantText(t, told(t, kit.Store(t, lines...), analyze.Question{}),
 		"from General Purpose - SQL License to Business Critical - SQL License")
 }
+
+// The last days are a Friday and a weekend.
+func TestASpikeThatEndedOnAFridayIsNoNewLevel(t *testing.T) {
+	t.Parallel()
+	e := &estate{days: bill.Period{First: kit.Day("2026-06-01"), Last: kit.Day("2026-08-30")}}
+	s := kit.Store(t, e.bill(perHour("rg-copy", "vm-copy", 1), func(d bill.Day) float64 {
+		return 18 + float64(d%3)/2 + map[bool]float64{true: 40}[d >= kit.Day("2026-08-24") && d <= kit.Day("2026-08-27")]
+	}))
+	wantText(t, told(t, s, analyze.Question{}), "From 24 Aug to 27 Aug", "and it has passed")
+}
+
+func TestARollOutAlarmsInEachMonthForItsOwnMachines(t *testing.T) {
+	t.Parallel()
+	e := summer()
+	lines := [][]kit.Line{e.bill(perHour("rg-base", "vm-base", 10), steady(10))}
+	for i, day := range []string{"2026-07-29", "2026-07-31", "2026-08-02", "2026-08-03"} {
+		lines = append(lines, e.bill(perHour("rg-web", fmt.Sprint("vm-web-", i), 1), steady(10).from(kit.Day(day), 1)))
+	}
+	found, err := analyze.Anomalies(t.Context(), kit.Store(t, lines...), analyze.Question{Month: kit.Month("2026-08")},
+		analyze.Watch{})
+	// 30 and 29 days at 10.
+	if err != nil || len(found.Anomalies) != 1 || found.Anomalies[0].Excess.Round(0).String() != "590" {
+		t.Errorf("got %v, %v", found.Anomalies, err)
+	}
+}

@@ -62,6 +62,8 @@ func Rest(m analyze.Movers, told int) string {
 	if m.Period.Len() != m.Before.Len() {
 		causes = slices.Insert(causes, 0,
 			fmt.Sprintf("%s against %d", words.Count(m.Period.Len(), "day"), m.Before.Len()))
+	} else if m.Total.Effects.Calendar.Float()/rest.Float() >= 1.0/3 {
+		causes = slices.Insert(causes, 0, "another mix of working days and weekends")
 	}
 	return text + fmt.Sprintf("The rest of the change, %s, is %s.", Signed(m.Currency.Format(rest)), words.And(causes))
 }

@@ -53,7 +53,8 @@ func (w writer) forecast() string {
 		f, verb = w.Next.Figures, "cost"
 	}
 	low, high := w.roughly(f.Low), w.roughly(f.High)
-	return fmt.Sprintf("If nothing new happens, %s will %s about %s%s.", p.Month.Name(), verb, w.roughly(f.Forecast),
+	return fmt.Sprintf("If nothing new happens after %s, %s will %s about %s%s.",
+		w.Period.Last.Time().Format("2 January"), p.Month.Name(), verb, w.roughly(f.Forecast),
 		when(low != high, ", and probably between "+low+" and "+high))
 }
 

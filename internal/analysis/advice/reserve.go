@@ -87,6 +87,17 @@ func (f *facts) reservation(pool []*asset) (c Case, found bool) {
 	if count <= 0 || compute <= 0 {
 		return c, false
 	}
+	// Newer machines are no part of the floor, unless it takes them to make it up.
+	var lasting []string
+	for _, a := range pool {
+		if slices.Contains(c.Resources, a.id) &&
+			!slices.ContainsFunc(days, func(day bill.Day) bool { return a.allDay(day) == 0 }) {
+			lasting = append(lasting, a.id)
+		}
+	}
+	if len(lasting) >= count {
+		c.Resources = lasting
+	}
 	m := paid.busiest(lately)
 	discount, same := f.held.Discount(strings.TrimSuffix(m.series, " Windows"))
 	source := "the discount that this series already gets"

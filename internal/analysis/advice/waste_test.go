@@ -32,7 +32,7 @@ func wastes() []waste {
 		return blob(name, "Cool Data Retrieval", gigabytes, 0.01)
 	}
 	return []waste{{
-		rule: "reserve-machines", found: []string{"vm-app-1", "vm-app-2", "vm-app-3", "vm-test"},
+		rule: "reserve-machines", found: []string{"vm-app-1", "vm-app-2", "vm-test"},
 		// Three run now, but only two all along. The test machine could be reserved too.
 		saving: 0.35 * july * (2*0.4 + 1),
 		before: all(machine("vm-app-1", "D8s v5", 24, 0.4), machine("vm-app-2", "D8s v5", 24, 0.4),

@@ -34,7 +34,7 @@ type Alarm struct {
 // Alarms lists the largest so many, or with 0 all. others counts the rest, and excess is that of all.
 func (f Findings) Alarms(ctx context.Context, limit int) (alarms []Alarm, others int, excess bill.Money, err error) {
 	for _, s := range f.stories {
-		if a, raised := f.alarm(s); raised {
+		if a, raised := f.alarm(f.newPart(s)); raised {
 			alarms, excess = append(alarms, a), excess.Add(a.Excess)
 		}
 	}
@@ -50,6 +50,24 @@ func (f Findings) Alarms(ctx context.Context, limit int) (alarms []Alarm, others
 		}
 	}
 	return alarms, others, excess, nil
+}
+
+// newPart returns a story, or of a roll-out that began before the later period, the resources that started in it.
+func (in *inquiry) newPart(s *story) *story {
+	if s.kind != Added || s.at >= in.now.first {
+		return s
+	}
+	later := slices.DeleteFunc(slices.Clone(s.changes), func(c *change) bool {
+		return !in.now.has(c.at) || slices.ContainsFunc(s.changes, func(other *change) bool {
+			return other.at < in.now.first && other.line.workload == c.line.workload
+		})
+	})
+	if len(later) == 0 {
+		return s
+	}
+	part := newStory(Added, later...)
+	in.value(part)
+	return part
 }
 
 func (in *inquiry) alarm(s *story) (Alarm, bool) {

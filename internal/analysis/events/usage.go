@@ -124,6 +124,11 @@ func (s *search) steps(alive []float64) (changes []*change) {
 			if !s.routine(days, step.Before) {
 				changes = append(changes, s.passing(days, func(t int) float64 { return step.Before[t%week] }))
 			}
+		case i == len(s.Steps)-1 && s.cameBack(step, known.last) > 0:
+			days := span{step.At, s.cameBack(step, known.last) - 1}
+			if !s.routine(days, step.Before) {
+				changes = append(changes, s.passing(days, func(t int) float64 { return step.Before[t%week] }))
+			}
 		case i == len(s.Steps)-1 && known.last-step.At < 10 && s.routine(span{step.At, known.last}, step.Before):
 		case i == 0 && step.At-known.first <= 10 && s.routine(span{known.first, step.At - 1}, step.After):
 		case len(changes) > 0 && !undone && s.ramps(changes[len(changes)-1], c):
@@ -134,6 +139,24 @@ func (s *search) steps(alive []float64) (changes []*change) {
 		}
 	}
 	return changes
+}
+
+// cameBack returns the day from which a young step is gone again, or 0. A fit needs more days to see that, and takes a
+// weekend among them for a quiet one.
+func (s *search) cameBack(step shape.Step, last int) int {
+	back, working := last+1, 0
+	for back-1 > step.At && near(s.used[back-1], step.Before[(back-1)%week], 0.1) {
+		if back--; !s.day(back).Weekend() {
+			working++
+		}
+	}
+	away := mean(s.used, span{step.At, back - 1})
+	// A weekend and a Monday may only be a long weekend.
+	if last-back < 1 || working < 2 && s.day(back).Weekend() || !s.passes(step.At, back-1) ||
+		away < 1.5*slices.Max(step.Before[:]) {
+		return 0
+	}
+	return back
 }
 
 // ramps reports whether a step only carries on another: in a line that wavers, a week's climb fits as two or three.

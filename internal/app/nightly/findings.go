@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -68,10 +69,10 @@ func (v *visit) findAnomalies(ctx context.Context, s *store.Store, q analyze.Que
 }
 
 // isNews counts every day and part of an anomaly as told, since late usage can move its first day or its largest part.
-// A creep is told once, however many months it goes on.
+// A creep is told once, however many months it goes on, and a roll-out again each time that it doubles.
 func (v *visit) isNews(a analyze.Anomaly, currency bill.Currency) bool {
 	const mostParts = 20 // of the largest: some of those will be among them every night
-	news := true
+	news, grew := true, false
 	for _, part := range a.Parts[:min(len(a.Parts), mostParts)] {
 		if a.Kind == analyze.Creep {
 			news = v.memory.isNews(a.Last.Month(), anomalyKind, fmt.Sprint(currency, " creep|", part)) && news
@@ -79,10 +80,24 @@ func (v *visit) isNews(a analyze.Anomaly, currency bill.Currency) bool {
 		}
 		// Only the first days count, so that a later rise on top of a lasting one is news of its own.
 		for day := a.Began; day <= a.Last && (a.Kind == analyze.Spike || day <= a.Date+2); day++ {
-			news = v.memory.isNews(day.Month(), anomalyKind, fmt.Sprint(currency, " ", day, "|", part)) && news
+			fresh := v.memory.isNews(day.Month(), anomalyKind, fmt.Sprint(currency, " ", day, "|", part))
+			news, grew = news && fresh, grew || fresh && day == a.Began
 		}
 	}
-	return news
+	return a.Kind == analyze.NewSpend && v.hasDoubled(a, currency) && grew || news
+}
+
+// hasDoubled counts the resources on an anomaly's largest meter, and so not the disks that follow a machine.
+func (v *visit) hasDoubled(a analyze.Anomaly, currency bill.Currency) bool {
+	_, meter, _ := strings.Cut(a.Parts[0], "|")
+	var count uint
+	for _, part := range a.Parts {
+		if strings.HasSuffix(part, "|"+meter) {
+			count++
+		}
+	}
+	size := fmt.Sprint(currency, " ", a.Began, " size ", bits.Len(count), "|", meter)
+	return count > 1 && v.memory.isNews(a.Date.Month(), anomalyKind, size)
 }
 
 const anomalyKind = "anomaly"

@@ -87,6 +87,9 @@ func (f feed) due(grace int) bill.Day {
 	case grace > 0:
 		return f.lastRun + bill.Day(grace)
 	case has("monthtodate", "billingmonthtodate", "thecurrentmonth"):
+		if f.lastRun > f.last.Month.Last() { // Azure repeats a month for some days, which says nothing of the next
+			return max(f.lastRun, f.last.Month.Last()+1+dailyGrace)
+		}
 		return f.lastRun + dailyGrace
 	case has("weektodate"):
 		return f.lastRun + weeklyGrace

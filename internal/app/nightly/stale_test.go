@@ -15,6 +15,13 @@ func TestAnExportIsStaleWhenItsScheduleSaysSo(t *testing.T) {
 		run.Scope, run.Export = "/subscriptions/"+subscription, subscription
 		return run
 	}
+	closing := func(day string) kit.Run {
+		run := daily("2022-04-30", kit.SubscriptionA)
+		run.Submitted, run.Edit = day, func(manifest map[string]any) {
+			manifest["exportConfig"].(map[string]any)["timeFrame"] = "MonthToDate"
+		}
+		return run
+	}
 	account := func(run kit.Run) kit.Run { run.Scope = ""; return run }
 	amortized := func(run kit.Run) kit.Run { run.Type = "AmortizedCost"; return run }
 	focus := func(run kit.Run) kit.Run { run.Layout = kit.FOCUS; return run }
@@ -27,6 +34,9 @@ func TestAnExportIsStaleWhenItsScheduleSaysSo(t *testing.T) {
 	}{
 		"daily": {
 			runs: []kit.Run{daily("2022-04-10", a)}, quiet: "2022-04-13", want: "2022-04-10 [actual]",
+		},
+		"only the month before": {
+			runs: []kit.Run{closing("2022-05-03")}, quiet: "2022-05-04", want: "2022-05-03 [actual]",
 		},
 		"monthly": {
 			runs: kit.Closed(kit.Daily("2022-04")), quiet: "2022-06-10", want: "2022-05-06 [actual]",
