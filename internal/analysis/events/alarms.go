@@ -108,9 +108,10 @@ func (in *inquiry) alarm(s *story) (Alarm, bool) {
 	for _, p := range s.charges {
 		paid, _ := p.within(span{days.first, days.first})
 		excess := p.now.Sub(p.before)
-		if len(s.changes) > 0 && (s.kind == CommitmentStarted || s.kind == CommitmentEnded) {
-			// A month's payment is held against as many days of the usage that it buys.
-			excess = bill.Estimated(p.monthly.Float() * float64(days.len()) / daysPerMonth)
+		// A payment that no longer comes is for a whole month, and must not hide the days of usage that now cost more.
+		soFar := bill.Estimated(p.monthly.Float() * float64(days.len()) / daysPerMonth)
+		if s.kind == CommitmentEnded && len(s.changes) > 0 && soFar.Cmp(excess) > 0 {
+			excess = soFar
 		}
 		a.Cost, a.Excess, highest = a.Cost.Add(paid), a.Excess.Add(excess), max(highest, paid.Float())
 		a.add(cmp.Or(p.resource, p.subscription), p.subscription, p.service, p.subcategory, p.meter)

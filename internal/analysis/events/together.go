@@ -137,7 +137,8 @@ func origin(s *story) string {
 // databricks binds a workspace's units to the machines that it starts in a group of their own.
 func databricks(s *story) string {
 	l := s.lead().line
-	if s.kind != Step && s.kind != Spike || l.family != "databricks" && !strings.HasPrefix(l.workload.group, "databricks") {
+	ours := l.family == "databricks" || strings.HasPrefix(l.workload.group, "databricks")
+	if !ours || s.kind != Step && s.kind != Spike {
 		return ""
 	}
 	return "=" + l.workload.subscription

@@ -118,7 +118,8 @@ func (s *search) steps(alive []float64) (changes []*change) {
 			i++
 			days := span{step.At, max(step.At, s.Steps[i].Settled-1)}
 			// A fit cannot tell on which day of a quiet weekend it passed.
-			for days.len() > 1 && s.Quiet[days.last%week] && near(s.used[days.last], step.Before[days.last%week], 0.15) {
+			for days.len() > 1 && s.Quiet[days.last%week] &&
+				near(s.used[days.last], step.Before[days.last%week], 0.15) {
 				days.last--
 			}
 			if !s.routine(days, step.Before) {

@@ -166,7 +166,8 @@ func (l layout) events() (terms []term) {
 		terms = append(terms, l.term(blipOdds, func(t int) float64 { return when(t == from, 1) }))
 		if left := int(l.Day(from).Month().Last() - l.Day(from)); left == 1 || left == 2 {
 			// Until the next month shows otherwise, a rise in a month's last days is more likely its close than a step.
-			terms = append(terms, l.term(closeOdds, func(t int) float64 { return when(t >= from && t <= from+left, 1) }))
+			terms = append(terms,
+				l.term(closeOdds, func(t int) float64 { return when(t >= from && t <= from+left, 1) }))
 		}
 		if i > 0 {
 			terms = append(terms,
