@@ -149,7 +149,7 @@ func (in *inquiry) shiftCover(lines []*line, shift *change, cover []float64) {
 				for t, effect := range shift.effect {
 					c.effect[t] += effect
 				}
-				c.ahead = c.ahead.Less(shape.Week{}.Less(shift.ahead))
+				c.ahead = c.ahead.Plus(shift.ahead)
 				if c.kind == Removed {
 					c.from -= shift.to - shift.from
 				} else {

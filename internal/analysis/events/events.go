@@ -4,7 +4,8 @@
 // It reads each workload's meters by day (read.go), finds the changes in each meter's price (prices.go), cover
 // (cover.go) and usage (usage.go with life.go, routine.go, spikes.go and creep.go; spread.go),
 // names what they mean for the resource (resources.go), joins what happened
-// together (pairs.go, together.go) and words it (text.go). docs/methods.md describes the method.
+// together (pairs.go, together.go) and words it (text.go, text_amounts.go).
+// docs/methods.md describes the method.
 package events
 
 import (

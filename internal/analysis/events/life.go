@@ -79,7 +79,7 @@ func (s *search) startAndStop(changes []*change) []*change {
 		changes = slices.DeleteFunc(changes, func(c *change) bool {
 			settling := c.kind == Step && c.at-s.life.first <= 4
 			if settling {
-				level = level.Less(shape.Week{}.Less(c.ahead))
+				level = level.Plus(c.ahead)
 			}
 			return settling
 		})

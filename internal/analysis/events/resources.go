@@ -206,3 +206,23 @@ func swapKind(old, next *line) Kind {
 	}
 	return Replace
 }
+
+// predecessor returns the line that another took over from: of the same workload, if there is one.
+func predecessor(next *line, went []*change) *line {
+	own := slices.DeleteFunc(slices.Clone(went), func(c *change) bool { return c.line.workload != next.workload })
+	if len(own) == 0 {
+		own = went
+	}
+	// A database's compute and its licence change tier together, and each follows its own kind.
+	spelt := func(l *line) []string { return word.FindAllString(strings.ToLower(l.subcategory+" "+l.meter), -1) }
+	likeness := func(c *change) int {
+		return len(slices.DeleteFunc(spelt(c.line), func(w string) bool { return !slices.Contains(spelt(next), w) }))
+	}
+	best := heaviest(own)
+	for _, c := range own {
+		if c.line.workload == best.line.workload && likeness(c) > likeness(best) {
+			best = c
+		}
+	}
+	return best.line
+}

@@ -106,6 +106,11 @@ func (in *inquiry) stepOf(values []float64, step shape.Step) *change {
 // steps makes one change of a step and the one that soon takes it back, and none of holidays and monthly jobs.
 func (s *search) steps(alive []float64) (changes []*change) {
 	known := knownSpan(alive)
+	passed := func(days span, usual shape.Week) {
+		if !s.routine(days, usual) {
+			changes = append(changes, s.passing(days, func(t int) float64 { return usual[t%week] }))
+		}
+	}
 	for i := 0; i < len(s.Steps); i++ {
 		step := s.Steps[i]
 		c := s.stepOf(s.used, step)
@@ -113,6 +118,10 @@ func (s *search) steps(alive []float64) (changes []*change) {
 			continue
 		}
 		undone := i+1 < len(s.Steps) && math.Abs(s.Steps[i+1].After.Mean()-c.from) <= c.size()/4
+		back := 0
+		if i == len(s.Steps)-1 {
+			back = s.cameBack(step, known.last)
+		}
 		switch {
 		case undone && s.passes(step.At, s.Steps[i+1].At-1):
 			i++
@@ -122,14 +131,9 @@ func (s *search) steps(alive []float64) (changes []*change) {
 				near(s.used[days.last], step.Before[days.last%week], 0.15) {
 				days.last--
 			}
-			if !s.routine(days, step.Before) {
-				changes = append(changes, s.passing(days, func(t int) float64 { return step.Before[t%week] }))
-			}
-		case i == len(s.Steps)-1 && s.cameBack(step, known.last) > 0:
-			days := span{step.At, s.cameBack(step, known.last) - 1}
-			if !s.routine(days, step.Before) {
-				changes = append(changes, s.passing(days, func(t int) float64 { return step.Before[t%week] }))
-			}
+			passed(days, step.Before)
+		case back > 0:
+			passed(span{step.At, back - 1}, step.Before)
 		case i == len(s.Steps)-1 && known.last-step.At < 10 && s.routine(span{step.At, known.last}, step.Before):
 		case i == 0 && step.At-known.first <= 10 && s.routine(span{known.first, step.At - 1}, step.After):
 		case len(changes) > 0 && !undone && s.ramps(changes[len(changes)-1], c):
@@ -171,9 +175,7 @@ func (c *change) goOn(next *change) {
 	for t, effect := range next.effect {
 		c.effect[t] += effect
 	}
-	for d, more := range next.ahead {
-		c.ahead[d] += more
-	}
+	c.ahead = c.ahead.Plus(next.ahead)
 	c.to, c.reached, c.sharp = next.to, next.at, c.sharp || next.sharp
 }
 

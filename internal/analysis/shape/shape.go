@@ -44,6 +44,14 @@ func (w Week) Less(other Week) Week {
 	return w
 }
 
+// Plus adds another week, day by day.
+func (w Week) Plus(other Week) Week {
+	for d := range w {
+		w[d] += other[d]
+	}
+	return w
+}
+
 // Step is a change of level.
 type Step struct {
 	// At is the first day of the new level, be it only part of that day. Settled is the first that is surely whole.
