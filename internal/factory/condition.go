@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"spend/internal/tariff"
 )
 
 // maxDepth bounds the nesting of an expression that is worked out.
@@ -42,6 +44,21 @@ func (a *Activity) Settled(values Values) *Branch {
 		return &a.Branches[at]
 	}
 	return nil
+}
+
+// Sized returns the activity with the DIUs or cores that the parameters give it, unless someone has said otherwise.
+func (a *Activity) Sized(values Values) *Activity {
+	value, known := values.of(a.Size)
+	if !known || a.Cores > 0 {
+		return a
+	}
+	sized := *a
+	if a.Class() == tariff.Copy {
+		sized.MaxDIUs, _ = parseCount(value, 0, tariff.MaxDIUs) // anything else is as good as Auto
+	} else {
+		sized.Cores, _ = parseCount(value, 0, maxCount)
+	}
+	return &sized
 }
 
 // of works out a value as it is written: text, "@expression" or "@{expression}".

@@ -114,6 +114,8 @@ type Activity struct {
 	MaxDIUs, UsedDIUs int
 	Cores             int
 	Tier              tariff.Tier
+	// Size is the expression that sets a copy's DIUs or a data flow's cores, if one does.
+	Size string
 	// SparkTTL is how long a Spark instance idles, billed, after the activity.
 	SparkTTL time.Duration
 	Pool     string

@@ -99,7 +99,9 @@ func (f *factory) placeCopy(j activityJSON, a *Activity) (err error) {
 	a.From = f.end(j.Inputs, p.Source)
 	a.To = f.end(j.Outputs, p.Sink)
 	a.Replaces = tariff.EmptiedTable(p.Sink.script) != ""
-	if dius := p.DataIntegrationUnits; dius.text != "" && !dius.is("auto") && !dius.isExpression() {
+	if dius := p.DataIntegrationUnits; dius.isExpression() {
+		a.Size = dius.text
+	} else if dius.text != "" && !dius.is("auto") {
 		if a.MaxDIUs, err = parseCount(dius.text, 0, tariff.MaxDIUs); err != nil {
 			return fmt.Errorf("dataIntegrationUnits: %w", err)
 		}
@@ -125,7 +127,12 @@ func (f *factory) placeFlow(j activityJSON, a *Activity) {
 		first, second = second, first
 	}
 	a.Runtime = runtime.forClass(tariff.DataFlow)
-	a.Cores = cmp.Or(first.CoreCount.count(), second.CoreCount.count())
+	if first.CoreCount.count() == 0 && !strings.Contains(first.CoreCount.text, "@") {
+		first.CoreCount = second.CoreCount
+	}
+	if a.Cores = first.CoreCount.count(); first.CoreCount.isExpression() {
+		a.Size = first.CoreCount.text
+	}
 	if tier := cmp.Or(first.ComputeType.text, second.ComputeType.text); !strings.HasPrefix(tier, "@") {
 		a.Tier = tariff.TierOf(tier)
 	}

@@ -36,7 +36,7 @@ func (p *pricing) advise() []Advice {
 		copies := false
 		for a := range factory.All(in.Activities) {
 			on, class := a.Runtime, a.Class()
-			copies = copies || class == tariff.Copy && p.steps[a] != nil && p.steps[a].seconds <= 60
+			copies = copies || class == tariff.Copy && p.steps[a] != nil && p.steps[a][0].seconds <= 60
 			switch first := staging(a); {
 			case a.Idle != "":
 			case first != nil:
@@ -97,11 +97,10 @@ func staging(second *factory.Activity) *factory.Activity {
 
 // swapSaving is a copy's data movement, less a stored procedure for the same minutes; nil if it does not run.
 func (p *pricing) swapSaving(in *factory.Pipeline, a *factory.Activity) *bill.Money {
-	s := p.steps[a]
-	if s == nil || len(s.draws) != 1 {
+	if p.steps[a] == nil || len(p.steps[a][0].draws) != 1 {
 		return nil
 	}
-	d := s.draws[0]
+	d := p.steps[a][0].draws[0]
 	procedure := p.rough[tariff.Meter{Family: tariff.ExternalActivity, Runtime: d.meter.Runtime}]
 	for _, l := range p.result.Lines {
 		if l.Pipeline == in.Name && l.Activity == a.Name && l.Meter == d.meter.String() {

@@ -37,6 +37,10 @@ type Priced struct {
 	// Unpriced lists what can cost money and is not in Cost.
 	Unpriced []Unpriced `json:"unpriced"`
 	Advice   []Advice   `json:"advice"`
+
+	// stopped is what the stopped triggers would add. newLoops names the loops of unknown length that Vs lacks.
+	stopped  bill.Money
+	newLoops []string
 }
 
 // Run is the cost of one run of a pipeline on its own, with its start and the pipelines that it calls.

@@ -18,15 +18,17 @@ import (
 // pricing is the estimate of one design, under way.
 type pricing struct {
 	notes
-	design   *factory.Design
-	rates    rates
-	logbook  logbook
-	prices   map[tariff.Meter]Usage // those looked up so far
-	rough    map[tariff.Meter]float64
-	steps    map[*factory.Activity]*step
+	design  *factory.Design
+	rates   rates
+	logbook logbook
+	prices  map[tariff.Meter]Usage // those looked up so far
+	rough   map[tariff.Meter]float64
+	// steps holds each activity's, one for each size that parameters give it.
+	steps    map[*factory.Activity][]*step
 	work     float64
 	warnings []string
 	unpriced []Unpriced
+	newLoops []string
 	result   Priced
 }
 
@@ -34,7 +36,7 @@ func newPricing(d *factory.Design, r rates, book logbook) *pricing {
 	p := &pricing{
 		design: d, rates: r, logbook: book, warnings: slices.Clone(d.Warnings),
 		unpriced: append([]Unpriced{}, d.Unpriced...),
-		prices:   map[tariff.Meter]Usage{}, rough: map[tariff.Meter]float64{}, steps: map[*factory.Activity]*step{},
+		prices:   map[tariff.Meter]Usage{}, rough: map[tariff.Meter]float64{}, steps: map[*factory.Activity][]*step{},
 	}
 	for meter, price := range tariff.ListPrices() {
 		p.rough[meter] = price.Float()
@@ -77,10 +79,10 @@ func (p *pricing) price() error {
 			p.rates.month.Name())
 	}
 	p.result = summarize(p.design.Name, lines, month)
-	if err := cmp.Or(p.priceRuns(), p.noteBackfills()); err != nil {
+	if err := cmp.Or(p.priceRuns(), p.priceStopped(), p.noteBackfills()); err != nil {
 		return err
 	}
-	p.result.Unpriced, p.result.Advice = p.unpriced, p.advise()
+	p.result.Unpriced, p.result.Advice, p.result.newLoops = p.unpriced, p.advise(), p.newLoops
 	if len(p.result.PerRun) > 0 {
 		p.assume("",
 			"Each activity and each start by a trigger is one activity run, and time rounds up to whole minutes except on clusters")

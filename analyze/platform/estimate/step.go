@@ -15,7 +15,9 @@ const secondsPerHour = 3600
 type step struct {
 	pipeline *factory.Pipeline
 	name     string
-	seconds  float64
+	// size is the DIUs or cores that it was set to, if any.
+	size    int
+	seconds float64
 	// orchestration is the meter that bills the run itself; zero for the step that only counts a pipeline's runs.
 	orchestration tariff.Meter
 	draws         []draw
@@ -46,20 +48,26 @@ type sizing struct {
 	exact, rounded float64
 }
 
-func (p *pricing) step(in *factory.Pipeline, a *factory.Activity) *step {
-	if known := p.steps[a]; known != nil {
-		return known
+func (p *pricing) step(f frame, written *factory.Activity) *step {
+	in, a := f.Pipeline, written.Sized(f.values)
+	for _, known := range p.steps[written] {
+		if known.size == a.MaxDIUs+a.Cores {
+			return known
+		}
 	}
 	s := &step{
-		pipeline: in, name: a.Name, seconds: a.Duration.Seconds(),
+		pipeline: in, name: a.Name, size: a.MaxDIUs + a.Cores, seconds: a.Duration.Seconds(),
 		orchestration: tariff.Meter{Family: tariff.Orchestration, Runtime: tariff.Azure},
 	}
-	p.steps[a] = s
+	p.steps[written] = append(p.steps[written], s)
 	z := sizing{Activity: a, notes: &p.notes, about: in.Name + "/" + a.Name}
 	class, confirmed := tariff.ClassOf(a.Type)
 	if class == tariff.Control {
 		z.assume(a.Type, "Control activities bill one run on the Azure runtime, and no time")
 		return s
+	}
+	if a.MaxDIUs != written.MaxDIUs || a.Cores != written.Cores {
+		z.assume(z.about, "Parameters settle these sizes")
 	}
 	if !confirmed {
 		z.assume(a.Type, "No source confirms that these types bill as %s activities", class)
@@ -104,7 +112,7 @@ func (z *sizing) slow(proposed bool) float64 {
 	case z.Duration > 0 || z.UsedDIUs > 0 || z.Runtime.Kind == tariff.SelfHosted || had > 0 && z.MaxDIUs == 0:
 		return 1
 	case had == 0 && proposed && z.Twin != nil:
-		had = float64(z.Twin.MaxDIUs)
+		had = float64(z.twin().MaxDIUs)
 	}
 	if had <= has {
 		return 1
@@ -114,6 +122,9 @@ func (z *sizing) slow(proposed bool) float64 {
 	z.exact, z.rounded = z.exact*had/has, z.rounded*had/has
 	return had / has
 }
+
+// twin returns the activity as the other design has it, under that one's defaults.
+func (z *sizing) twin() *factory.Activity { return z.Twin.Sized(z.Twin.Pipeline.Defaults) }
 
 func wholeMinutes(seconds float64) float64 {
 	return 60 * float64(tariff.BilledMinutes(time.Duration(seconds*float64(time.Second)).Round(time.Millisecond)))
@@ -205,8 +216,10 @@ func (z *sizing) cluster(meter tariff.Meter, least int, ttl time.Duration) draw 
 	case z.Cores == 0 && z.past.size > 0:
 		d.size = z.past.size
 		z.assume(z.about, "The vCores are those of %s", z.past.source())
-	case z.Duration == 0 && z.Twin != nil && z.Twin.Cores > z.Cores:
+	case z.Duration == 0 && z.Twin != nil && z.twin().Cores > z.Cores:
 		z.assume(z.about, "The smaller of two clusters takes no longer, which only a trial can show")
+	case z.Cores == 0 && z.Size != "":
+		z.assume(z.about, "Only a run would show these clusters' size, so each has %d vCores (--assume NAME.cores=16)", least)
 	case z.Cores < least:
 		z.assume(z.about, "These run on %d vCores, the smallest cluster of their kind", least)
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"maps"
 	"math"
+	"slices"
 	"strings"
 
 	"spend/internal/factory"
@@ -114,7 +115,7 @@ func (p *pricing) sequence(f frame, activities []*factory.Activity) (t trace) {
 }
 
 func (p *pricing) activity(f frame, a *factory.Activity) trace {
-	s := p.step(f.Pipeline, a)
+	s := p.step(f, a)
 	t := trace{length: s.seconds, uses: []use{{s, 1}}}
 	for i := range s.draws {
 		if s.draws[i].ttl > 0 {
@@ -146,12 +147,17 @@ func (p *pricing) items(f frame, a *factory.Activity) float64 {
 		p.assume(about, "These loops run %s", times(float64(n)))
 		return float64(n)
 	}
-	if turns := p.logbook.turns(f.Pipeline, a, a.Branches[0]); turns > 0 {
+	// An activity that ran once in each run of its pipeline may not have been in the loop then.
+	_, logged := p.logbook.find(f.Pipeline, a)
+	if turns := p.logbook.turns(f.Pipeline, a, a.Branches[0]); turns > 0 && (logged || turns != 1) {
 		p.assume(about, "As in the run history, these loops run %s", times(turns))
 		return turns
 	}
 	p.assume(about,
 		"Only a run would show how often these loops turn, so each counts once (say more with --assume NAME.items=20)")
+	if a.Twin == nil && !slices.Contains(p.newLoops, about) {
+		p.newLoops = append(p.newLoops, about)
+	}
 	return 1
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"spend/analyze"
 	"spend/analyze/platform/estimate"
+	"spend/internal/bill"
 	"spend/internal/factory"
 	kit "spend/internal/testkit"
 )
@@ -206,8 +207,9 @@ func TestFactoriesAsTheyAreFound(t *testing.T) {
 		}
 		e := compared(t, nil, alone(large), alone(small))
 		wantCost(t, e.PerRun[0].Cost, "0.252")
-		if len(e.Doubts()) != 1 || len(compared(t, nil, alone(small), alone(small)).Doubts()) != 0 {
-			t.Errorf("a dearer run must be doubted, and only that: %v", e.Doubts())
+		limit := bill.Estimated(1000)
+		if len(e.Doubts(limit)) != 1 || len(compared(t, nil, alone(small), alone(small)).Doubts(limit)) != 0 {
+			t.Errorf("a dearer run must be doubted, and only that: %v", e.Doubts(limit))
 		}
 	})
 	t.Run("a backfill", func(t *testing.T) {

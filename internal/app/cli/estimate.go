@@ -103,7 +103,7 @@ func gate(e estimate.Estimate, limit *bill.Money) (verdict string, code int) {
 	if e.Rounded(e.Currency.Places()).Change.Cmp(*limit) > 0 {
 		return "The rise is over the limit of " + most + " a month.", exitLook
 	}
-	if doubts := e.Doubts(); len(doubts) > 0 {
+	if doubts := e.Doubts(*limit); len(doubts) > 0 {
 		return "The limit of " + most + " a month cannot be checked: " + words.Some(doubts, 3) + ".", exitPartial
 	}
 	return "That is within the limit of " + most + " a month.", exitDone
