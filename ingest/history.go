@@ -48,6 +48,8 @@ func (j *job) readCosts(ctx context.Context, d *delivery, options export.Options
 		return true, file.storeErr
 	case errors.Is(file.err, history.ErrNoActivities):
 		return false, &export.NotCostsError{What: file.err.Error(), Known: true}
+	case errors.Is(file.err, history.ErrLoneOutput):
+		return false, &export.NotCostsError{What: file.err.Error()}
 	case file.err != nil:
 		j.reject(d, file.err)
 	default:

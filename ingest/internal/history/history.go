@@ -19,6 +19,8 @@ var (
 	ErrNotHistory = errors.New("not run history")
 	// ErrNoActivities says that a file is Azure's, but has nothing to cost.
 	ErrNoActivities = errors.New("run history with no activity run, pipeline run or Spark application")
+	// ErrLoneOutput is for what the portal shows as an activity's output.
+	ErrLoneOutput = errors.New("an activity's output alone names no pipeline and no time (save whole activity runs)")
 )
 
 // Options supply what a file does not say.
@@ -58,6 +60,9 @@ func Read(text *bufio.Reader, options Options, keep func(*bill.ActivityRun) erro
 	if start := bytes.TrimSpace(window); opensJSON(start) {
 		if !namesRuns.Match(window) && !namesSpark.Match(window) && !namesColumns.Match(window) &&
 			!emptyPage.Match(start) {
+			if bytes.Contains(window, []byte(`"billingReference"`)) {
+				return Summary{}, ErrLoneOutput
+			}
 			return Summary{}, ErrNotHistory
 		}
 		surely := namesActivities.Match(window)

@@ -132,6 +132,7 @@ func TestWhatIsRefusedOrLeft(t *testing.T) {
 		`{"name":"load","properties":{"activities":[{"name":"copy"}]}}`: ErrNotHistory.Error(),
 		"name,start,end\na,b,c\n":                                 ErrNotHistory.Error(),
 		`{"value":[{"runId":"p","pipelineName":"load"}]}`:         ErrNoActivities.Error(),
+		`{"billingReference": {}}`:                                "save whole activity runs",
 		`{"value": []}`:                                           ErrNoActivities.Error(),
 		"[\n" + restRun + ",\n" + restRun[:200]:                   "f, line 3: the JSON is cut off",
 		restRun + "\n\n{hunter2}":                                 "f, line 3: it is not valid JSON",
@@ -175,7 +176,7 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		runs, _, err := read(text, Options{Location: "f"})
 		if err != nil && !errors.Is(err, ErrNotHistory) && !errors.Is(err, ErrNoActivities) &&
-			!strings.HasPrefix(err.Error(), "f, line ") {
+			!errors.Is(err, ErrLoneOutput) && !strings.HasPrefix(err.Error(), "f, line ") {
 			t.Errorf("the error names no line: %v", err)
 		}
 		for _, r := range runs {
