@@ -134,7 +134,8 @@ func (f Frame) life(window bill.Period, subscription string) bill.Period {
 }
 
 // trulyAbsent reports whether a subscription that a month lacks had no cost then: the month has an export of every
-// scope that the nearest month with the subscription has.
+// scope that the nearest month with the subscription has. Files that name no scope will do for the lines of no
+// subscription, such as a reservation's payments, which have no export of their own to be missing.
 func (f Frame) trulyAbsent(window bill.Period, month bill.Month, subscription string) bool {
 	life := f.life(window, subscription)
 	if life.Len() == 0 || life.Overlaps(month.Period()) {
@@ -150,6 +151,7 @@ func (f Frame) trulyAbsent(window bill.Period, month bill.Month, subscription st
 		return all
 	}
 	own, nearest := scopes(month), scopes(min(max(month, life.First.Month()), life.Last.Month()))
-	return len(nearest) > 0 &&
-		!slices.ContainsFunc(nearest, func(scope string) bool { return scope == "" || !slices.Contains(own, scope) })
+	return len(nearest) > 0 && !slices.ContainsFunc(nearest, func(scope string) bool {
+		return scope == "" && subscription != "" || !slices.Contains(own, scope)
+	})
 }

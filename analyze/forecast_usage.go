@@ -35,6 +35,7 @@ func (f Frame) shifts(ctx context.Context, e Engine) ([]events.Shift, error) {
 	if f.Complete {
 		return nil, nil
 	}
+	month := f.Month
 	if f.Period.Len() == 0 {
 		f.Month--
 		f.Period, f.Complete = f.Ledger.Settled(f.Month), true
@@ -43,7 +44,7 @@ func (f Frame) shifts(ctx context.Context, e Engine) ([]events.Shift, error) {
 		return nil, nil
 	}
 	found, err := f.memo.Find(ctx, e, f.inquiry(f.earlierDays(), f.Period))
-	return found.Shifts(), err
+	return found.Shifts(month), err
 }
 
 func (f *Frame) outlooks(window bill.Period, costs []dayCost, shifts []events.Shift) expectation {

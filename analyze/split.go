@@ -170,6 +170,9 @@ func (c calendar) splitMeter(used []*slice, days sides) Effects {
 		return Effects{Other: change}
 	}
 	moved := math.Abs(t1.coveredShare()-t0.coveredShare()) >= coverageMove
+	if moved && c.sameCover(used, days) {
+		return c.splitBesideCover(used, days)
+	}
 	if !moved && (t0.cost.IsZero() || jumpsWithLayout(used)) {
 		return Effects{Other: change}
 	}
@@ -185,6 +188,28 @@ func (c calendar) splitMeter(used []*slice, days sides) Effects {
 	} else {
 		e.Rate = rest
 	}
+	return e
+}
+
+func withCharge(used []*slice, kind charge) []*slice {
+	return slices.DeleteFunc(slices.Clone(used), func(s *slice) bool { return s.charge != kind })
+}
+
+// sameCover reports whether commitments covered as much of a meter as before, but for the calendar.
+func (c calendar) sameCover(used []*slice, days sides) bool {
+	both := tallies(withCharge(used, coveredUsage))
+	if !both[before].quantity.IsPositive() {
+		return false
+	}
+	expected := both[before].quantity.Mul(c.stretch(both[before], days, usage.ParseUnit(used[0].unit)))
+	return math.Abs(both[now].quantity.InexactFloat64()/expected.InexactFloat64()-1) < coverageMove
+}
+
+// splitBesideCover explains a meter whose covered share moved only because the usage on demand did.
+func (c calendar) splitBesideCover(used []*slice, days sides) Effects {
+	e := c.splitMeter(withCharge(used, plainUsage), days)
+	e.Volume, e.New, e.Stopped = bill.Sum(e.Volume, e.New, e.Stopped), bill.Money{}, bill.Money{}
+	e.add(c.splitMeter(withCharge(used, coveredUsage), days))
 	return e
 }
 

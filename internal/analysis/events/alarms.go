@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"spend/internal/analysis/daily"
 	"spend/internal/bill"
 )
 
@@ -132,34 +131,4 @@ func (w *workload) name() string {
 		return w.subscription
 	}
 	return w.id
-}
-
-// Shift is a lasting change in one subscription's daily cost.
-type Shift struct {
-	Subscription string
-	// Missing is what each day up to the shift's first would have cost more, had it always been so.
-	Missing daily.Series
-}
-
-// Shifts lists the material changes of level, so that a forecast can go on from where they lead.
-func (f Findings) Shifts() (shifts []Shift) {
-	for _, s := range f.stories {
-		if s.kind == Creep || s.passed() || s.monthly == nil || s.monthly.Abs().Float() < f.leastMonthly {
-			continue
-		}
-		for _, c := range s.changes {
-			if !c.passed() && !c.undone && !c.job {
-				shifts = append(shifts, Shift{c.line.workload.subscription, f.missing(c)})
-			}
-		}
-	}
-	return shifts
-}
-
-func (in *inquiry) missing(c *change) daily.Series {
-	costs := make([]float64, c.at+1)
-	for t := range costs {
-		costs[t] = c.ahead[t%week] - sum(c.effect, span{t, t})
-	}
-	return daily.Series{First: in.day(0), Cost: costs}
 }

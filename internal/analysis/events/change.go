@@ -51,6 +51,13 @@ func (c *change) rises() bool  { return c.to > c.from }
 // size is by how much it moved a day's cost.
 func (c *change) size() float64 { return math.Abs(c.to - c.from) }
 
+// besideOthers reports whether a change's levels are not the bill's: a pool also holds resources that did not move,
+// and a creep leaves out the steps on its way.
+func (c *change) besideOthers() bool {
+	onItsWay := func(step *change) bool { return step.kind == Step && step.at <= c.reached && step.size() > c.to/20 }
+	return c.line.workload.form == pooled || c.kind == Creep && slices.ContainsFunc(c.line.changes, onItsWay)
+}
+
 // scale values a change at another rate.
 func (c *change) scale(by float64) {
 	for t := range c.effect {
@@ -116,6 +123,7 @@ func (w *workload) judged() []*line {
 	}
 	whole := *largest
 	whole.cost, whole.used, whole.meterIDs, whole.rates, whole.covered = largest.zeros(), largest.zeros(), nil, nil, nil
+	whole.tiers = nil
 	for _, l := range w.lines {
 		whole.meterIDs = append(whole.meterIDs, l.meterIDs...)
 		rate := l.usualRate()

@@ -38,6 +38,11 @@ type payments struct {
 	now, before, monthly bill.Money
 }
 
+// sameInstalment is by how much exchange rates can move a monthly payment.
+const sameInstalment = 0.05
+
+func (p payments) differ() bool { return !near(p.now.Float(), p.before.Float(), sameInstalment) }
+
 func (r *reading) charge(s *usage.Series, day bill.Day, cost bill.Money) {
 	if cost.IsZero() {
 		return
@@ -188,7 +193,7 @@ func (in *inquiry) instalments(c *charge) *story {
 	known := func(t int) bool { return t >= 0 && t < in.days && daily.Known(blank[t]) }
 	earlier, next := in.index(addMonths(in.day(first.at), -1)), in.index(addMonths(in.day(last.at), 1))
 	each, _ := c.within(span{last.at - 25, last.at})
-	tolerance := 0.05
+	tolerance := sameInstalment
 	if max(count[0], count[1]) > dailyCount {
 		earlier, next, tolerance = first.at-1, last.at+1, 0.12
 		each = last.cost.Mul(bill.Estimated(daysPerMonth).Decimal())

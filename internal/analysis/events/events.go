@@ -1,8 +1,8 @@
 // Package events tells what happened to a bill's resources: what was resized, moved, added or made dearer, when, and at
 // what cost. Top, anomalies, forecasts, the report and the digest all come from these findings.
 //
-// It reads each workload's meters by day (read.go), finds the changes in each meter's price (prices.go), cover
-// (cover.go) and usage (usage.go with life.go, routine.go, spikes.go and creep.go; spread.go),
+// It reads each workload's meters by day (read.go), finds the changes in each meter's price (prices.go, tiers.go),
+// cover (cover.go) and usage (usage.go with life.go, routine.go, spikes.go and creep.go; spread.go),
 // names what they mean for the resource (resources.go), joins what happened
 // together (pairs.go, together.go) and words it (text.go, text_amounts.go).
 // docs/methods.md describes the method.
@@ -97,6 +97,7 @@ type Subscription struct {
 type Findings struct {
 	*inquiry
 	stories []*story
+	tiered  []*line
 }
 
 // Find reads the bill and finds what happened.
@@ -111,7 +112,13 @@ func Find(ctx context.Context, engine queries.Runner, q Inquiry) (Findings, erro
 		return Findings{}, err
 	}
 	var stories []*story
+	var tiered []*line
 	for _, w := range b.workloads {
+		for _, l := range w.lines {
+			if l.tiers != nil {
+				tiered = append(tiered, l)
+			}
+		}
 		stories, in.alone[w.id] = append(stories, in.storiesOf(w)...), w.form == single
 		in.pools = in.pools || w.form == pooled
 	}
@@ -129,15 +136,15 @@ func Find(ctx context.Context, engine queries.Runner, q Inquiry) (Findings, erro
 	slices.SortStableFunc(stories, func(a, b *story) int {
 		return cmp.Or(b.change.Abs().Cmp(a.change.Abs()), cmp.Compare(b.size(), a.size()))
 	})
-	return Findings{in, stories}, nil
+	return Findings{in, stories, tiered}, nil
 }
 
-// Events lists what changed the period, or each month to come, by 0.5% of the bill; and the moves of that much that
-// cost nothing. The largest change of either sign comes first.
+// Events lists what changed the period, or each month to come, by 0.5% of the bill; and the moves and replacements
+// of that much that cost nothing. The largest change of either sign comes first.
 func (f Findings) Events(ctx context.Context) ([]Event, error) {
 	listed := []Event{}
 	for _, s := range f.stories {
-		if !f.material(s) && !(s.kind == Move && s.at >= f.now.first && s.size()*daysPerMonth >= f.leastMonthly) {
+		if !f.material(s) && !(s.changesResources() && s.at >= f.now.first && s.size()*daysPerMonth >= f.leastMonthly) {
 			continue
 		}
 		e, err := f.tell(ctx, s)

@@ -31,7 +31,7 @@ type inquiry struct {
 	days        int
 	before, now span
 	months      []bill.Month // of each day
-	// usual is the blank that most subscriptions share, and apart lists those that have another or that come or go.
+	// usual is the blank that holds most known days, and apart lists those that have another or that come or go.
 	usual daily.Series
 	apart []string
 	// alone holds the IDs of the resources that are judged alone.
@@ -55,7 +55,7 @@ func newInquiry(q Inquiry, engine queries.Runner) *inquiry {
 	for _, id := range ids {
 		blank := q.Subscriptions[id].Blank
 		days := fmt.Sprint(blank.Cost)
-		alike[days]++
+		alike[days] += countKnown(blank.Cost, span{0, in.days})
 		if alike[days] > most {
 			in.usual, most = blank, alike[days]
 		}
@@ -101,7 +101,7 @@ func (in *inquiry) concerns(s *story) bool {
 	switch {
 	case s.at > in.now.last:
 		return false
-	case s.kind == Creep || len(s.charges) > 0:
+	case s.kind == Creep || slices.ContainsFunc(s.charges, payments.differ):
 		return true
 	case s.passed():
 		return s.until >= in.before.first

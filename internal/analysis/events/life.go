@@ -88,8 +88,7 @@ func (s *search) startAndStop(changes []*change) []*change {
 			effect: unexplained(s.used, changes, nil), ahead: level, sharp: true, undone: s.life.ended,
 		}
 		if s.life.sparse || s.life.len() < week && !s.Exact {
-			days := span{s.life.first, knownSpan(s.used).last}
-			c.ahead = shape.Week(slices.Repeat([]float64{mean(s.used, days)}, week))
+			c.ahead = s.youngLevel()
 		} else if !slices.ContainsFunc(changes, func(c *change) bool { return c.kind == Step }) {
 			c.ahead = s.Last
 		}
@@ -102,6 +101,36 @@ func (s *search) startAndStop(changes []*change) []*change {
 	return changes
 }
 
+// youngLevel returns the level of a new line that has too few days for a fit.
+func (s *search) youngLevel() (level shape.Week) {
+	days := span{s.life.first, knownSpan(s.used).last}
+	total, runs := sum(s.used, days), 0
+	var count, used [2]float64 // of working days and weekends
+	for t := days.first; t <= days.last; t++ {
+		if daily.Known(s.used[t]) {
+			class := s.class(t)
+			count[class], used[class] = count[class]+1, used[class]+s.used[t]
+		}
+		if s.used[t] > 0 {
+			runs++
+		}
+	}
+	length := count[0] + count[1]
+	if s.life.sparse && runs > 2 { // its latest run stands for the days until the next
+		length = max(length, float64((s.life.len()-1)*runs)/float64(runs-1))
+	}
+	for d := range level {
+		level[d] = total / length
+		if class := s.class(d); !s.life.sparse && count[1] == 2 && used[1] == 0 {
+			level[d] = used[class] / count[class]
+		}
+	}
+	return level
+}
+
+// class is 1 at a weekend, and else 0.
+func (s *search) class(t int) int { return map[bool]int{true: 1}[s.day(t).Weekend()] }
+
 func (s *search) stop() *change {
 	t := s.life.last
 	step := shape.Step{At: t + 1, Settled: t + 1, Before: s.Last, Apart: sharpApart}
@@ -112,6 +141,8 @@ func (s *search) stop() *change {
 		step.At++
 	}
 	c := s.stepOf(s.used, step)
-	c.kind, c.weak = Removed, !s.life.ended
+	// One day without a line says little, unless the day before broke off in what had always run.
+	brokeOff := step.At == t && s.Exact && !slices.Contains(s.used[s.life.first:t], 0) && s.used[t] < 0.9*s.Last[t%week]
+	c.kind, c.weak = Removed, !s.life.ended && !brokeOff
 	return c
 }

@@ -26,7 +26,7 @@ func (m *Memo) Find(ctx context.Context, engine queries.Runner, q Inquiry) (Find
 		if f.engine == engine && f.answers(q) {
 			asked := *f.inquiry
 			asked.Inquiry = q
-			return Findings{&asked, f.stories}, nil
+			return Findings{&asked, f.stories, f.tiered}, nil
 		}
 	}
 	const kept = 2

@@ -1,7 +1,6 @@
 package events
 
 import (
-	"math"
 	"slices"
 
 	"spend/internal/analysis/daily"
@@ -58,9 +57,7 @@ func (in *inquiry) findRates(l *line) {
 	}
 	if len(l.rates) == 0 {
 		l.used = slices.Clone(l.cost)
-		if tiered := in.atMeanRate(l); tiered != nil {
-			l.used = tiered
-		}
+		in.findTiers(l)
 	}
 }
 
@@ -176,44 +173,6 @@ func countsOtherwise(l *line, old, next plateau) bool {
 		near(mean(l.cost, old.span), mean(l.cost, next.span), 0.6)
 }
 
-// tiered reports whether a rate depends on how much the month has used so far: it changes within a month, and the next
-// begins at the first rate again. A fall through a day that was part of each is a tier too, be it the first time.
-func (in *inquiry) tiered(all []plateau) bool {
-	for i := 1; i < len(all); i++ {
-		old, p := all[i-1], all[i]
-		month := in.months[old.last]
-		first := slices.IndexFunc(all, func(other plateau) bool { return in.months[other.last] >= month })
-		if in.months[p.first] != month && first < i-1 && (p.price-old.price)*(all[first].price-old.price) > 0 &&
-			math.Abs(p.price-old.price) > math.Abs(all[first].price-old.price)/2 {
-			return true
-		}
-		if i > 1 && old.days == 1 && all[i-2].price > old.price && old.price > p.price &&
-			in.months[all[i-2].last] == in.months[p.first] {
-			return true
-		}
-	}
-	return false
-}
-
-// atMeanRate returns a tiered line's usage without the monthly saw of its rate, and nil for any other line.
-func (in *inquiry) atMeanRate(l *line) []float64 {
-	if all, _ := plateausOf(l.cost, l.quantity); !l.measured || !in.tiered(all) || wavers(all, in) {
-		return nil
-	}
-	days := span{0, in.days - 1}
-	used, rate := l.zeros(), sum(l.cost, days)/sum(l.quantity, days)
-	for t, q := range l.quantity {
-		used[t] += q * rate
-	}
-	return used
-}
-
-// wavers reports whether a rate changes too often for tiers, of which a month passes few.
-func wavers(all []plateau, in *inquiry) bool {
-	const mostInMonth = 8
-	return len(all) > mostInMonth*int(in.months[in.days-1]-in.months[0]+1)
-}
-
 // rateAt returns the cost of one of a line's used on a day, before any change of that day.
 func (l *line) rateAt(t int) float64 {
 	if len(l.rates) == 0 {
@@ -267,7 +226,11 @@ func (in *inquiry) reprice(l *line) {
 		added = append(added, c)
 	}
 	for _, c := range l.changes {
-		c.scale(in.rateFor(c))
+		if l.tiers != nil {
+			in.valueInTiers(c)
+		} else {
+			c.scale(in.rateFor(c))
+		}
 	}
 	l.changes = append(l.changes, added...)
 }

@@ -72,6 +72,7 @@ type line struct {
 	// usual is a mean day's used.
 	usual   float64
 	rates   []repricing
+	tiers   *tiers
 	changes []*change
 }
 

@@ -104,6 +104,13 @@ func (s *story) lead() *change {
 
 func (s *story) swaps() bool { return s.kind == Resize || s.kind == Move || s.kind == Replace }
 
+// changesResources reports whether a story is a move, or puts resources in the place of others.
+func (s *story) changesResources() bool {
+	went, came := sides(s.changes)
+	return s.kind == Move || s.kind == Replace && len(went) > 0 && len(came) > 0 &&
+		heaviest(went).line.workload != heaviest(came).line.workload
+}
+
 // workloadsOf lists the workloads of some changes, the one that moved most first.
 func workloadsOf(changes []*change) (all []*workload) {
 	weights := map[*workload]float64{}

@@ -118,6 +118,8 @@ func (t teller) startOrStop() string {
 	switch {
 	case t.kind == Removed && t.passed() && t.event.Date != nil:
 		return " stopped, having run since " + t.day(t.at).Short()
+	case t.kind == Removed && t.lead().job:
+		return " did not run as in the two months before"
 	case t.kind == Removed:
 		return " stopped"
 	case t.passed():
@@ -148,8 +150,7 @@ func (t teller) course() string {
 	switch {
 	case t.Monthly:
 		return t.byWay("fell", "rose")
-	case slices.ContainsFunc(t.changes, func(c *change) bool { return c.line.workload.form == pooled }):
-		// A pool's level is also that of the resources in it that did not move.
+	case slices.ContainsFunc(t.changes, (*change).besideOthers):
 		return t.byWay("fell", "rose") + when(t.kind == Creep, " little by little") + " by about " +
 			t.roughly(math.Abs(to-from)) + " a day"
 	case t.lead().job:
@@ -163,6 +164,11 @@ func (t teller) course() string {
 		return fmt.Sprintf("%s little by little%s, from about %s a day %s to %s by %s",
 			t.byWay("shrank", "grew"), since,
 			t.roughly(from), during(t.Before), t.roughly(to), t.day(t.lead().reached).Short())
+	case t.passed() && t.lead().line.tiers != nil && t.lead().from > 0 && t.lead().to > 0:
+		// What such days cost depends on their place in the month, and so does what the others do.
+		times := t.lead().to / t.lead().from
+		return fmt.Sprintf("%s, as use went to about %.*f times the usual", t.byWay("fell", "rose"),
+			map[bool]int{true: 1}[times < 10], times)
 	case t.passed():
 		days := span{t.at, t.until}
 		excess := mean(t.effect(t.days), days)
@@ -204,6 +210,9 @@ func (t teller) swap() string {
 	who := t.subject(t.event, came, t.kind != Move)
 	pairs := len(meterNames(came, (*line).meterName)) > 1
 	switch {
+	case old.workload != next.workload && !t.sameNames && !strings.EqualFold(old.service, next.service) &&
+		!shareStem(old.workload, next.workload): // only their group and their day connect them
+		return t.subject(t.event, went, true) + " stopped, and " + t.subject(t.event, came, true) + " started"
 	case old.workload != next.workload && !t.sameNames || t.kind == Replace && t.sameNames:
 		return t.subject(t.event, went, true) + t.region(old, next) + " gave way to " + t.subject(t.event, came, true) +
 			t.region(next, old)

@@ -49,7 +49,7 @@ func (in *inquiry) usageChanges(l *line, spikes *anomaly.Detector) []*change {
 	if !in.Monthly {
 		changes = append(changes, s.spikes(alive, changes, spikes)...)
 		changes = append(changes, s.pauses(changes)...)
-		changes = append(changes, s.jobGrowth(changes)...)
+		changes = append(changes, s.jobChanges(changes)...)
 		changes = append(changes, s.creep(alive, changes)...)
 	}
 	changes = s.ends(changes)

@@ -9,15 +9,17 @@ import (
 	"spend/internal/bill"
 )
 
-// jobs gives, for each day on which a monthly job is due, what it added in the two months before.
+// mostUneven is by how many times two runs of one job may differ.
+const mostUneven = 4
+
+// jobs gives, for each day on which a job is due, what it added in two earlier runs.
 type jobs map[bill.Day][2]float64
 
 // findJobs finds the days that stood out on one schedule in both months before, and returns the series without them.
 // A fit would take a job of several days at the series' end for a new level.
 func findJobs(series daily.Series, month bill.Month) (jobs, daily.Series) {
-	const mostUneven = 4 // times, between two runs of one job
-	found, excess := jobs{}, outstanding(series)
-	rest := daily.Series{First: series.First, Cost: slices.Clone(series.Cost)}
+	found, series := findFortnightly(series, month)
+	rest, excess := daily.Series{First: series.First, Cost: slices.Clone(series.Cost)}, outstanding(series)
 	matches := func(schedule daily.Schedule) map[bill.Day][2]bill.Day {
 		runs, taken := map[bill.Day][2]bill.Day{}, map[bill.Day]bool{}
 		for day := month.Last(); day >= month.First(); day-- {
@@ -58,6 +60,37 @@ func findJobs(series daily.Series, month bill.Month) (jobs, daily.Series) {
 			delete(excess, runs[0])
 		}
 	}
+}
+
+// findFortnightly finds the days that stood out every other week, the last four times, and returns the series without
+// them.
+func findFortnightly(series daily.Series, month bill.Month) (jobs, daily.Series) {
+	const fortnight, fewest = 2 * week, 4
+	found, excess := jobs{}, outstanding(series)
+	rest := daily.Series{First: series.First, Cost: slices.Clone(series.Cost)}
+	for first := range fortnight {
+		var runs []float64
+		for t := first; t < len(series.Cost); t += fortnight {
+			between := series.At(t - week)
+			if !daily.Known(between) {
+				between = series.At(t + week)
+			}
+			if daily.Known(series.Cost[t] + between) {
+				runs = append(runs, when(excess[series.Day(t)] > 0, series.Cost[t]-between))
+			}
+		}
+		latest := runs[max(0, len(runs)-fewest):]
+		if len(latest) < fewest || slices.Min(latest) <= 0 || slices.Max(latest) > mostUneven*slices.Min(latest) {
+			continue
+		}
+		for t := first; t <= series.Index(month.Last()); t += fortnight {
+			found[series.Day(t)] = [2]float64(latest[fewest-2:])
+			if excess[series.Day(t)] > 0 {
+				rest.Cost[t] = max(0, series.Cost[t]-daily.Median(slices.Clone(latest)))
+			}
+		}
+	}
+	return found, rest
 }
 
 // outstanding returns by how much each day that is well above its weekday, before and after it, stands out.
