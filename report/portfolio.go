@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"spend/internal/analysis/budget"
 	"spend/internal/bill"
@@ -81,10 +82,16 @@ func portfolioTable(o overview.Overview) Table {
 }
 
 func stateCells(r overview.Row) []string {
-	standing, export := "", r.AsOf.String()
+	var standings []string
 	if b := r.Budget; b != nil {
-		standing = fmt.Sprintf("%s: %s", r.Currency.Whole(b.Amount), verdictWords[budget.Verdict(b.Verdict)])
+		standings = append(standings,
+			fmt.Sprintf("%s: %s", r.Currency.Whole(b.Amount), verdictWords[budget.Verdict(b.Verdict)]))
 	}
+	if y := r.Year; y != nil {
+		standings = append(standings,
+			fmt.Sprintf("%s a year: %s", r.Currency.Whole(*y.Budget), verdictWords[*y.Verdict]))
+	}
+	standing, export := strings.Join(standings, "; "), r.AsOf.String()
 	if r.Stale {
 		export += ", next overdue"
 	}

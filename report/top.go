@@ -110,10 +110,12 @@ func moversTable(m analyze.Movers) Table {
 			figures(columnName(m.Before), columnName(m.Period), "Change", "%"), texts("Why")),
 	}
 	cells := func(row analyze.Row, why string) []string {
-		c := m.Currency
+		c, growth := m.Currency, Growth(row.Cost, row.Previous)
+		if row.Previous.IsZero() && !row.Effects.Commitment.IsZero() { // it was reserved, and is not new
+			growth = ""
+		}
 		return []string{
-			row.Label, c.Figure(row.Previous), c.Figure(row.Cost), Signed(c.Figure(row.Change)),
-			Growth(row.Cost, row.Previous), why,
+			row.Label, c.Figure(row.Previous), c.Figure(row.Cost), Signed(c.Figure(row.Change)), growth, why,
 		}
 	}
 	for i, row := range withRest(m) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"spend/analyze"
+	"spend/internal/analysis/horizon"
 	"spend/internal/bill"
 )
 
@@ -34,6 +35,8 @@ type Row struct {
 	Event   *analyze.Event    `json:"largest_event"`
 	Budget  *analyze.Standing `json:"budget"`
 	Savings *bill.Money       `json:"open_savings"`
+	// Year is set if there is a budget for it.
+	Year *horizon.Year `json:"year"`
 	// AsOf is the day of the newest export, and Stale is set when the next is overdue.
 	AsOf     *bill.Day `json:"as_of"`
 	Stale    bool      `json:"stale"`

@@ -22,7 +22,7 @@ func (w writer) decisions() *section {
 	var items report.Items
 	for _, text := range nonEmpty(slices.Concat(
 		[]string{w.overspend(), w.unexplained()}, w.lapses(), w.bestActions(),
-		[]string{w.renewals(), w.slipped()})...) {
+		[]string{w.renewals(), w.unusedCover(), w.slipped()})...) {
 		items = append(items, report.Item{Lead: brief(text)})
 	}
 	switch {
@@ -75,7 +75,14 @@ func (w writer) rises() []analyze.Event {
 		events.Resize, events.Move, events.Replace, events.Added, events.Step, events.Creep, events.SubscriptionAdded,
 	}
 	return slices.DeleteFunc(slices.Clone(w.Happened.Events), func(e analyze.Event) bool {
-		return !open(e) || !slices.Contains(chosen, e.Kind)
+		return !open(e) || !slices.Contains(chosen, e.Kind) || e.Kind == events.Creep && w.takenBack(e)
+	})
+}
+
+// takenBack reports whether a larger fall of the same resources outweighs a rise.
+func (w writer) takenBack(rise analyze.Event) bool {
+	return slices.ContainsFunc(w.Happened.Events, func(e analyze.Event) bool {
+		return e.Monthly != nil && e.Monthly.Add(*rise.Monthly).Sign() <= 0 && slices.Equal(e.Resources, rise.Resources)
 	})
 }
 
@@ -153,6 +160,22 @@ func (w writer) renewals() string {
 			map[bool]string{false: "on", true: "about"}[c.Estimated], longDate(*c.Ends))
 	}
 	return when(len(names) > 0, "Renew "+some(names)+", or let them run out soon.")
+}
+
+// unusedCover asks about the commitments of which a tenth or more goes unused.
+func (w writer) unusedCover() string {
+	if w.Holdings == nil {
+		return ""
+	}
+	var names []string
+	var unused bill.Money
+	for _, c := range w.Holdings.Commitments {
+		if monthly := c.GoingUnused(); monthly != nil {
+			names, unused = append(names, c.Name), unused.Add(*monthly)
+		}
+	}
+	return when(len(names) > 0 && unused.Float() >= w.Total.Cost.Float()/100, fmt.Sprintf(
+		"Find a use for %s, or ask for an exchange: about %s a month goes unused.", some(names), w.roughly(unused)))
 }
 
 // glossary explains the one term of Azure's that the first page cannot do without.

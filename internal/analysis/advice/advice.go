@@ -83,6 +83,8 @@ type Case struct {
 	resource string
 	// weight ranks the cases that have no saving.
 	weight float64
+	// bought is for how many machines a purchase is.
+	bought int
 }
 
 // Advise applies the named rules, or with no names all of them, to the question's month.

@@ -108,6 +108,7 @@ func (f *facts) reservation(pool []*asset) (c Case, found bool) {
 		source = "the discount that other series get"
 	}
 	onDemand := compute / hours * float64(count*24*f.Month.Period().Len())
+	c.bought = count
 	c.Name = fmt.Sprintf("%s × %s in %s", number(float64(count)), m.label, cmp.Or(pool[0].region, "one region"))
 	c.Saving, c.Discount, c.BreakEven = new(bill.Estimated(discount*onDemand)), new(math.Round(discount*1e4)/1e4),
 		new(math.Round((1-discount)*1e4)/1e4)

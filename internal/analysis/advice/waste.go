@@ -145,20 +145,24 @@ func (f *facts) group(r wasteRule, cases []Case) (a Action, worth bool) {
 	a = Action{ID: r.name, Rule: r.name, Title: r.title, Evidence: cases[0].Evidence, Assumption: r.assumption,
 		Risk: r.risk, AtMost: r.atMost, Overlaps: []string{}, Cases: cases, Saving: new(bill.Money)}
 	var names []string
+	bought := 0
 	for _, c := range cases {
 		*a.Saving, a.Resources = a.Saving.Add(*c.Saving), append(a.Resources, c.Resources...)
 		if c.Discount != nil {
 			c.Name += " at " + percent(*c.Discount) + " off"
 		}
-		names = append(names, c.Name)
+		names, bought = append(names, c.Name+" ("+f.money(*c.Saving)+")"), bought+c.bought
 	}
 	slices.Sort(a.Resources)
 	a.ResourceName = words.Count(len(a.Resources), r.thing)
 	if len(a.Resources) == 1 {
 		a.Resource, a.ResourceName = a.Resources[0], bill.ResourceName(a.Resources[0])
+	} else if 0 < bought && bought < len(a.Resources) {
+		a.ResourceName = fmt.Sprintf("%d of %s", bought, a.ResourceName)
 	}
 	if len(names) > 1 {
-		a.Evidence += fmt.Sprintf(" The action also covers %s.", words.Some(names[1:], 6))
+		a.Evidence += fmt.Sprintf(" That is %s of the saving. The rest is from %s.", f.money(*cases[0].Saving),
+			words.Some(names[1:], 6))
 	}
 	a.Spend = Spend{Resource: a.Resource, Resources: a.Resources, Kind: r.judges.Name, Families: []tariff.Family{},
 		Pipelines: []string{}}

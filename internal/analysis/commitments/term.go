@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"time"
 
+	"github.com/shopspring/decimal"
+
 	"spend/internal/bill"
 )
 
@@ -95,8 +97,21 @@ type Fall struct {
 	Unused bill.Money `json:"monthly_unused"`
 }
 
+// leastUnused is the share of a commitment whose going unused is worth telling.
+const leastUnused = 0.1
+
+// GoingUnused gives what a month wastes of a commitment that goes on, and nil if that is little or not known.
+func (c Commitment) GoingUnused() *bill.Money {
+	switch {
+	case c.Fall != nil:
+		return &c.Fall.Unused
+	case c.Utilization == nil || c.MonthlyCost == nil || 1-*c.Utilization < leastUnused:
+		return nil
+	}
+	return new(c.MonthlyCost.Mul(decimal.NewFromFloat(1 - *c.Utilization)))
+}
+
 func (b *book) fall(o *order) *Fall {
-	const least = 0.1
 	lately := bill.Period{First: b.Period.Last - week + 1, Last: b.Period.Last}
 	if b.unsettled || !b.loaded(b.Basis, bill.Period{First: lately.First - week, Last: lately.Last}) {
 		return nil
@@ -114,7 +129,7 @@ func (b *book) fall(o *order) *Fall {
 	}
 	from, _ := use(bill.Period{First: lately.First - 4*week, Last: lately.First - 1})
 	to, unused := use(lately)
-	if from == nil || to == nil || *from-*to < least {
+	if from == nil || to == nil || *from-*to < leastUnused {
 		return nil
 	}
 	return &Fall{*from, *to, bill.Estimated(unused.Float() / week * float64(b.Month.Period().Len()))}

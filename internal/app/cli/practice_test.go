@@ -167,6 +167,15 @@ func TestACustomerIsToldNeitherTheBuyingPriceNorOfOthers(t *testing.T) {
 		"[{<nil> 2570.01 <nil> <nil> <nil>}]}")
 }
 
+func TestThePortfolioHoldsAClientToItsYearlyBudget(t *testing.T) {
+	t.Parallel()
+	p := newPractice(t, "[clients.contoso]\nsources = [\"in\"]\nyearly_budget = 3000", "unitPrice",
+		func(kit.Line) string { return "1" }, kit.Between("2022-01-01", "2022-04-30", kit.Line{Quantity: "10", Price: "1"}))
+	p.run("ingest", "--client", "contoso")
+	_, page, _ := p.run("portfolio")
+	p.want("365 days at 10", page, "$3,000 a year: heading over")
+}
+
 func TestACustomerWhoIsRepricedOrAbsentIsToldTheTruth(t *testing.T) {
 	t.Parallel()
 	own := kit.Line{Customer: "Fabrikam", Quantity: "10", Price: "1"}

@@ -9,6 +9,7 @@ import (
 
 	"spend/analyze"
 	"spend/internal/analysis/advice"
+	"spend/internal/analysis/horizon"
 	"spend/internal/app/nightly"
 	"spend/internal/app/settings"
 	"spend/internal/bill"
@@ -121,8 +122,8 @@ func (v view) row(ctx context.Context, q analyze.Question) (overview.Row, error)
 	if m.Period.Len() == 0 {
 		return row, nil
 	}
-	// The cost stands without these two.
-	for _, err := range []error{v.budget(ctx, q, &row), v.savings(ctx, q, &row)} {
+	// The cost stands without these.
+	for _, err := range []error{v.budget(ctx, q, &row), v.year(ctx, q, &row), v.savings(ctx, q, &row)} {
 		if err != nil {
 			row.Warnings = append(row.Warnings, err.Error())
 		}
@@ -133,7 +134,7 @@ func (v view) row(ctx context.Context, q analyze.Question) (overview.Row, error)
 func (v view) budget(ctx context.Context, q analyze.Question, row *overview.Row) error {
 	amounts, warnings := v.client.AmountsIn(q.Currency, v.sold.Coverage())
 	if amounts.Budget == nil {
-		if v.client.Budget != nil {
+		if v.client.Budget != nil || v.client.YearlyBudget != nil && amounts.YearlyBudget == nil {
 			row.Warnings = append(row.Warnings, warnings...)
 		}
 		return nil
@@ -141,6 +142,19 @@ func (v view) budget(ctx context.Context, q analyze.Question, row *overview.Row)
 	p, err := analyze.Forecast(ctx, v.sold, q)
 	if err == nil {
 		row.Budget = new(p.Rounded(q.Currency.Places()).Against(amounts.Budget.Money))
+	}
+	return err
+}
+
+func (v view) year(ctx context.Context, q analyze.Question, row *overview.Row) error {
+	amounts, _ := v.client.AmountsIn(q.Currency, v.sold.Coverage())
+	if amounts.YearlyBudget == nil {
+		return nil
+	}
+	o, err := horizon.Forecast(ctx, v.sold, q, horizon.Span{YearStart: v.client.YearStart()})
+	if err == nil {
+		row.Year = o.Rounded(q.Currency.Places()).Year
+		row.Year.Hold(amounts.YearlyBudget.Money)
 	}
 	return err
 }

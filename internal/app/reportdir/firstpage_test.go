@@ -80,6 +80,19 @@ func TestAReportAsksAboutAReservationThatEnded(t *testing.T) {
 		"That is before the price of a new one.")
 }
 
+func TestAReportAsksAboutAReservationThatGoesUnused(t *testing.T) {
+	t.Parallel()
+	covered := machine("vm-erp", "D8", "1")
+	covered.PricingModel, covered.CommitmentName, covered.Commitment = "Reservation", "RI-erp", "erp"
+	unused := covered
+	unused.ChargeType, unused.Resource = "UnusedReservation", testkit.None
+	s := testkit.StoreOf(t, testkit.Run{Type: "AmortizedCost", Lines: between("2022-03-01", "2022-03-31", covered)},
+		testkit.Run{Type: "AmortizedCost", Lines: slices.Concat(
+			between("2022-04-01", "2022-04-20", covered), between("2022-04-21", "2022-04-30", unused))})
+	// $24 on each of 30 days.
+	says(t, text(t, s, april, Options{}), "- Find a use for RI-erp, or ask for an exchange: about $720 a month")
+}
+
 func TestTheBridgeCountsASwapOnce(t *testing.T) {
 	t.Parallel()
 	old := machine("vm-web", "D2", "1")
