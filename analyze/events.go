@@ -141,6 +141,9 @@ func (f Frame) trulyAbsent(window bill.Period, month bill.Month, subscription st
 	if life.Len() == 0 || life.Overlaps(month.Period()) {
 		return false
 	}
+	if month.First() > life.Last && f.seenToLeave(window, life, subscription) {
+		return true
+	}
 	scopes := func(month bill.Month) (all []string) {
 		c, _ := f.Ledger.Coverage(month)
 		for _, run := range c.Runs {
@@ -154,4 +157,14 @@ func (f Frame) trulyAbsent(window bill.Period, month bill.Month, subscription st
 	return len(nearest) > 0 && !slices.ContainsFunc(nearest, func(scope string) bool {
 		return scope == "" && subscription != "" || !slices.Contains(own, scope)
 	})
+}
+
+// seenToLeave reports whether a subscription that had lines on most days went without for the last of its last month,
+// which its export covers. No later export need then speak for it.
+func (f Frame) seenToLeave(window, life bill.Period, subscription string) bool {
+	month := life.Last.Month()
+	c, _ := f.Ledger.Coverage(month)
+	charged, _ := chargedDays(f.subtotalsOf(c, subscription))
+	after := bill.Period{First: life.Last + 1, Last: month.Last()}.In(month) & f.reliable(window, subscription)[month]
+	return after.Len() >= 2 && after&^month.Weekends() != 0 && 2*charged.Len() > life.In(month).Len()
 }

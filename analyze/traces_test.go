@@ -1,11 +1,15 @@
 package analyze_test
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"spend/analyze"
+	"spend/internal/analysis/events"
 	"spend/internal/bill"
 	kit "spend/internal/testkit"
 )
@@ -32,7 +36,7 @@ func TestGrowthAroundAPurgeNamesNoLevelThatTheBillLacks(t *testing.T) {
 	m := told(t, kit.Store(t, summer().bill(perHour("rg-lake", "vm-lake", 1), func(d bill.Day) float64 {
 		return 40 + float64(d-kit.Day("2026-06-01"))/2 - map[bool]float64{true: 50}[d >= kit.Day("2026-08-15")]
 	})), analyze.Question{})
-	wantText(t, m, "rose little by little by about $", "On 15 Aug")
+	wantText(t, m, "grew little by little, which now adds about $", "On 15 Aug")
 }
 
 func TestInstalmentsGoWithTheirCover(t *testing.T) {
@@ -48,10 +52,8 @@ func TestInstalmentsGoWithTheirCover(t *testing.T) {
 	}
 	vm := perHour("rg-erp", "vm-erp", 3)
 	// The files have no manifest, and the payments no subscription. 22 days at 30, less one payment.
-	dir, lines := t.TempDir(), slices.Concat(
-		e.swap(covered(vm, "erp"), vm, ten, day("2026-08-10"), 1), paid("erp", "2026-06-10", "2026-07-10"))
-	kit.Load(t, dir, kit.WriteFile(t, filepath.Join(t.TempDir(), "bill.csv"), kit.CSV(kit.EA, lines)))
-	m := told(t, kit.Open(t, dir), analyze.Question{})
+	m := told(t, withoutManifests(t, e.swap(covered(vm, "erp"), vm, ten, day("2026-08-10"), 1),
+		paid("erp", "2026-06-10", "2026-07-10")), analyze.Question{})
 	wantEvents(t, m, "commitment-ended 2026-08-10 160 413.13")
 
 	// Cover that began with the earlier month is no news in a shorter one.
@@ -86,4 +88,66 @@ func TestWhatIsNewKeepsItsRhythm(t *testing.T) {
 		})), analyze.Question{})
 	// 70 a week is 10 a day, and 140 a working day is 100.
 	wantEvents(t, m, "added 2026-08-03 350 304.38", "added 2026-08-27 420 3043.75")
+}
+
+func TestASubscriptionThatLeftLastMonthNeedsNoExportNow(t *testing.T) {
+	t.Parallel()
+	e, gone := summer(), perHour("rg-old", "vm-old", 10)
+	gone.Resource = strings.Replace(gone.Resource, kit.SubscriptionA, kit.SubscriptionB, 1)
+	gone.Subscription = kit.SubscriptionB
+	s := withoutManifests(t, e.bill(perHour("rg-base", "vm-base", 10), steady(10)),
+		e.bill(gone, steady(10).until(kit.Day("2026-07-27"), 1)))
+	wantEvents(t, told(t, s, analyze.Question{}), "subscription-removed 2026-07-27 -2600 -3043.75")
+}
+
+func TestAResizeAtNoonOnASundayGoesByWholeDays(t *testing.T) {
+	t.Parallel()
+	for _, day := range []string{"2026-08-23", "2026-08-27"} {
+		vm := perHour("rg-erp", "vm-erp", 1)
+		m := told(t, kit.Store(t, summer().swap(sized(vm, "D2 v5", 1), sized(vm, "D4 v5", 2), steady(24), kit.Day(day), 0.5)),
+			analyze.Question{})
+		wantEvents(t, m, fmt.Sprint("resize ", day, " ", 12+24*int(kit.Day("2026-08-31")-kit.Day(day)), " 730.5"))
+	}
+}
+
+func TestNoiseMakesNoEventOfItsOwn(t *testing.T) {
+	t.Parallel()
+	day := kit.Day
+	for seed := range uint64(4) {
+		e := summer()
+		e.random = rand.New(rand.NewPCG(seed, 31))
+		moved := e.rough(10, 0.12, 1)
+		lines := slices.Concat(
+			// It is high on Saturday too, so Sunday and Monday are no long weekend.
+			e.bill(perHour("rg-burst", "vm-burst", 3),
+				e.rough(10, 0.2, 0.6).times(8, day("2026-08-26"), 1).times(1.0/8, day("2026-08-30"), 1)),
+			e.bill(sized(perHour("rg-from", "vm-moved", 1), "D2", 9), moved.until(day("2026-08-18"), 1)),
+			e.bill(sized(perHour("rg-to", "vm-moved", 1), "D2", 9), moved.from(day("2026-08-18"), 1)))
+		var got []string
+		for _, event := range told(t, kit.Store(t, lines), analyze.Question{}).Events {
+			got = append(got, fmt.Sprint(event.Kind, " ", event.Date, " ", event.Monthly))
+		}
+		if want := []string{"spike 2026-08-26 0", "move 2026-08-18 0"}; !slices.Equal(got, want) {
+			t.Errorf("seed %d: got %v, want %v", seed, got, want)
+		}
+	}
+}
+
+func TestAWorkspaceStartsWithItsMachines(t *testing.T) {
+	t.Parallel()
+	e, from := summer(), kit.Day("2026-08-12")
+	units := meterOf("rg-lake", "Microsoft.Databricks/workspaces", "dbw", "Azure Databricks", "Premium Jobs Compute DBU",
+		"1 Hour", 1)
+	m := told(t, kit.Store(t, e.bill(perHour("rg-base", "vm-base", 10), steady(10)), e.bill(units, steady(30).from(from, 1)),
+		e.workers("databricks-rg-dbw-x7", func(d bill.Day) int { return map[bool]int{true: 20}[d >= from] })),
+		analyze.Question{})
+	if len(m.Events) != 1 || m.Events[0].Kind != events.Added {
+		t.Errorf("want one start, got %+v", m.Events)
+	}
+}
+
+func withoutManifests(t *testing.T, lines ...[]kit.Line) analyze.Engine {
+	dir := t.TempDir()
+	kit.Load(t, dir, kit.WriteFile(t, filepath.Join(t.TempDir(), "bill.csv"), kit.CSV(kit.EA, slices.Concat(lines...))))
+	return kit.Open(t, dir)
 }

@@ -79,9 +79,9 @@ func (in *inquiry) alarm(s *story) (Alarm, bool) {
 	case spills:
 	case s.kind == Retag, !in.now.has(s.at) && !creeps, s.kind == Creep && !creeps:
 		return Alarm{}, false
-	case s.swaps() && to < 1.02*from: // running both for a while is a part of moving
+	case s.sameCost, s.swaps() && to < 1.02*from: // running both for a while is a part of moving
 		return Alarm{}, false
-	case !in.material(s) && (s.kind == Creep || len(s.changes) == 0 || to < (1+leastRise)*from),
+	case !in.material(s) && (s.kind == Creep || len(s.changes) == 0 || s.lead().job || to < (1+leastRise)*from),
 		!in.material(s) && s.kind == Spike && !s.lead().sharp:
 		return Alarm{}, false
 	}

@@ -28,6 +28,8 @@ type change struct {
 	ahead  shape.Week
 	// from and to are the cost of a mean day before and after.
 	from, to float64
+	// noise is a day's relative standard deviation in its line, and 0 if there is next to none.
+	noise float64
 	// sharp is set when it stands far out of the line's noise, and weak when it counts only as half of a swap.
 	sharp, weak bool
 	// ongoing is set for a spike whose end has not been seen, and undone when a later change takes a lasting one back.

@@ -8,6 +8,23 @@ import (
 	"spend/internal/analysis/shape"
 )
 
+// withCreep adds a line's creep, which takes in the faint steps its own way: noise cuts smooth growth into those.
+func (s *search) withCreep(alive []float64, found []*change) []*change {
+	creeps := s.creep(alive, found)
+	if len(creeps) == 0 || s.Exact {
+		return append(found, creeps...)
+	}
+	c := creeps[0]
+	rest := slices.DeleteFunc(slices.Clone(found), func(step *change) bool {
+		return step.kind == Step && !step.sharp && step.rises() == c.rises() && step.size() < c.size() &&
+			step.at > s.DriftFrom-week && step.at < s.DriftTo+week
+	})
+	if whole := s.creep(alive, rest); len(whole) > 0 {
+		return append(rest, whole...)
+	}
+	return append(found, c)
+}
+
 // creep measures what is left after the other changes against the earlier period's level.
 func (s *search) creep(alive []float64, found []*change) []*change {
 	if !s.Drifts || s.life.sparse || s.DriftTo < s.before.first || s.DriftFrom > s.now.last ||

@@ -110,8 +110,15 @@ func (in *inquiry) concerns(s *story) bool {
 }
 
 func (in *inquiry) material(s *story) bool {
-	return s.change.Abs().Float() >= in.least ||
-		s.at > in.before.last && s.kind != Creep && s.monthly != nil && s.monthly.Abs().Float() >= in.leastMonthly
+	switch {
+	case s.change.Abs().Float() >= in.least:
+		return true
+	case s.monthly == nil:
+		return false
+	case s.kind == Creep: // steady growth is always half as much again by the month's end, so this is growth that began
+		return s.monthly.Abs().Float() >= 1.6*in.leastMonthly
+	}
+	return s.at > in.before.last && s.monthly.Abs().Float() >= in.leastMonthly
 }
 
 // added returns what an effect adds to the change between the two periods.

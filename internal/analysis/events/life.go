@@ -87,13 +87,10 @@ func (s *search) startAndStop(changes []*change) []*change {
 			kind: Added, at: s.life.first, until: lasts, undated: !follows(s.used, s.life.first),
 			effect: unexplained(s.used, changes, nil), ahead: level, sharp: true, undone: s.life.ended,
 		}
-		if s.life.sparse || s.life.len() < week && !s.Exact {
+		if s.life.sparse || s.life.len() < week && !s.Exact || s.life.len() < 2*week && s.restsAtWeekends() {
 			c.ahead = s.youngLevel()
 		} else if !slices.ContainsFunc(changes, func(c *change) bool { return c.kind == Step }) {
 			c.ahead = s.Last
-		}
-		if s.life.len() == 2 && s.used[s.life.first] < s.used[s.life.last] { // the first day was only part of one
-			c.ahead = shape.Week(slices.Repeat([]float64{s.used[s.life.last]}, week))
 		}
 		c.to = c.ahead.Mean()
 		changes = append(changes, c)
@@ -104,37 +101,46 @@ func (s *search) startAndStop(changes []*change) []*change {
 // youngLevel returns the level of a new line that has too few days for a fit.
 func (s *search) youngLevel() (level shape.Week) {
 	days := span{s.life.first, knownSpan(s.used).last}
-	total, runs := sum(s.used, days), 0
-	var count, used [2]float64 // of working days and weekends
-	for t := days.first; t <= days.last; t++ {
-		if daily.Known(s.used[t]) {
-			class := s.class(t)
-			count[class], used[class] = count[class]+1, used[class]+s.used[t]
-		}
-		if s.used[t] > 0 {
+	if !s.life.sparse && s.life.len() > 1 && s.used[days.first] < s.used[days.first+1] { // it was only part of a day
+		days.first++
+	}
+	total, length, runs := sum(s.used, days), float64(countKnown(s.used, days)), 0.0
+	for _, used := range s.used[days.first : days.last+1] {
+		if used > 0 {
 			runs++
 		}
 	}
-	length := count[0] + count[1]
 	if s.life.sparse && runs > 2 { // its latest run stands for the days until the next
-		length = max(length, float64((s.life.len()-1)*runs)/float64(runs-1))
+		length = max(length, float64(s.life.len()-1)*runs/(runs-1))
 	}
 	for d := range level {
-		level[d] = total / length
-		if class := s.class(d); !s.life.sparse && count[1] == 2 && used[1] == 0 {
-			level[d] = used[class] / count[class]
+		switch {
+		case s.life.sparse || !s.restsAtWeekends():
+			level[d] = total / length
+		case !s.day(d).Weekend():
+			level[d] = total / runs
 		}
 	}
 	return level
 }
 
-// class is 1 at a weekend, and else 0.
-func (s *search) class(t int) int { return map[bool]int{true: 1}[s.day(t).Weekend()] }
+// restsAtWeekends reports whether a new line has seen a weekend, and was never used at one.
+func (s *search) restsAtWeekends() bool {
+	idle := 0
+	for t := s.life.first; t < s.days; t++ {
+		if s.day(t).Weekend() && s.used[t] > 0 {
+			return false
+		} else if s.day(t).Weekend() && s.used[t] == 0 {
+			idle++
+		}
+	}
+	return idle >= 2
+}
 
 func (s *search) stop() *change {
 	t := s.life.last
 	step := shape.Step{At: t + 1, Settled: t + 1, Before: s.Last, Apart: sharpApart}
-	if s.used[t] < s.Last[t%week]*(1-max(0.02, 3.5*s.Noise)) {
+	if s.used[t] < s.Last[t%week]*(1-max(0.02, 2.5*s.Noise)) {
 		step.At = t
 	}
 	for step.At < s.days-1 && step.At > t && (s.Last[step.At%week] == 0 || !daily.Known(s.used[step.At])) {
@@ -142,7 +148,8 @@ func (s *search) stop() *change {
 	}
 	c := s.stepOf(s.used, step)
 	// One day without a line says little, unless the day before broke off in what had always run.
-	brokeOff := step.At == t && s.Exact && !slices.Contains(s.used[s.life.first:t], 0) && s.used[t] < 0.9*s.Last[t%week]
+	brokeOff := step.At == t && s.Exact && !slices.Contains(s.used[s.life.first:t], 0) &&
+		s.used[t] < 0.9*s.Last[t%week] && t >= s.now.first
 	c.kind, c.weak = Removed, !s.life.ended && !brokeOff
 	return c
 }

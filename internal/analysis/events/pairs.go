@@ -80,9 +80,9 @@ func (in *inquiry) wholeSubscriptions(stories []*story) []*story {
 		}
 		key := [2]string{w.subscription, string(kind)}
 		if whole := wholes[key]; whole != nil {
-			at := max(whole.at, s.at)
+			at, sameDay := max(whole.at, s.at), apart(whole.at, s.at) <= 1 // noise hides that a day was cut short
 			whole.absorb(s)
-			if kind == SubscriptionRemoved { // it is gone with its last resource
+			if kind == SubscriptionRemoved && !sameDay { // it is gone with its last resource
 				whole.at = at
 			}
 			return true

@@ -41,6 +41,7 @@ func (s *search) spikes(alive []float64, found []*change, detector *anomaly.Dete
 		}
 		c := s.passing(days, usual)
 		c.ongoing = f.Ongoing && countKnown(s.used, span{days.last + 1, s.days}) == 0
+		c.sharp = c.sharp && !s.recurs(days, sum(c.effect, days), -1)
 		if c.rises() && !s.recurs(days, sum(c.effect, days), 1) {
 			changes = append(changes, c)
 		}

@@ -18,6 +18,8 @@ type story struct {
 	charges   []payments
 	// sameNames is set for a move or a replacement in which the resources kept their names.
 	sameNames bool
+	// sameCost is set for one whose two sides differ by no more than their noise.
+	sameCost bool
 	// settled is set for one that has no part in the comparison, and so joins none that has.
 	settled bool
 	// later is set for one that began in the later period.
@@ -151,7 +153,14 @@ func (in *inquiry) value(s *story) {
 			ahead += c.ahead.Mean() * daysPerMonth
 		}
 	}
-	change, monthly := bill.Estimated(in.added(s.effect(in.days))), bill.Estimated(ahead)
+	added := in.added(s.effect(in.days))
+	if doubt := in.doubtOfSwap(s); math.Abs(ahead) < doubt*daysPerMonth {
+		ahead, s.sameCost = 0, true
+		if math.Abs(added) < 2*doubt*float64(span{max(s.at, in.now.first), in.now.last}.len()) {
+			added = 0
+		}
+	}
+	change, monthly := bill.Estimated(added), bill.Estimated(ahead)
 	for _, p := range s.charges {
 		change, monthly = change.Add(p.now).Sub(p.before), monthly.Add(p.monthly)
 	}
@@ -160,6 +169,22 @@ func (in *inquiry) value(s *story) {
 		s.monthly = new(monthly.Round(places))
 	}
 	s.undated = s.undated || in.Monthly
+}
+
+// doubtOfSwap returns by how much noise alone can set a day before a move or a renaming apart from one after it. It is 0
+// unless the price is the same.
+func (in *inquiry) doubtOfSwap(s *story) float64 {
+	went, came := sides(s.changes)
+	if s.kind != Move && s.kind != Replace || len(went) == 0 || len(came) == 0 {
+		return 0
+	}
+	old, next, all := heaviest(went), heaviest(came), span{0, in.days}
+	price := func(l *line) float64 { return sum(l.cost, all) / sum(l.quantity, all) }
+	if !near(price(old.line), price(next.line), sameRate) {
+		return 0
+	}
+	days := func(l *line) float64 { return float64(min(l.life().len(), 4*week)) }
+	return 2.5 * old.noise * s.size() * math.Sqrt(1/days(old.line)+1/days(next.line))
 }
 
 // mayBeYearEnd reports whether usage fell as offices close for the year, and no day after they open is known.

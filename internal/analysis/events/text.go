@@ -151,8 +151,11 @@ func (t teller) course() string {
 	case t.Monthly:
 		return t.byWay("fell", "rose")
 	case slices.ContainsFunc(t.changes, (*change).besideOthers):
-		return t.byWay("fell", "rose") + when(t.kind == Creep, " little by little") + " by about " +
-			t.roughly(math.Abs(to-from)) + " a day"
+		if t.kind == Creep {
+			return fmt.Sprintf("%s little by little, which now %s about %s a day", t.byWay("shrank", "grew"),
+				t.byWay("saves", "adds"), t.roughly(math.Abs(to-from)))
+		}
+		return t.byWay("fell", "rose") + " by about " + t.roughly(math.Abs(to-from)) + " a day"
 	case t.lead().job:
 		return fmt.Sprintf("%s from about %s to %s a month", t.byWay("fell", "rose"), t.roughly(from*daysPerMonth),
 			t.roughly(to*daysPerMonth))

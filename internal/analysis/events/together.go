@@ -14,6 +14,9 @@ type bond struct {
 	days, fewest int
 }
 
+// crowd is how many changes are too many to meet by chance.
+const crowd = 20
+
 func bonds() []bond {
 	const always = 1 << 16
 	of := func(shared func(*story) string, kinds ...Kind) func(*story) string {
@@ -39,6 +42,8 @@ func bonds() []bond {
 		{databricks, 0, 2},
 		{of(meters, Resize, Move, Replace, Retag), 0, 2},
 		{of(meters, Step, Spike, Added, Removed), 0, 3},
+		// Among many, noise puts some on another day.
+		{of(meters, Step), 3, crowd},
 		{of(func(s *story) string { return s.lead().line.workload.id }, Creep), always, 2},
 		{of(func(s *story) string { return groups(s) + meters(s) }, Creep), always, 2},
 		{of(service, Replace), 0, 2},
@@ -92,7 +97,7 @@ func join(run []*story, fewest int) []*story {
 		count += len(s.changes)
 	}
 	// Two large groups are no coincidence, and two small ones may be.
-	if len(run) < fewest && count < 20 {
+	if len(run) < fewest && count < crowd {
 		return run
 	}
 	for _, s := range run[1:] {
@@ -138,7 +143,7 @@ func origin(s *story) string {
 func databricks(s *story) string {
 	l := s.lead().line
 	ours := l.family == "databricks" || strings.HasPrefix(l.workload.group, "databricks")
-	if !ours || s.kind != Step && s.kind != Spike {
+	if !ours || !slices.Contains([]Kind{Step, Spike, Added, Removed, Creep}, s.kind) {
 		return ""
 	}
 	return "=" + l.workload.subscription

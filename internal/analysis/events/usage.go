@@ -41,6 +41,9 @@ func (in *inquiry) usageChanges(l *line, spikes *anomaly.Detector) []*change {
 			alive[t] = daily.Unknown()
 		}
 	}
+	if s.life.began && s.life.len() > 3 && !in.Monthly { // its first day is most often only part of one
+		alive[s.life.first] = daily.Unknown()
+	}
 	s.Shape = shape.Of(daily.Series{First: in.day(0), Cost: alive})
 	var changes []*change
 	if !s.life.sparse {
@@ -50,7 +53,7 @@ func (in *inquiry) usageChanges(l *line, spikes *anomaly.Detector) []*change {
 		changes = append(changes, s.spikes(alive, changes, spikes)...)
 		changes = append(changes, s.pauses(changes)...)
 		changes = append(changes, s.jobChanges(changes)...)
-		changes = append(changes, s.creep(alive, changes)...)
+		changes = s.withCreep(alive, changes)
 	}
 	changes = s.ends(changes)
 	s.own(changes)
@@ -60,7 +63,9 @@ func (in *inquiry) usageChanges(l *line, spikes *anomaly.Detector) []*change {
 // own gives changes their line, and its days' true lengths.
 func (s *search) own(changes []*change) {
 	for _, c := range changes {
-		c.line = s.line
+		if c.line = s.line; !s.Exact {
+			c.noise = s.Noise
+		}
 		for t := range c.effect {
 			c.effect[t] /= s.perDay[t]
 		}
@@ -108,7 +113,7 @@ func (s *search) steps(alive []float64) (changes []*change) {
 	known := knownSpan(alive)
 	passed := func(days span, usual shape.Week) {
 		if !s.routine(days, usual) {
-			changes = append(changes, s.passing(days, func(t int) float64 { return usual[t%week] }))
+			changes = append(changes, s.passing(s.trimmed(days, usual), func(t int) float64 { return usual[t%week] }))
 		}
 	}
 	for i := 0; i < len(s.Steps); i++ {
@@ -150,18 +155,40 @@ func (s *search) steps(alive []float64) (changes []*change) {
 // weekend among them for a quiet one.
 func (s *search) cameBack(step shape.Step, last int) int {
 	back, working := last+1, 0
-	for back-1 > step.At && near(s.used[back-1], step.Before[(back-1)%week], 0.1) {
+	rise := mean(s.used, span{step.At, step.At + 1}) - step.Before.Mean()
+	gone := func(t int) bool {
+		return near(s.used[t], step.Before[t%week], 0.1) || !s.Exact && s.used[t] < step.Before[t%week]+rise/5
+	}
+	for back-1 > step.At && gone(back-1) {
 		if back--; !s.day(back).Weekend() {
 			working++
 		}
 	}
 	away := mean(s.used, span{step.At, back - 1})
-	// A weekend and a Monday may only be a long weekend.
-	if last-back < 1 || working < 2 && s.day(back).Weekend() || !s.passes(step.At, back-1) ||
-		away < 1.5*slices.Max(step.Before[:]) {
+	// One day may be a holiday, and a weekend and a Monday a long weekend, unless it was high at a weekend too.
+	rested := last-back < 1 || working < 2 && s.day(back).Weekend()
+	for t := step.At; t < back; t++ {
+		rested = rested && (!s.day(t).Weekend() || gone(t))
+	}
+	if back > last || rested || !s.passes(step.At, back-1) || away < 1.5*slices.Max(step.Before[:]) {
 		return 0
 	}
 	return back
+}
+
+// trimmed leaves out the days at either end of a noisy rise that had next to none of it.
+func (s *search) trimmed(days span, usual shape.Week) span {
+	least := (mean(s.used, days) - usual.Mean()) / 10
+	slight := func(t int) bool {
+		return !s.Exact && least > 0 && days.len() > 1 && s.used[t]-usual[t%week] < least
+	}
+	for slight(days.first) {
+		days.first++
+	}
+	for slight(days.last) {
+		days.last--
+	}
+	return days
 }
 
 // ramps reports whether a step only carries on another: in a line that wavers, a week's climb fits as two or three.
