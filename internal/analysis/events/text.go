@@ -60,7 +60,10 @@ func (t teller) staggered() bool {
 	if t.passed() || len(workloadsOf(t.changes)) < 2 {
 		return false
 	}
-	return t.startsOrStops() && t.lastTurn() > t.at || t.swaps() && t.lastTurn() > t.at+1
+	// Noise can hide that a day was only part of one.
+	noisy := slices.ContainsFunc(t.changes, func(c *change) bool { return c.noise > 0 })
+	return t.startsOrStops() && !noisy && t.lastTurn() > t.at ||
+		(t.startsOrStops() || t.swaps()) && t.lastTurn() > t.at+1
 }
 
 func (t teller) what() string {

@@ -14,8 +14,8 @@ const (
 	sharpApart = 5
 	// passingDays is how long a change may last across a month's end and still count as one that passed.
 	passingDays = 14
-	// monthlyJump is the least change that counts between monthly totals, which show nothing of their noise.
-	monthlyJump = 0.1
+	// unsureJump is the least change that counts in monthly totals or a young line, which show little of their noise.
+	unsureJump = 0.1
 )
 
 // search is the search of one line's usage.
@@ -35,15 +35,7 @@ func (in *inquiry) usageChanges(l *line, spikes *anomaly.Detector) []*change {
 		return nil
 	}
 	s.evenOutMonths()
-	alive := slices.Clone(s.used)
-	for t := range alive {
-		if s.life.began && t < s.life.first || (s.life.ended || s.life.idle == 1) && t > s.life.last {
-			alive[t] = daily.Unknown()
-		}
-	}
-	if s.life.began && s.life.len() > 3 && !in.Monthly { // its first day is most often only part of one
-		alive[s.life.first] = daily.Unknown()
-	}
+	alive := s.wholeDays()
 	s.Shape = shape.Of(daily.Series{First: in.day(0), Cost: alive})
 	var changes []*change
 	if !s.life.sparse {
@@ -58,6 +50,20 @@ func (in *inquiry) usageChanges(l *line, spikes *anomaly.Detector) []*change {
 	changes = s.ends(changes)
 	s.own(changes)
 	return changes
+}
+
+// wholeDays returns the usage within the line's life. Its first and its last day are most often only part of one.
+func (s *search) wholeDays() []float64 {
+	alive, days := slices.Clone(s.used), s.life.span
+	if days.len() > 4 && !s.Monthly {
+		days = span{days.first + 1, days.last - 1}
+	}
+	for t := range alive {
+		if s.life.began && t < days.first || (s.life.ended || s.life.idle == 1) && t > days.last {
+			alive[t] = daily.Unknown()
+		}
+	}
+	return alive
 }
 
 // own gives changes their line, and its days' true lengths.
@@ -116,10 +122,11 @@ func (s *search) steps(alive []float64) (changes []*change) {
 			changes = append(changes, s.passing(s.trimmed(days, usual), func(t int) float64 { return usual[t%week] }))
 		}
 	}
+	unsure := s.Monthly || s.life.began && s.life.len() < 4*week && !s.Exact
 	for i := 0; i < len(s.Steps); i++ {
 		step := s.Steps[i]
 		c := s.stepOf(s.used, step)
-		if s.Monthly && near(c.from, c.to, monthlyJump) {
+		if unsure && near(c.from, c.to, unsureJump) {
 			continue
 		}
 		undone := i+1 < len(s.Steps) && math.Abs(s.Steps[i+1].After.Mean()-c.from) <= c.size()/4
