@@ -44,7 +44,7 @@ func Savings(s savings.Record) Result {
 		}
 		if one.Within != "" {
 			notes = append(notes, Item{Lead: fmt.Sprintf(
-				"%s concerns resources of %s, so it is left out of the total.", one.Name, one.Within)})
+				"%s is also in the figures of %s, so it is left out of the total.", one.Name, one.Within)})
 		}
 		if one.Basis != s.Basis {
 			notes = append(notes, Item{

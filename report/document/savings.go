@@ -37,7 +37,7 @@ func (w writer) savings() *section {
 		t.Add(brief(one.Name+", from "+longDate(one.Date)), ifKnown(one.Expected, ""), ifKnown(one.Monthly, notKnown),
 			ifKnown(one.Saved, notKnown), state)
 		s.lead += when(one.Within != "",
-			fmt.Sprintf(" “%s” concerns resources of “%s”, so it is left out of the total.", one.Name, one.Within))
+			fmt.Sprintf(" “%s” is also in the figures of “%s”, so it is left out of the total.", one.Name, one.Within))
 	}
 	s.add(t)
 	return s

@@ -60,3 +60,9 @@ func counted(day, from, otherFrom, step bill.Day, limit int, counts func(bill.Da
 		}
 	}
 }
+
+// MonthsOn returns the same day of another month, or its last.
+func MonthsOn(day bill.Day, months bill.Month) bill.Day {
+	other, _ := ByDate.In(day.Month()+months, day)
+	return other
+}

@@ -191,7 +191,7 @@ func (in *inquiry) instalments(c *charge) *story {
 	first, last := c.paid[0], c.paid[len(c.paid)-1]
 	blank := in.blank(c.subscription)
 	known := func(t int) bool { return t >= 0 && t < in.days && daily.Known(blank[t]) }
-	earlier, next := in.index(addMonths(in.day(first.at), -1)), in.index(addMonths(in.day(last.at), 1))
+	earlier, next := in.index(daily.MonthsOn(in.day(first.at), -1)), in.index(daily.MonthsOn(in.day(last.at), 1))
 	each, _ := c.within(span{last.at - 25, last.at})
 	tolerance := sameInstalment
 	if max(count[0], count[1]) > dailyCount {
@@ -238,12 +238,6 @@ func (c *charge) turn(plain, committed Kind) Kind {
 		return committed
 	}
 	return plain
-}
-
-// addMonths returns the same day of another month, or its last.
-func addMonths(day bill.Day, months bill.Month) bill.Day {
-	other, _ := daily.ByDate.In(day.Month()+months, day)
-	return other
 }
 
 // leadCharge returns the story's largest.

@@ -27,7 +27,7 @@ func (s *search) jobChanges(found []*change) []*change {
 	then, before := run(s.before)
 	at, now := run(s.now)
 	_, earlier := run(s.spanOf((s.Before.First.Month() - 1).Period()))
-	if missed := s.index(addMonths(s.day(s.before.first+then), 1)); near(earlier, before, leastChange) &&
+	if missed := s.index(daily.MonthsOn(s.day(s.before.first+then), 1)); near(earlier, before, leastChange) &&
 		s.life.last < s.now.first && s.missed(missed, slack) {
 		return []*change{s.job(Removed, missed, before, 0)}
 	}

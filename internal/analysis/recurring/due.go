@@ -109,7 +109,7 @@ func (c *charge) monthly(days bill.Period) (due []Payment) {
 	}
 	for _, p := range c.paid {
 		// A payment is followed by one that comes a month later, or in the next month and nearly so.
-		next := after(p.Day, 1)
+		next := daily.MonthsOn(p.Day, 1)
 		if !slices.ContainsFunc(c.paid, func(q Payment) bool { return q.Day >= next-late && q.Day <= next+late }) {
 			due = append(due, repeat(p, 1, days)...)
 		}
@@ -121,7 +121,7 @@ func (c *charge) monthly(days bill.Period) (due []Payment) {
 func renewals(paid []Payment, days bill.Period) (due []Payment) {
 	const slack = 7 // days
 	for _, p := range paid {
-		before := after(p.Day, -12)
+		before := daily.MonthsOn(p.Day, -12)
 		renews := slices.ContainsFunc(paid, func(q Payment) bool {
 			return q.Day >= before-slack && q.Day <= before+slack && alike(q.Cost.Float(), p.Cost.Float())
 		})
@@ -138,18 +138,12 @@ func renewals(paid []Payment, days bill.Period) (due []Payment) {
 // repeat lists a payment's successors. There are none if the first is overdue, since the charge has then ended.
 func repeat(p Payment, every bill.Month, days bill.Period) (due []Payment) {
 	paid := p.Day
-	if after(paid, every)+late < days.First {
+	if daily.MonthsOn(paid, every)+late < days.First {
 		return nil
 	}
-	for months := every; max(after(paid, months), days.First) <= days.Last; months += every {
-		p.Day = max(after(paid, months), days.First)
+	for months := every; max(daily.MonthsOn(paid, months), days.First) <= days.Last; months += every {
+		p.Day = max(daily.MonthsOn(paid, months), days.First)
 		due = append(due, p)
 	}
 	return due
-}
-
-// after returns the same day of another month, or its last.
-func after(day bill.Day, months bill.Month) bill.Day {
-	other, _ := daily.ByDate.In(day.Month()+months, day)
-	return other
 }

@@ -25,6 +25,8 @@ type history struct {
 	lost          int
 	days          map[bill.Day]dayCost
 	resources     map[string]bool
+	// known marks the days that have data of their own, from two months before the change.
+	known map[bill.Day]bool
 }
 
 // dayCost keeps apart what is compared in different ways.
@@ -33,6 +35,7 @@ type dayCost struct {
 	onDemand, perMonth, committed float64
 	// prepaid is the covered quantity that shows no cost.
 	prepaid float64
+	fees    float64
 }
 
 // readHistory reads actual cost as amortized if a commitment hides some of it, and that is loaded too.
@@ -73,14 +76,17 @@ func read(ctx context.Context, e analyze.Engine, q analyze.Question, c bill.Chan
 		return nil, err
 	}
 	period := bill.Period{First: c.Date - weeksBefore*week, Last: last}
-	h := &history{basis: q.Basis, days: map[bill.Day]dayCost{}, resources: map[string]bool{}}
+	h := &history{basis: q.Basis, days: map[bill.Day]dayCost{}, resources: map[string]bool{},
+		known: map[bill.Day]bool{}}
 	subscriptions := map[string]bool{}
 	// Whole months are read, since one that is held as totals has no days to cut.
-	scope := frame.Scope.During(bill.Period{First: period.First.Month().First(), Last: last})
+	scope := frame.Scope.During(bill.Period{First: (c.Date.Month() - 2).First(), Last: last})
 	chosen := usage.Selection{File: "savings/change.sql", Data: scope, First: scope.Period.First}
 	if err := usage.Read(ctx, e, chosen, func(s *usage.Series) error {
-		h.resources[s.Holder] = true
 		return s.EachDayRoughly(func(day bill.Day, cost, quantity float64) {
+			if day >= period.First.Month().First() {
+				h.resources[s.Holder] = true
+			}
 			if day < c.Date && period.Has(day) && s.Subscription != "" {
 				subscriptions[s.Subscription] = true
 			}
@@ -89,12 +95,14 @@ func read(ctx context.Context, e analyze.Engine, q analyze.Question, c bill.Chan
 	}); err != nil {
 		return nil, err
 	}
-	for _, month := range period.Months() {
+	for _, month := range scope.Period.Months() {
 		known := knownDays(ledger, month, q.Currency, subscriptions)
 		coverage, _ := ledger.Coverage(month)
-		for day := max(month.First(), period.First); day <= min(month.Last(), last); day++ {
+		for day := month.First(); day <= min(month.Last(), last); day++ {
+			h.known[day] = known.Has(day.Number()) && !coverage.Monthly
 			has := known.Has(day.Number()) && (!coverage.Monthly || month.First() >= c.Date)
 			switch {
+			case day < period.First:
 			case day >= c.Date && has:
 				h.after = append(h.after, day)
 			case day >= c.Date:
@@ -121,6 +129,8 @@ func (h *history) add(ledger analyze.Ledger, s *usage.Series, on bill.Day, cost,
 	for day := days.First; day <= days.Last; day++ {
 		d := h.days[day]
 		switch {
+		case !s.Used() && !s.Unused():
+			d.fees += cost * part
 		case s.Committed() && cost == 0:
 			d.prepaid += quantity * part
 		case s.Committed() || s.Unused():

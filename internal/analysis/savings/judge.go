@@ -23,12 +23,16 @@ func (h *history) judge(s *Saving, month bill.Month) {
 		s.Note = fmt.Sprintf("the bill lacks %s since the change, for which no saving is counted",
 			words.Count(h.lost, "day"))
 	}
+	var jobs monthly
+	if len(h.after) > 0 {
+		jobs = h.takeMonthly(s.Date, h.after[len(h.after)-1])
+	}
 	levels := h.levels()
 	h.keepCover(levels)
 	gain := func(day bill.Day) float64 { return gain(levels[day.Weekday()], h.days[day], day) }
 	gains := each(h.after, gain)
 	if len(gains) > 0 {
-		s.Saved = new(bill.Estimated(mean(gains) * float64(len(gains))))
+		s.Saved = new(bill.Estimated(mean(gains)*float64(len(gains)) + jobs.saved))
 	}
 	if len(gains) < week {
 		if h.lost < week {
@@ -45,7 +49,7 @@ func (h *history) judge(s *Saving, month bill.Month) {
 		return
 	}
 	length := float64(month.Period().Len())
-	first, lately := mean(gains[:span])*length, mean(gains[len(gains)-span:])*length
+	first, lately := mean(gains[:span])*length+jobs.first, mean(gains[len(gains)-span:])*length+jobs.lately
 	s.AtFirst, s.Monthly = new(bill.Estimated(first)), new(bill.Estimated(lately))
 
 	// Before the change, the gains are the noise about the level. Their upper quartile is near its deviation.
@@ -56,9 +60,12 @@ func (h *history) judge(s *Saving, month bill.Month) {
 	}
 	short := func(of float64) bool { return lately+min(noise(span), of/2) < of }
 	switch {
+	case jobs.waiting && (lately <= noise(span) || s.Expected != nil && short(ofExpected*s.Expected.Float())):
+		s.State = new(TooEarly)
+		s.Note = cmp.Or(s.Note, "its monthly job or fee has not fallen due since")
 	case s.Expected != nil && short(ofExpected*s.Expected.Float()):
 		s.State = new(Slipped)
-	case math.Abs(mean(gains))*length < noise(len(gains)) && max(first, lately) < noise(span):
+	case math.Abs(mean(gains)*length+jobs.lately) < noise(len(gains)) && max(first, lately) < noise(span):
 		s.State = new(TooEarly)
 		s.Note = cmp.Or(s.Note, "so far its cost has moved no more than it does from day to day")
 	case s.Monthly.Sign() <= 0 || short(ofFirst*first):

@@ -109,3 +109,35 @@ func TestAReservationThatGoesUnusedSavesNoMore(t *testing.T) {
 		t.Errorf("got %s, want 16 a day for 30 days and for 61", got)
 	}
 }
+
+func TestMonthlyJobsAndFeesAreComparedOnTheirOwnDates(t *testing.T) {
+	t.Parallel()
+	changed := testkit.Day("2022-03-10")
+	costs := func(group string, daily, job [2]float64) []testkit.Line {
+		return testkit.Each("2022-01-01", "2022-04-30", func(day bill.Day) testkit.Line {
+			side := map[bool]int{true: 1}[day >= changed]
+			return testkit.Line{Group: group, Cost: fmt.Sprint(daily[side] + map[int]float64{25: job[side]}[day.Number()])}
+		})
+	}
+	fee := testkit.Line{Group: "fee", Cost: "900", ChargeType: "Purchase", Frequency: "Recurring"}
+	s := testkit.Store(t, costs("beside", [2]float64{20, 10}, [2]float64{1000, 1000}),
+		costs("smaller", [2]float64{10, 10}, [2]float64{1000, 100}),
+		testkit.On("2022-02-03", fee), testkit.On("2022-03-03", fee))
+	for group, want := range map[string]string{
+		"beside":  "holding 300 520", // 10 on each of 52 days
+		"smaller": "holding 900 1800",
+		"fee":     "holding 900 900",
+	} {
+		record, err := savings.Follow(t.Context(), s, analyze.Question{
+			Today:   testkit.Day("2022-07-01"),
+			Changes: []bill.Change{{Date: changed, Where: []bill.Filter{{Dimension: bill.ResourceGroup, Value: group}}}},
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		one := record.Savings[0]
+		if got := fmt.Sprint(*one.State, " ", one.Monthly.Round(0), one.Saved.Round(0)); got != want {
+			t.Errorf("%s: got %s, want %s", group, got, want)
+		}
+	}
+}
