@@ -138,3 +138,38 @@ func TestRead(t *testing.T) {
 		t.Errorf("a filter that drops unused cost gives %+v", h)
 	}
 }
+
+func readApril(t *testing.T, basis bill.Basis, entries ...entry) commitments.Commitment {
+	t.Helper()
+	dir := t.TempDir()
+	entries = append(entries, entry{"2022-03-01", "2022-05-09", "", "Usage", "", "free", 24, 12, 12, 0.5})
+	testkit.Load(t, dir, testkit.WriteFile(t, filepath.Join(t.TempDir(), string(basis)+".csv"), export(basis, entries)))
+	h, err := commitments.Read(t.Context(), testkit.Open(t, dir),
+		analyze.Question{Month: testkit.Month("2022-04"), Today: testkit.Day("2022-07-01")})
+	if err != nil || len(h.Commitments) != 1 {
+		t.Fatalf("got %+v, %v", h.Commitments, err)
+	}
+	return h.Commitments[0]
+}
+
+func TestARefundEndsACommitmentInActualCost(t *testing.T) {
+	t.Parallel()
+	c := readApril(t, bill.Actual,
+		entry{"2022-03-01", "2022-03-01", "ri", "Purchase", "OneTime", "a", 1, 3650, 0, 0},
+		entry{"2022-03-01", "2022-04-10", "ri", "Usage", "", "a", 24, 0, 10, 1},
+		entry{"2022-04-11", "2022-04-11", "ri", "Refund", "OneTime", "a", 1, -3240, 0, 0})
+	if spelt(c.Ends) != "2022-04-10" {
+		t.Errorf("it ends on %s", spelt(c.Ends))
+	}
+}
+
+func TestAFallGoesOnAtItsLatestPace(t *testing.T) {
+	t.Parallel()
+	c := readApril(t, bill.Amortized,
+		entry{"2022-03-01", "2022-04-27", "ri", "Usage", "", "a", 48, 0, 20, 1},
+		entry{"2022-04-28", "2022-04-30", "ri", "Usage", "", "a", 24, 0, 10, 1},
+		entry{"2022-04-28", "2022-04-30", "ri", "UnusedReservation", "", "a", 24, 0, 10, 0})
+	if c.Fall == nil || c.Fall.Unused.Round(0).String() != "300" {
+		t.Errorf("the fall is %+v, want 10 on each of 30 days", c.Fall)
+	}
+}

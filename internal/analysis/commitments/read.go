@@ -21,6 +21,8 @@ type book struct {
 	ledgers  map[bill.Basis]analyze.Ledger
 	orders   []*order
 	onDemand []*line
+	// refunded holds the day of each order's latest refund.
+	refunded map[string]bill.Day
 	// narrowed is set when filters keep only part of a commitment. blind says why unused cost may be absent.
 	narrowed bool
 	blind    string
@@ -55,7 +57,7 @@ var wholeDimensions = []bill.Dimension{"commitment", "commitment_name", "product
 	"billing_profile", bill.Client}
 
 func readBook(ctx context.Context, e analyze.Engine, q analyze.Question) (*book, error) {
-	b := &book{ledgers: map[bill.Basis]analyze.Ledger{}}
+	b := &book{ledgers: map[bill.Basis]analyze.Ledger{}, refunded: map[string]bill.Day{}}
 	for _, basis := range []bill.Basis{bill.Actual, bill.Amortized} {
 		if ledger, err := analyze.OpenLedger(e.Coverage(), analyze.Question{Basis: basis, Today: q.Today}); err == nil {
 			b.ledgers[basis] = ledger
@@ -178,17 +180,25 @@ func (b *book) read(ctx context.Context, e analyze.Engine, s selection, opens bo
 		}
 		return series.EachDay(func(day bill.Day, cost bill.Money, quantity float64) {
 			l.days = append(l.days, charge{day, cost, quantity})
+			if l.ChargeType == "Refund" {
+				key, _ := l.order()
+				b.refunded[key] = max(b.refunded[key], day)
+			}
 		})
 	})
 }
 
-func (b *book) orderOf(l *line, opens bool) *order {
-	kind := Reservation
+func (l *line) order() (key string, kind Kind) {
+	kind = Reservation
 	if l.PricingModel == "SavingsPlan" || strings.Contains(l.ChargeType, "SavingsPlan") ||
 		strings.Contains(l.Holder, "/savingsplanorders/") {
 		kind = SavingsPlan
 	}
-	key := cmp.Or(bill.CommitmentOrder(l.Holder), l.Holder, string(kind))
+	return cmp.Or(bill.CommitmentOrder(l.Holder), l.Holder, string(kind)), kind
+}
+
+func (b *book) orderOf(l *line, opens bool) *order {
+	key, kind := l.order()
 	for _, o := range b.orders {
 		if o.key == key {
 			if len(l.Holder) > len(o.id) {

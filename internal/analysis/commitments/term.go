@@ -46,7 +46,9 @@ func (b *book) date(c *Commitment, o *order) {
 		}
 	}
 	// Amortized cost has a line for each day, used or not. They stop on expiry, a refund or an exchange.
-	if b.blind == "" && b.byDay(b.Month) && ran.Len() >= 3 && ran.Last+3 <= b.Period.Last &&
+	// In actual cost, only a refund tells that from going unused.
+	shown := b.blind == "" || b.refunded[o.key] >= ran.Last
+	if shown && b.byDay(b.Month) && ran.Len() >= 3 && ran.Last+3 <= b.Period.Last &&
 		b.loaded(b.Basis, bill.Period{First: ran.Last + 1, Last: ran.Last + 3}) &&
 		(c.Ends == nil || *c.Ends > ran.Last+1) {
 		c.Ends, c.Estimated = &ran.Last, true
@@ -93,7 +95,7 @@ func (b *book) loaded(basis bill.Basis, p bill.Period) bool {
 type Fall struct {
 	From float64 `json:"from"`
 	To   float64 `json:"to"`
-	// Unused is what would go unused in a whole month, at the last week's pace.
+	// Unused is what would go unused in a whole month, at the latest pace.
 	Unused bill.Money `json:"monthly_unused"`
 }
 
@@ -132,7 +134,20 @@ func (b *book) fall(o *order) *Fall {
 	if from == nil || to == nil || *from-*to < leastUnused {
 		return nil
 	}
-	return &Fall{*from, *to, bill.Estimated(unused.Float() / week * float64(b.Month.Period().Len()))}
+	// A fall in the course of the week goes on as its latest days have it, each against its weekday before.
+	eachDay, more, days := unused.Float()/week, 0.0, 0
+	for day := lately.Last; day >= lately.First; day-- {
+		_, now := use(bill.Period{First: day, Last: day})
+		_, before := use(bill.Period{First: day - week, Last: day - week})
+		if now.Sub(*before).Float() <= eachDay/2 {
+			break
+		}
+		more, days = more+now.Sub(*before).Float(), days+1
+	}
+	if _, before := use(bill.Period{First: lately.First - week, Last: lately.First - 1}); days > 1 {
+		eachDay = max(eachDay, before.Float()/week+more/float64(days))
+	}
+	return &Fall{*from, *to, bill.Estimated(eachDay * float64(b.Month.Period().Len()))}
 }
 
 // notice is how many days before its end a commitment needs a decision.
