@@ -47,6 +47,9 @@ func Ahead(month bill.Month, first Outlook, past []float64) Course {
 	// stands in for those that are missing.
 	const fewestMoves = 5
 	c.growth = daily.Median(slices.Concat(moves, slices.Repeat([]float64{slope}, max(0, fewestMoves-len(moves)))))
+	// A few months of tidying up are no trend, so a fall must show in the days too.
+	const mostUnseenFall = 0.02
+	c.growth = max(c.growth, min(slope, 0)-mostUnseenFall)
 	c.damping = map[bool]float64{false: 0.9, true: 0.97}[len(moves) >= 3]
 	c.measureDoubt(moves)
 	return c

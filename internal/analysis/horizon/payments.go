@@ -30,11 +30,15 @@ func (p *plan) findPayments(ctx context.Context, e analyze.Engine, q analyze.Que
 	if p.due, err = recurring.Due(ctx, e, p.Scope.During(seen), ahead); err != nil {
 		return err
 	}
-	if found, err := commitments.Any(ctx, e, p.Scope); !found {
+	lately := p.Scope.During(bill.Period{First: min(p.Period.First, p.Period.Last-31), Last: p.Period.Last})
+	if found, err := commitments.Any(ctx, e, lately); !found {
 		p.tellOfPayments()
 		return err
 	}
 	held, err := readCommitments(ctx, e, q)
+	if err == nil && !p.Complete {
+		held, err = p.withEnded(ctx, e, q, held)
+	}
 	for _, c := range held {
 		switch {
 		case c.Ends == nil:
@@ -47,6 +51,23 @@ func (p *plan) findPayments(ctx context.Context, e analyze.Engine, q analyze.Que
 	}
 	p.tellOfPayments()
 	return err
+}
+
+// withEnded adds the commitments that ended in the month before, if a payment of theirs is still expected.
+func (p *plan) withEnded(
+	ctx context.Context, e analyze.Engine, q analyze.Question, held []commitments.Commitment,
+) ([]commitments.Commitment, error) {
+	absent := func(order string) bool {
+		return order != "" && !slices.ContainsFunc(held, func(c commitments.Commitment) bool { return orderOf(c) == order })
+	}
+	q.Month = p.Month - 1
+	if !p.loaded(q.Month) || !slices.ContainsFunc(p.due, func(due recurring.Payment) bool { return absent(due.Order) }) {
+		return held, nil
+	}
+	earlier, err := readCommitments(ctx, e, q)
+	return append(held, slices.DeleteFunc(earlier, func(c commitments.Commitment) bool {
+		return !absent(orderOf(c)) || c.Ends == nil || c.Ends.Month() > q.Month
+	})...), err
 }
 
 // readCommitments gives what each covers of the question's lines. Its last day is the whole bill's to tell.
@@ -85,7 +106,8 @@ func (p *plan) expire(c commitments.Commitment, ahead bill.Period) {
 		p.Warn(
 			"%s ends %s, and the bill has no on-demand price for what it covers, so the months after that are too low",
 			c.Name, ends)
-		return // its instalments stand in for part of that
+		p.standIns = append(p.standIns, orderOf(c))
+		return
 	}
 	p.due = slices.DeleteFunc(p.due, func(due recurring.Payment) bool { return own(due) && due.Day > *c.Ends })
 	if !running {
@@ -123,6 +145,10 @@ func (p *plan) tellOfPayments() {
 		}
 		sentence := fmt.Sprintf("%s goes on being paid: %s in all by %s.", name, p.Currency.Format(total),
 			due[len(due)-1].Day)
+		if slices.Contains(p.standIns, due[0].Order) {
+			sentence = fmt.Sprintf("The instalments of %s stand in for its usage after it ends: %s in all by %s.", name,
+				p.Currency.Format(total), due[len(due)-1].Day)
+		}
 		if due[0].Renewal {
 			sentence = fmt.Sprintf("%s is renewed on %s for %s, as it was a year before.", name, due[0].Day,
 				p.Currency.Format(due[0].Cost))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"math"
 	"slices"
 
 	"spend/analyze"
@@ -29,11 +30,14 @@ type plan struct {
 	// expiries holds what the ends of commitments add to a month's usage.
 	expiries    map[bill.Month]bill.Money
 	assumptions []string
+	// standIns holds the orders whose instalments go on after their end, for want of an on-demand price.
+	standIns []string
 }
 
 type billed struct {
 	month        bill.Day
 	usage, other bill.Money
+	covered      float64
 }
 
 func newPlan(
@@ -73,7 +77,7 @@ func newPlan(
 	window := bill.Period{First: min(first, q.Month-learningMonths).First(), Last: latest.Last()}
 	_, err = queries.Collect(ctx, e, "forecast_months.sql", p.Scope.During(window),
 		func(rows *sql.Rows, b *billed) error {
-			err := rows.Scan(&b.month, &b.usage, &b.other)
+			err := rows.Scan(&b.month, &b.usage, &b.other, &b.covered)
 			p.billed[b.month.Month()] = *b
 			return err
 		})
@@ -95,7 +99,9 @@ func (p *plan) findCourse(ctx context.Context, e analyze.Engine, q analyze.Quest
 	for month := p.Month - learningMonths; month <= p.Month; month++ {
 		past = append(past, daily.Unknown())
 		if p.whole(month) {
-			past[len(past)-1], whole = p.billed[month].usage.Float(), whole+1
+			if whole++; !p.coverChanged(month) {
+				past[len(past)-1] = p.billed[month].usage.Float()
+			}
 		}
 	}
 	if whole < 3 {
@@ -118,6 +124,14 @@ func (p *plan) findCourse(ctx context.Context, e analyze.Engine, q analyze.Quest
 	first.Below, first.Above = ahead.Forecast.Sub(ahead.Low).Float(), ahead.High.Sub(ahead.Forecast).Float()
 	p.course = forecast.Ahead(next, first, past)
 	return err
+}
+
+// coverChanged reports whether commitments began or ended since the month before, which moves cost and is no trend.
+func (p *plan) coverChanged(month bill.Month) bool {
+	const clearly = 0.05
+	covered := func(m bill.Month) float64 { return p.billed[m].covered / float64(m.Period().Len()) }
+	now, before := covered(month), covered(month-1)
+	return p.loaded(month-1) && math.Abs(now-before) > clearly*max(now, before)
 }
 
 func (p *plan) loaded(month bill.Month) bool {
