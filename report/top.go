@@ -110,12 +110,9 @@ func moversTable(m analyze.Movers) Table {
 			figures(columnName(m.Before), columnName(m.Period), "Change", "%"), texts("Why")),
 	}
 	cells := func(row analyze.Row, why string) []string {
-		c, growth := m.Currency, Growth(row.Cost, row.Previous)
-		if row.Previous.IsZero() && !row.Effects.Commitment.IsZero() { // it was reserved, and is not new
-			growth = ""
-		}
+		c := m.Currency
 		return []string{
-			row.Label, c.Figure(row.Previous), c.Figure(row.Cost), Signed(c.Figure(row.Change)), growth, why,
+			row.Label, c.Figure(row.Previous), c.Figure(row.Cost), Signed(c.Figure(row.Change)), RowGrowth(row), why,
 		}
 	}
 	for i, row := range withRest(m) {
@@ -130,6 +127,14 @@ func moversTable(m analyze.Movers) Table {
 	}
 	t.Total = cells(m.Total, "")
 	return t
+}
+
+// RowGrowth is Growth, and nothing for what cost nothing before only because it was reserved.
+func RowGrowth(row analyze.Row) string {
+	if row.Previous.IsZero() && !row.Effects.Commitment.IsZero() {
+		return ""
+	}
+	return Growth(row.Cost, row.Previous)
 }
 
 // why is Reason, which calls a row new or stopped even if only some of its meters are.

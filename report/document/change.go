@@ -147,6 +147,9 @@ func (w writer) drivers() *section {
 			body: []report.Block{t},
 		}
 	}
+	for i, row := range w.Movers.Rows {
+		t.Rows[i].Cells[len(t.Columns)-1] = report.RowGrowth(row)
+	}
 	s := &section{
 		title: "Items that moved most", lead: strings.TrimSpace(intro),
 		body: []report.Block{t},

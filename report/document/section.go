@@ -187,7 +187,7 @@ func (w writer) comparison(name string, b review.Breakdown) report.Table {
 	return filled(table(name, w.Before.String(), w.period(), "Change", "%"), b, func(l review.Line) []string {
 		return []string{
 			brief(l.Name), w.money(l.Previous), w.money(l.Cost), w.signed(l.Change()),
-			when(!l.Previous.IsZero(), report.Growth(l.Cost, l.Previous)), // what cost nothing may have been reserved
+			report.Growth(l.Cost, l.Previous),
 		}
 	})
 }

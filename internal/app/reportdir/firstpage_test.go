@@ -77,7 +77,7 @@ func TestAReportAsksAboutAReservationThatEnded(t *testing.T) {
 	// $48 a day, over a mean month of 30.4375 days.
 	says(t, text(t, s, april, Options{}), "!Accept or reverse", "A reservation or savings plan is a promise",
 		"- Replace the reservation RI-erp (action 1 includes that), or go on paying about $1,461 a month more without it.",
-		"That is before the price of a new one.")
+		"That is before the price of a new one.", "| $0.00 | $480.00 | +$480.00 |", "!| new |")
 }
 
 func TestAReportAsksAboutAReservationThatGoesUnused(t *testing.T) {
