@@ -1,8 +1,8 @@
 -- Adds what spend works out to a relation of series: family and runtime from the meter, owner and pipeline from the
--- resource ID, and one ID for each region.
+-- resource ID, one ID for each region, and the details in their own types.
 -- It runs on every question, so a newer catalogue applies to an old store.
 select
-    * replace ({{regionID "region"}} as region),
+    * replace ({{regionID "region"}} as region{{range details}}, nullif({{.Name}}, '')::{{type .}} as {{.Name}}{{end}}),
     regexp_extract(rtrim(resource, '/'), '[^/]*$') as resource_name,
     case
         -- An "in" list would become a join, which runs the catalogue even for a question that needs none of it.

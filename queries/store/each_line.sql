@@ -8,5 +8,5 @@ from (
         * exclude (cost, quantity, dates, costs, quantities), dates[1] as first_date,
         unnest(dates) as date, unnest(costs) as cost, unnest(quantities) as quantity,
         generate_subscripts(dates, 1) as position
-    from ({{include "store/described.sql" .}})
+    from ({{include "store/attributed.sql" .}})
 )

@@ -63,6 +63,12 @@ func lineEnd(text []byte, start int) (end, next int) {
 // FieldEnd returns where the field that begins at start ends: at a separator, or at the record's end.
 // It checks nothing, so a caller must check the bytes that it skips, or have seen them before.
 func (d Dialect) FieldEnd(record []byte, start int) int {
+	end, _ := d.fieldEnd(record, start)
+	return end
+}
+
+// fieldEnd also reports whether the field is surely sound, because it is empty or ends with its closing quote.
+func (d Dialect) fieldEnd(record []byte, start int) (end int, sound bool) {
 	at := start
 	for at < len(record) && record[at] == ' ' {
 		at++
@@ -70,25 +76,27 @@ func (d Dialect) FieldEnd(record []byte, start int) int {
 	for at < len(record) && record[at] == '"' {
 		closing := bytes.IndexByte(record[at+1:], '"')
 		if closing < 0 {
-			return len(record)
+			return len(record), false
 		}
 		at += closing + 2
 	}
 	if at == len(record) || record[at] == d.Separator {
-		return at
+		return at, true
 	}
 	if length := bytes.IndexByte(record[at:], d.Separator); length >= 0 {
-		return at + length
+		return at + length, false
 	}
-	return len(record)
+	return len(record), false
 }
 
 // Split appends the record's fields, still quoted, to fields.
 func (d Dialect) Split(fields [][]byte, record []byte) ([][]byte, error) {
 	for start := 0; start <= len(record); {
-		end := d.FieldEnd(record, start)
-		if err := Check(record[start:end]); err != nil {
-			return fields, err
+		end, sound := d.fieldEnd(record, start)
+		if !sound {
+			if err := Check(record[start:end]); err != nil {
+				return fields, err
+			}
 		}
 		fields, start = append(fields, record[start:end]), end+1
 	}
