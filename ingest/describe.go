@@ -15,7 +15,7 @@ import (
 // describe completes the run from what its files held, and returns what the user should know about that.
 func (d *delivery) describe(today bill.Day) (warnings []string) {
 	run, c := &d.run, d.content
-	run.Summary, run.UsageOnly = c.Summary, run.UsageOnly || c.UsageOnly
+	run.Summary, run.UsageOnly, run.About = c.Summary, run.UsageOnly || c.UsageOnly, c.About
 	if run.Period == (bill.Period{}) {
 		run.Monthly = d.looksMonthly()
 	}
@@ -124,8 +124,8 @@ func (d *delivery) billed(charged bill.Period) bill.Period {
 			first = bill.DayOf(start)
 		}
 	}
-	if first == 0 {
-		first = firstOwnDay(d.content)
+	if first == 0 || d.content.Partner { // whose late lines may name their own month's period
+		first = max(first, firstOwnDay(d.content))
 	}
 	if charged.Has(first) {
 		charged.First = first

@@ -107,3 +107,41 @@ func TestAMistypedYearIsNamed(t *testing.T) {
 	c.load(c.save("c.csv", "2022-05-07", april+"2022-04-30,1,USD\n"))
 	c.holds("2022-04 30.00")
 }
+
+func TestFilesAboutDifferentThingsAddUp(t *testing.T) {
+	const partner = "UsageDate,ChargeStartDate,BillingPreTaxTotal,BillingCurrency,InvoiceNumber\n"
+	april := func(line string) string { return rows(line, "2022-04-01", "2022-04-30") }
+	answer := func(subscription string, cost int) string {
+		return fmt.Sprintf(`{"id": "subscriptions/%s/providers/Microsoft.CostManagement/query/1", "properties": {
+			"columns": [{"name": "Cost"}, {"name": "UsageDate"}, {"name": "Currency"}],
+			"rows": [[%d, 20220402, "USD"]]}}`, subscription, cost)
+	}
+	const byName, byGroup = "UsageDate,SubscriptionName,Cost,Currency\n", "UsageDate,ResourceGroupName,Cost,Currency\n"
+	const plain = "Date,Cost,Currency\n"
+	invoice := partner + april("%s,2022-04-01,100,USD,G4")
+	for name, test := range map[string]struct{ first, second, want string }{
+		"an invoice of late lines": {
+			invoice, partner + rows("%s,2022-05-01,7,USD,G5", "2022-04-29", "2022-04-30"), "3014.00",
+		},
+		"an invoice issued again": {invoice, partner + april("%s,2022-04-01,90,USD,G5"), "2700.00"},
+		"late lines not yet billed": {
+			invoice, partner + rows("%s,2022-05-01,7,USD,", "2022-04-29", "2022-05-02"), "3014.00, 2022-05 14.00",
+		},
+		"two subscriptions":     {byName + april("%s,A,10,USD"), byName + april("%s,B,4,USD"), "420.00"},
+		"one subscription":      {byName + april("%s,A,10,USD"), byName + april("%s,a,4,USD"), "120.00"},
+		"two groups":            {byGroup + april("%s,rg-a,10,USD"), byGroup + april("%s,rg-b,4,USD"), "420.00"},
+		"two queries":           {answer("a", 10), answer("b", 4), "14.00"},
+		"one query asked again": {answer("a", 10), answer("a", 4), "4.00"},
+		"a late line in a day's file": {
+			plain + rows("%s,100,USD", "2022-04-01", "2022-04-13"),
+			plain + strings.Repeat("2022-04-14,10,USD\n", 10) + "2022-04-10,1,USD\n", "1401.00",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := newClient(t)
+			c.load(c.save("first.csv", "2022-05-09", test.first))
+			c.load(c.save("second.csv", "2022-05-10", test.second))
+			c.holds("2022-04 " + test.want)
+		})
+	}
+}

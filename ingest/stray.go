@@ -10,7 +10,7 @@ import (
 // A file that names no period speaks for the days from its first line to its last. These rules keep a few lines far
 // from the rest from stretching that, and so from retiring the days between.
 
-// firstOwnDay passes over late usage of earlier months.
+// firstOwnDay passes over late usage.
 func firstOwnDay(c *export.Content) bill.Day {
 	if c.OneInvoice {
 		first, _ := slices.BinarySearch(c.Days, fullestMonth(c.Days).First())
@@ -21,8 +21,15 @@ func firstOwnDay(c *export.Content) bill.Day {
 			return day
 		}
 	}
+	// A day's file, with a few lines of the days before. A month to date would begin with the 1st.
+	if last := c.Days[len(c.Days)-1]; c.Days[0].Number() != 1 && few*(c.Rows-c.Lines[last]) <= c.Lines[last] {
+		return last
+	}
 	return c.Days[0]
 }
+
+// few is one line in so many.
+const few = 4
 
 // longWeekend is the most days in a row that a daily bill may have no lines on.
 const longWeekend = 3
@@ -35,7 +42,6 @@ func areLate(early, rest []bill.Day, lines map[bill.Day]int) bool {
 		}
 		return n
 	}
-	const few = 4 // one in so many
 	before, span := int(rest[0].Month().First()-early[0]), int(rest[len(rest)-1]-rest[0])+1
 	scattered := before > longWeekend && 2*len(early) <= before
 	thin := len(early) <= longWeekend && few*count(early)*len(rest) <= count(rest)*len(early)

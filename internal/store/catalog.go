@@ -20,6 +20,9 @@ type Run struct {
 	UsageOnly bool `json:"usage_only"`
 	// Summary runs do not say which subscription and resource group each line belongs to.
 	Summary bool `json:"summary"`
+	// About lists, as KIND:VALUE, the invoices of a partner's file, or the subscriptions of a download whose lines lack
+	// their IDs. It is empty unless every line has one.
+	About []string `json:"about"`
 	// Monthly runs have rows that stand for whole months.
 	Monthly bool         `json:"monthly"`
 	Bases   []bill.Basis `json:"bases"`
@@ -32,6 +35,9 @@ type Run struct {
 	Sequence int       `json:"sequence"`
 	Segments []Segment `json:"segments"`
 }
+
+// AboutInvoice starts an invoice's entry in Run.About.
+const AboutInvoice = "invoice:"
 
 // Covers returns the days of a month for which the run speaks, with or without lines.
 // Where it has no lines at all it is silent, as an empty run is. So is a file with no stated period in a month

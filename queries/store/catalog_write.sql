@@ -31,7 +31,7 @@ create table next.seen as select unnest(seen::struct(
 create table next.runs as select unnest(runs::struct(
     id varchar, location varchar, scope varchar, schedule varchar, usage_only boolean, summary boolean, monthly boolean,
     bases varchar[], period struct("from" date, "to" date), submitted varchar, as_of varchar, modified varchar,
-    sequence integer,
+    sequence integer, about varchar[],
     segments struct(
         basis varchar, "month" varchar, files varchar[], trimmed varchar[], thinned boolean, replaced date,
         holdings struct(account varchar, profile varchar, subscription varchar, resource_group varchar, "usage" boolean,

@@ -21,6 +21,7 @@ const maxAnswer = 64 << 20
 
 // answer is a page of the Cost Management Query API. The REST API wraps it in properties, and its clients do not.
 type answer struct {
+	ID         string
 	Properties *answer
 	NextLink   string
 	Columns    []struct{ Name string }
@@ -61,6 +62,7 @@ func (r *reader) readAnswer(ctx context.Context, name string, text io.Reader) er
 	if err := json.Unmarshal(saved, &page, json.MatchCaseInsensitiveNames(true)); err != nil {
 		return fmt.Errorf("it starts like a query's answer, but is cut off or edited (%w): save one whole answer", err)
 	}
+	r.asked = segmentAfter("/"+strings.ToLower(page.ID), "/subscriptions/")
 	if page.Properties != nil {
 		page = *page.Properties
 	}

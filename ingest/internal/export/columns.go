@@ -110,7 +110,7 @@ var columnNames = [fieldCount]string{
 	tagKey:           "tagkey",
 	tagValue:         "tagvalue",
 	invoice:          "invoicenumber",
-	periodStart:      "billingperiodstartdate billingperiodstart",
+	periodStart:      "billingperiodstartdate billingperiodstart chargestartdate",
 	periodEnd:        "billingperiodenddate billingperiodend",
 }
 

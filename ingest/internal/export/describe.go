@@ -186,9 +186,7 @@ func (d *describer) describe() (description, error) {
 	if cutAll(v) {
 		known.remarks |= 1 << longName
 	}
-	if d.layout.name == partnerCenter && d.layout.has(invoice) {
-		d.invoices[v[invoice]] = true
-	}
+	d.about[d.subject()] = true
 	if v[provider] != "" && !strings.Contains(strings.ToLower(v[provider]), "microsoft") {
 		known.remarks |= 1 << otherCloud
 	}
@@ -230,6 +228,20 @@ func (d *describer) describe() (description, error) {
 	}
 	known.series = d.loader.Series(series)
 	return known, nil
+}
+
+// subject returns what tells the line at hand from another file's of the same day and owner, if anything does.
+func (d *describer) subject() string {
+	switch v := &d.values; {
+	case d.layout.name == partnerCenter && v[invoice] != "":
+		return store.AboutInvoice + v[invoice]
+	case d.layout.name != download:
+	case d.asked != "":
+		return "subscription:" + d.asked
+	case v[subscriptionName] != "" && v[subscription]+v[resourceID] == "":
+		return "name:" + strings.ToLower(v[subscriptionName])
+	}
+	return ""
 }
 
 func segmentAfter(id, marker string) string {

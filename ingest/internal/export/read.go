@@ -68,8 +68,11 @@ type Content struct {
 	Download bool
 	// ByMonth is set when the dates are headed as months, and Quantities when there is a column for those.
 	ByMonth, Quantities bool
-	// OneInvoice is set for a partner's file with a single invoice number, which bills a single month.
-	OneInvoice bool
+	// Partner is set for Partner Center's files, and OneInvoice if one has a single invoice number, and so bills a single
+	// month.
+	Partner, OneInvoice bool
+	// About is what store.Run has under that name.
+	About []string
 	// Prepaid is set when some usage costs nothing because of a commitment that the run does not price.
 	Prepaid  bool
 	Warnings []string
@@ -94,7 +97,7 @@ func Read(ctx context.Context, w *store.Writer, files []File, options Options) (
 	for {
 		r := &reader{
 			writer: w, options: options, style: style, loader: w.NewLoader(), days: map[bill.Day]cell.Evidence{},
-			content: Content{Lines: map[bill.Day]int{}}, invoices: map[string]bool{},
+			content: Content{Lines: map[bill.Day]int{}}, about: map[string]bool{},
 		}
 		content, err := r.readAll(ctx, files)
 		if err == nil {
@@ -143,7 +146,9 @@ type reader struct {
 	notes          notes
 	// showsAmortized counts lines that only amortized cost has, and purchases those that buy a commitment.
 	showsAmortized, purchases int
-	invoices                  map[string]bool
+	// about holds what each series is about, or "" if it does not say. asked is the subscription of a query's answer.
+	about map[string]bool
+	asked string
 	// tagKey is the tag that a query was grouped by. morePages says of each JSON answer whether it points to a next.
 	tagKey    string
 	morePages []bool
@@ -176,7 +181,10 @@ func (r *reader) readAll(ctx context.Context, files []File) (*Content, error) {
 		return nil, err
 	}
 	c := &r.content
-	c.OneInvoice = len(r.invoices) == 1 && !r.invoices[""]
+	if !r.about[""] {
+		c.About = slices.Sorted(maps.Keys(r.about))
+	}
+	c.OneInvoice = c.Partner && len(c.About) == 1
 	switch {
 	case r.showsAmortized > 0:
 		c.Basis = bill.Amortized

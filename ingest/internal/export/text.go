@@ -97,7 +97,7 @@ func (r *reader) readHeader(text *bufio.Reader) (*layout, delimited.Header, erro
 	}
 	c := &r.content
 	c.Summary, c.UsageOnly, c.Download = c.Summary || l.summary(), c.UsageOnly || !l.has(chargeType), l.name == download
-	c.ByMonth, c.Quantities = l.byMonth(), l.has(quantity)
+	c.ByMonth, c.Quantities, c.Partner = l.byMonth(), l.has(quantity), l.name == partnerCenter
 	r.costs, r.foreign = l.costs(), r.foreign || header.Separator == ';' || l.translated()
 	return l, header, nil
 }

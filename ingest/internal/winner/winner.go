@@ -94,9 +94,6 @@ func (s stake) competes(profile string) bool {
 
 // ownerGround leaves out account and profile, which not every layout gives.
 func ownerGround(month bill.Month, o store.Owner) ground {
-	if o.Subscription == "" {
-		return ground{month: month, owner: store.Owner{Usage: o.Usage}}
-	}
 	return ground{
 		month: month, owner: store.Owner{Subscription: o.Subscription, ResourceGroup: o.ResourceGroup, Usage: o.Usage},
 	}
@@ -169,7 +166,7 @@ func (b board) judge(run *store.Run, segment *store.Segment) Verdict {
 func (b board) against(run *store.Run, month bill.Month, o store.Owner) []stake {
 	var stakes []stake
 	for _, s := range b[ownerGround(month, o)] {
-		if s.competes(o.Profile) && (o.Subscription != "" || !apart(run.Scope, s.run.Scope)) {
+		if s.competes(o.Profile) && !aboutOthers(run, s.run) && (o.Subscription != "" || !apart(run.Scope, s.run.Scope)) {
 			stakes = append(stakes, s)
 		}
 	}
@@ -186,6 +183,19 @@ func (b board) against(run *store.Run, month bill.Month, o store.Owner) []stake 
 		}
 	}
 	return stakes
+}
+
+// aboutOthers reports whether two files say that they are about different invoices or subscriptions. An invoice for
+// most of another's days may be that one issued again.
+func aboutOthers(a, b *store.Run) bool {
+	if len(a.About) == 0 || len(b.About) == 0 {
+		return false
+	}
+	kind, _, _ := strings.Cut(a.About[0], ":")
+	shared := bill.Period{First: max(a.Period.First, b.Period.First), Last: min(a.Period.Last, b.Period.Last)}
+	again := strings.HasPrefix(a.About[0], store.AboutInvoice) && 2*shared.Len() > max(a.Period.Len(), b.Period.Len())
+	return !again && strings.HasPrefix(b.About[0], kind+":") &&
+		!slices.ContainsFunc(a.About, func(one string) bool { return slices.Contains(b.About, one) })
 }
 
 // apart reports whether two scopes are siblings, such as two invoice sections, and so share no charge.
