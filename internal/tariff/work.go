@@ -16,8 +16,15 @@ func SparkNodeCores(size string) int {
 	return sparkNodes[strings.NewReplacer(" ", "", "-", "").Replace(strings.ToLower(size))]
 }
 
+// sqlName may have spaces within brackets or quotes.
+const sqlName = `((?:\[[^\]]*\]|"[^"]*"|[^\s;,()])+)`
+
 var (
-	emptying  = regexp.MustCompile(`(?i)\btruncate\s+table\s+([^\s;]+)|\bdelete\s+from\s+([^\s;]+)\s*(?:;|$)`)
+	emptying = regexp.MustCompile(`(?i)\btruncate\s+table\s+` + sqlName + `|\bdelete\s+from\s+` + sqlName + `\s*(?:;|$)`)
+	reading  = regexp.MustCompile(`(?i)\bfrom\s+` + sqlName + `(?:[\s;,)]|$)`)
+	// comments and texts can hold anything.
+	comments  = regexp.MustCompile(`(?s)--[^\n]*|/\*.*?(\*/|$)`)
+	aside     = regexp.MustCompile(`(?s)'[^']*('|$)|` + comments.String())
 	fileStore = regexp.MustCompile(
 		`(?i)^(delimitedtext|json|parquet|avro|orc|xml|blob|azureblobfs|azuredatalakestore|filesystem)(source|sink)?$`)
 	database = regexp.MustCompile(`(?i)sql|oracle|snowflake`)
@@ -26,8 +33,16 @@ var (
 
 // EmptiedTable gives the table from which a copy's script first removes every row, as it is written; else "".
 func EmptiedTable(script string) string {
-	if m := emptying.FindStringSubmatch(script); m != nil {
+	if m := emptying.FindStringSubmatch(comments.ReplaceAllString(script, " ")); m != nil {
 		return m[1] + m[2]
+	}
+	return ""
+}
+
+// QueriedTable gives the first table that a query reads, as it is written; else "".
+func QueriedTable(query string) string {
+	if m := reading.FindStringSubmatch(aside.ReplaceAllString(query, " ")); m != nil {
+		return m[1]
 	}
 	return ""
 }

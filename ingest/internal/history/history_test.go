@@ -225,6 +225,9 @@ func TestOnlyATablesNameIsKept(t *testing.T) {
 			`{"sink":{"type":"SqlSink","preCopyScript":"delete from stage.t;"}}`,
 		}: "stage.t",
 		{
+			`{"sink":{"type":"SqlSink","preCopyScript":"-- truncate table old\ntruncate table [dbo].[Order Details]"}}`,
+		}: "dbo.order details",
+		{
 			`{"sink":{"type":"SqlSink"}}`, `{"Destination":"[dbo].[T]"}`,
 		}: "dbo.t",
 		{

@@ -68,7 +68,7 @@ func readInput(run *bill.ActivityRun, text, properties string) {
 	decode(properties, &named)
 	emptied, read := tariff.EmptiedTable(in.Sink.PreCopyScript), ""
 	if run.Sink != "" { // a Lookup reads a table of settings, which is not what the run is for
-		read = queriedTable(in.Source.SQLReaderQuery + in.Source.OracleReaderQuery + in.Source.Query)
+		read = tariff.QueriedTable(in.Source.SQLReaderQuery + in.Source.OracleReaderQuery + in.Source.Query)
 	}
 	if tariff.IsFile(run.Sink) {
 		named.Destination = ""
@@ -87,22 +87,18 @@ func readInput(run *bill.ActivityRun, text, properties string) {
 
 var (
 	tableNamed = regexp.MustCompile(`^[\pL\d_$#-]{1,128}(\.[\pL\d_$#-]{1,128}){0,3}$`)
+	quoted     = regexp.MustCompile(`\[[^\]]*\]|"[^"]*"`)
 	quotes     = strings.NewReplacer("[", "", "]", "", `"`, "", "`", "")
-	// aside is a query's texts and comments, which can hold anything.
-	aside      = regexp.MustCompile(`(?s)'[^']*('|$)|--[^\n]*|/\*.*?(\*/|$)`)
-	fromClause = regexp.MustCompile(`(?i)\bfrom\s+([^\s;,()]+)(?:[\s;,]|$)`)
 )
 
 // tableName keeps only what can be a table's name: never a path, an address or a query.
 func tableName(text string) string {
-	return strings.ToLower(tableNamed.FindString(quotes.Replace(strings.TrimSpace(text))))
-}
-
-func queriedTable(query string) string {
-	if m := fromClause.FindStringSubmatch(aside.ReplaceAllString(query, " ")); m != nil {
-		return m[1]
+	text = strings.TrimSpace(text)
+	bare := quoted.ReplaceAllStringFunc(text, func(name string) string { return strings.ReplaceAll(name, " ", "_") })
+	if !tableNamed.MatchString(quotes.Replace(bare)) {
+		return ""
 	}
-	return ""
+	return strings.ToLower(quotes.Replace(text))
 }
 
 // sparkSession is what a notebook or a Spark job reports of its application.

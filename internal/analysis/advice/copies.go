@@ -30,7 +30,7 @@ func atFloor(a *attribution.Activity) bool { return float64(a.Short) >= most*flo
 func tableSwap() rule {
 	return rule{
 		name: "table-swap", title: "Replace the second of two copies with a table swap",
-		assumption: "The staging and target tables are in one database, and a stored procedure swaps or merges them in no more time than the copy took.",
+		assumption: "The second copy reads what the first wrote. The staging and target tables are in one database, and a stored procedure swaps or merges them in no more time than the copy took.",
 		risk:       "A swap needs the right grants and no dependent objects, and the database does the work.",
 		families:   append(movement(), tariff.ExternalActivity),
 		find: eachStep(tariff.Copy, func(f *facts, s *step) *Case {
@@ -51,8 +51,11 @@ func tableSwap() rule {
 			}
 			procedure := f.rate(s.Owner, tariff.Meter{Family: tariff.ExternalActivity, Runtime: meter.Runtime},
 				meter.Meter)
-			evidence := fmt.Sprintf("%s ran %s, to copy again what %s had just copied", s.label(),
+			evidence := fmt.Sprintf("%s ran %s, just after %s", s.label(),
 				words.Count(s.Runs, "time"), s.chain.after)
+			if s.Rows.Count > 0 {
+				evidence += " and with as many rows"
+			}
 			switch {
 			case fetch != nil:
 				evidence = fmt.Sprintf(

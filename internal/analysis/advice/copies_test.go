@@ -21,7 +21,7 @@ func copyScenarios() []scenario {
 		{rule: "table-swap", when: "two copies run every ten minutes",
 			bill: inApril(diuHours("19.2"), thousandRuns("0.432")),
 			runs: pipeline(10*time.Minute, stage, publish), want: "71.98",
-			says: "Publish in Load ran 4,320 times, to copy again what Stage had just copied"},
+			says: "Publish in Load ran 4,320 times, just after Stage and with as many rows"},
 		// 720 × (4 × 0.25 - 0.00025) / 60
 		{rule: "table-swap", when: "the stores are not named but the rows match", bill: twoHourly,
 			runs: pipeline(time.Hour, small, copying{seconds: 24}.as("Again")), want: "12.00",
