@@ -81,10 +81,11 @@ func (c *Comparison) requireBefore() {
 // requireOneCurrency keeps a period that was billed in another currency from passing for one of no cost.
 func (c *Comparison) requireOneCurrency() {
 	earlier := c.Ledger.currencies(c.Before)
-	if len(earlier) == 0 || slices.Contains(earlier, c.Currency) {
+	month := c.Before.Last.Month()
+	coverage, _ := c.Ledger.Coverage(month)
+	if len(earlier) == 0 || slices.Contains(earlier, c.Currency) && c.inOtherCurrency(coverage)&c.Before.In(month) == 0 {
 		return
 	}
-	month := c.Before.Last.Month()
 	d := Doubt{
 		Gap: Gap{Kind: OtherCurrency, Month: month, Days: c.Before.In(month)},
 		Warning: fmt.Sprintf("%s was billed in %s and %s in %s, so they are not compared: spend never converts",
@@ -93,6 +94,24 @@ func (c *Comparison) requireOneCurrency() {
 	c.otherCurrency = []Doubt{d}
 	c.Warn("%s", d.Warning)
 	c.dropBefore()
+}
+
+// inOtherCurrency returns the days before or after a month's change of currency, on which the frame's was not used.
+func (f Frame) inOtherCurrency(c bill.Coverage) bill.Days {
+	const least = 3 // days in a row on each side, since a fee can come in a currency of its own
+	var own, other bill.Days
+	for _, s := range c.Subtotals {
+		if s.Currency == f.Currency {
+			own |= s.Charged
+		} else {
+			other |= s.Charged
+		}
+	}
+	daily := func(days bill.Days) bool { return days.Len() >= least && 2*days.Len() > days.Span(c.Month).Len() }
+	if c.Monthly || !daily(own) || !daily(other) || (own.Span(c.Month).In(c.Month)&other).Len() > 1 {
+		return 0
+	}
+	return other.Span(c.Month).In(c.Month) &^ own
 }
 
 func (c *Comparison) dropBefore() {

@@ -102,6 +102,7 @@ func (f Frame) telling(q events.Inquiry, subscription string) daySet {
 		case days[month] != month.Days():
 			delete(days, month) // a part of a month is not to be set beside a whole one
 		}
+		days[month] &^= f.inOtherCurrency(c)
 		if silent := silentTail(c); silent.Len() > 2 {
 			days[month] &^= silent
 		}

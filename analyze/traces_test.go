@@ -151,3 +151,22 @@ func withoutManifests(t *testing.T, lines ...[]kit.Line) analyze.Engine {
 	kit.Load(t, dir, kit.WriteFile(t, filepath.Join(t.TempDir(), "bill.csv"), kit.CSV(kit.EA, slices.Concat(lines...))))
 	return kit.Open(t, dir)
 }
+
+func TestAChangeOfCurrencyInMidMonthIsNoEvent(t *testing.T) {
+	t.Parallel()
+	dollars, euros := kit.Line{Quantity: "400"}, kit.Line{Quantity: "400", Currency: "EUR"}
+	s := kit.Store(t, kit.Between("2026-07-01", "2026-08-14", dollars), kit.Between("2026-08-15", "2026-09-30", euros))
+	wantEvents(t, told(t, s, analyze.Question{Currency: "USD"}))
+	m, err := analyze.Top(t.Context(), s, analyze.Question{Currency: "EUR"}, analyze.Ranking{})
+	if err != nil || m.Compared {
+		t.Errorf("September is compared with half of August: %v", err)
+	}
+}
+
+func TestAStepOnTheDayOfANewPriceNamesNoLevel(t *testing.T) {
+	t.Parallel()
+	vm, day := perHour("rg-a", "vm-a", 1), kit.Day("2026-08-10")
+	m := told(t, kit.Store(t, summer().swap(sized(vm, "D2", 1), sized(vm, "D2", 2), steady(10).times(2, day, 1), day, 1)),
+		analyze.Question{})
+	wantText(t, m, "rose by about $20 a day", "rose by 100%")
+}

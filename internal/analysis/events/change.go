@@ -54,10 +54,12 @@ func (c *change) rises() bool  { return c.to > c.from }
 func (c *change) size() float64 { return math.Abs(c.to - c.from) }
 
 // besideOthers reports whether a change's levels are not the bill's: a pool also holds resources that did not move,
-// and a creep leaves out the steps on its way.
+// a creep leaves out the steps on its way, and a step the new price or cover of its day.
 func (c *change) besideOthers() bool {
 	onItsWay := func(step *change) bool { return step.kind == Step && step.at <= c.reached && step.size() > c.to/20 }
-	return c.line.workload.form == pooled || c.kind == Creep && slices.ContainsFunc(c.line.changes, onItsWay)
+	thatDay := func(r repricing) bool { return apart(r.at, c.at) <= 1 && !near(r.from, r.to, 0.05) }
+	return c.line.workload.form == pooled || c.kind == Creep && slices.ContainsFunc(c.line.changes, onItsWay) ||
+		c.kind == Step && !c.job && slices.ContainsFunc(c.line.rates, thatDay)
 }
 
 // scale values a change at another rate.
