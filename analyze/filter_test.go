@@ -113,3 +113,13 @@ func TestTeamsFollowTheLikeliestTagWhereverItsLinesStand(t *testing.T) {
 		t.Errorf("teams follow %q (%v), want department", m.Scope.Teams.Tag, err)
 	}
 }
+
+func TestATagsOuterSpacesDoNotCountInAFilter(t *testing.T) {
+	t.Parallel()
+	s := kit.Store(t, kit.Daily("2022-04", kit.Line{Cost: "2", Tags: map[string]string{"team": " pad "}}, kit.Line{Cost: "1"}))
+	filter, _ := bill.ParseFilter("tag:team= pad ")
+	m, err := analyze.Top(t.Context(), s, analyze.Question{Where: []bill.Filter{filter}}, analyze.Ranking{})
+	if err != nil || m.Total.Cost.Round(0).String() != "60" {
+		t.Errorf("got %s, want 60: %v", m.Total.Cost, err)
+	}
+}

@@ -34,7 +34,11 @@ func (s Scope) filters() (all []string) {
 // matches lists the ways in which a line can have the value that a condition names.
 func (s Scope) matches(c Condition) []string {
 	pieces := c.Pieces()
-	either := []string{fits(s.Key(c.Dimension), pieces)}
+	key := s.Key(c.Dimension)
+	if _, isTag := c.Dimension.TagKey(); isTag { // its value is kept with any outer spaces, and a filter's is not
+		key = "trim(" + key + ")"
+	}
+	either := []string{fits(key, pieces)}
 	if name := s.Name(c.Dimension); name != s.Value(c.Dimension) {
 		either = append(either, fits("lower("+name+")", pieces))
 	}

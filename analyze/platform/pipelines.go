@@ -181,9 +181,9 @@ func choose(filters []bill.Filter, sides ...*side) error {
 	}
 	slices.Sort(names)
 	if near := words.Nearest(filters[0].Value, names); near != "" {
-		return fmt.Errorf("%s, nor does any run: did you mean %q?", filters[0], near)
+		return fmt.Errorf("%s, nor does any run that cost something: did you mean %q?", filters[0], near)
 	}
-	return fmt.Errorf("%s, nor does any run: leave the filter out to see the pipelines", filters[0])
+	return fmt.Errorf("%s, nor does any run that cost something: leave the filter out to see the pipelines", filters[0])
 }
 
 // doubt keeps chosen pipelines, which have no remainder beside them, from passing for whole.
