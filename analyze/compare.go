@@ -83,7 +83,8 @@ func (c *Comparison) requireOneCurrency() {
 	earlier := c.Ledger.currencies(c.Before)
 	month := c.Before.Last.Month()
 	coverage, _ := c.Ledger.Coverage(month)
-	if len(earlier) == 0 || slices.Contains(earlier, c.Currency) && c.inOtherCurrency(coverage)&c.Before.In(month) == 0 {
+	changed := c.inOtherCurrency(coverage)&c.Before.In(month) != 0
+	if len(earlier) == 0 || slices.Contains(earlier, c.Currency) && !changed {
 		return
 	}
 	d := Doubt{

@@ -97,6 +97,7 @@ func (f Frame) telling(q events.Inquiry, subscription string) daySet {
 		case len(own.Subtotals) == 0 && f.trulyAbsent(window, month, subscription),
 			len(own.Subtotals) > 0 && c.Monthly && q.Monthly:
 			days[month] = settled
+		case !q.Monthly && subscription == "": // its lines come now and then
 		case !q.Monthly:
 			days[month] &^= holes(own)
 		case days[month] != month.Days():

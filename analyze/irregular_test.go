@@ -132,14 +132,14 @@ func TestACommitmentIsJudgedByWhatFollowsIt(t *testing.T) {
 func TestADatabaseChangesTierMeterForMeter(t *testing.T) {
 	t.Parallel()
 	e, lines := summer(), [][]kit.Line(nil)
-	for part, prices := range map[string][2]float64{"Compute Gen5": {3, 6}, "SQL License": {2, 7}} {
+	for part, prices := range map[string][2]float64{"Compute Gen5": {2, 6}, "SQL License": {3, 7}} {
 		old := meterOf("rg-sql", "Microsoft.Sql/servers", "db", "SQL Database", "vCore", "1 Hour", prices[0])
 		next := sized(old, "vCore", prices[1])
 		old.Subcategory, next.Subcategory = "General Purpose - "+part, "Business Critical - "+part
 		lines = append(lines, e.swap(old, next, steady(10), kit.Day("2026-08-12"), 1))
 	}
 	wantText(t, told(t, kit.Store(t, lines...), analyze.Question{}),
-		"from General Purpose - SQL License to Business Critical - SQL License")
+		"from General Purpose - Compute Gen5 to Business Critical - Compute Gen5")
 }
 
 // The last days are a Friday and a weekend.

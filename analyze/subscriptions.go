@@ -48,7 +48,8 @@ func (c Comparison) unevenSubscriptions(all sides) map[string]uneven {
 		}
 	}
 	maps.DeleteFunc(found, func(id string, u uneven) bool {
-		return c.joined(id) || u.days[before].len() == all[before].len() && u.days[now].len() == all[now].len()
+		return c.joined(id) || c.left(id) ||
+			u.days[before].len() == all[before].len() && u.days[now].len() == all[now].len()
 	})
 	return found
 }
@@ -63,6 +64,14 @@ func (c Comparison) joined(id string) bool {
 		!slices.ContainsFunc(c.Before.Months(), func(month bill.Month) bool {
 			return !c.trulyAbsent(window, month, id)
 		})
+}
+
+// left reports whether a subscription was seen to close within the earlier period's months.
+func (c Comparison) left(id string) bool {
+	window := bill.Period{First: c.Before.First.Month().First(), Last: c.Period.Last}
+	life := c.life(window, id)
+	return c.Compared && life.Len() > 0 && life.Last.Month() < c.Period.First.Month() &&
+		c.reliable(c.Before, id).len() == c.Ledger.known(c.Before).len() && c.seenToLeave(window, life, id)
 }
 
 // subscriptionDoubts says what an uneven subscription lacks of one side's known days.

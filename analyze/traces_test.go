@@ -97,7 +97,11 @@ func TestASubscriptionThatLeftLastMonthNeedsNoExportNow(t *testing.T) {
 	gone.Subscription = kit.SubscriptionB
 	s := withoutManifests(t, e.bill(perHour("rg-base", "vm-base", 10), steady(10)),
 		e.bill(gone, steady(10).until(kit.Day("2026-07-27"), 1)))
-	wantEvents(t, told(t, s, analyze.Question{}), "subscription-removed 2026-07-27 -2600 -3043.75")
+	m := told(t, s, analyze.Question{})
+	wantEvents(t, m, "subscription-removed 2026-07-27 -2600 -3043.75")
+	if len(m.Doubts) > 0 {
+		t.Errorf("August is whole, but has the doubts %v", m.Doubts)
+	}
 }
 
 func TestAResizeAtNoonOnASundayGoesByWholeDays(t *testing.T) {

@@ -68,8 +68,8 @@ type Content struct {
 	Download bool
 	// ByMonth is set when the dates are headed as months, and Quantities when there is a column for those.
 	ByMonth, Quantities bool
-	// Partner is set for Partner Center's files, and OneInvoice if one has a single invoice number, and so bills a single
-	// month.
+	// Partner is set for Partner Center's files, and OneInvoice if one has a single invoice number, and so bills
+	// a single month.
 	Partner, OneInvoice bool
 	// About is what store.Run has under that name.
 	About []string

@@ -166,7 +166,8 @@ func (b board) judge(run *store.Run, segment *store.Segment) Verdict {
 func (b board) against(run *store.Run, month bill.Month, o store.Owner) []stake {
 	var stakes []stake
 	for _, s := range b[ownerGround(month, o)] {
-		if s.competes(o.Profile) && !aboutOthers(run, s.run) && (o.Subscription != "" || !apart(run.Scope, s.run.Scope)) {
+		if s.competes(o.Profile) && !aboutOthers(run, s.run) &&
+			(o.Subscription != "" || !apart(run.Scope, s.run.Scope)) {
 			stakes = append(stakes, s)
 		}
 	}

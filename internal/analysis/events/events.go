@@ -127,8 +127,8 @@ func Find(ctx context.Context, engine queries.Runner, q Inquiry) (Findings, erro
 	}
 	stories = pairByName(stories)
 	stories = in.wholeSubscriptions(stories)
-	stories = pairByLikeness(together(stories))
-	stories = in.withCharges(together(stories), b.charges)
+	stories = pairByLikeness(in.together(stories))
+	stories = in.withCharges(in.together(stories), b.charges)
 	stories = slices.DeleteFunc(stories, func(s *story) bool { return !in.concerns(s) })
 	for _, s := range stories {
 		in.value(s)
@@ -144,7 +144,8 @@ func Find(ctx context.Context, engine queries.Runner, q Inquiry) (Findings, erro
 func (f Findings) Events(ctx context.Context) ([]Event, error) {
 	listed := []Event{}
 	for _, s := range f.stories {
-		if !f.material(s) && !(s.changesResources() && s.at >= f.now.first && s.size()*daysPerMonth >= f.leastMonthly) {
+		shifted := s.kind == Move || s.kind == Replace
+		if !f.material(s) && !(shifted && s.at >= f.now.first && s.size()*daysPerMonth >= f.leastMonthly) {
 			continue
 		}
 		e, err := f.tell(ctx, s)

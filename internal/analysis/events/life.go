@@ -12,8 +12,9 @@ import (
 type life struct {
 	span
 	began, ended bool
-	// idle counts the known days after it, and sparse is set when it is billed too seldom to have a level.
-	idle   int
+	// missed is set when it has since missed a day of the week on which it ran, which may be its end.
+	missed bool
+	// sparse is set when it is billed too seldom to have a level.
 	sparse bool
 }
 
@@ -44,12 +45,15 @@ func lifeOf(values []float64) life {
 		// What runs on days at random is now and then silent for long: this long once in 5,000 times.
 		silence = max(silence, int(math.Log(2e-4)/math.Log(1-float64(active)/float64(l.len()))))
 	}
-	l.idle = countKnown(values, span{l.last + 1, len(values)})
+	idle := countKnown(values, span{l.last + 1, len(values)})
 	l.began = countKnown(values, span{0, l.first - 1}) > silence
-	l.ended = l.idle > max(1, silence)
+	l.ended = idle > max(1, silence)
 	l.sparse = usual > week || active < week && 3*active < l.len()
 	// What is new and has run every day has stopped when it is gone for longer than a weekend.
-	l.ended = l.ended || l.began && l.idle > 2 && pauses[len(pauses)-1] == 0
+	l.ended = l.ended || l.began && idle > 2 && pauses[len(pauses)-1] == 0
+	for t := max(l.last+1, week); t < len(values); t++ {
+		l.missed = l.missed || !l.sparse && values[t] == 0 && values[t-week] > 0
+	}
 	return l
 }
 
@@ -70,7 +74,7 @@ func (s *search) ends(changes []*change) []*change {
 }
 
 func (s *search) startAndStop(changes []*change) []*change {
-	if s.life.ended || s.life.idle == 1 && !s.life.sparse {
+	if s.life.ended || s.life.missed {
 		changes = append(changes, s.stop())
 	}
 	if s.life.began {
@@ -83,9 +87,10 @@ func (s *search) startAndStop(changes []*change) []*change {
 			}
 			return settling
 		})
+		told := func(c *change) bool { return !c.weak || c.kind == Removed }
 		c := &change{
 			kind: Added, at: s.life.first, until: lasts, undated: !follows(s.used, s.life.first),
-			effect: unexplained(s.used, changes, nil), ahead: level, sharp: true, undone: s.life.ended,
+			effect: unexplained(s.used, changes, told), ahead: level, sharp: true, undone: s.life.ended,
 		}
 		if s.life.sparse || s.life.len() < week && !s.Exact || s.life.len() < 2*week && s.restsAtWeekends() {
 			c.ahead = s.youngLevel()
@@ -101,7 +106,8 @@ func (s *search) startAndStop(changes []*change) []*change {
 // youngLevel returns the level of a new line that has too few days for a fit.
 func (s *search) youngLevel() (level shape.Week) {
 	days := span{s.life.first, knownSpan(s.used).last}
-	if !s.life.sparse && s.life.len() > 1 && s.used[days.first] < s.used[days.first+1] { // it was only part of a day
+	next := days.first + 1 + slices.IndexFunc(s.used[days.first+1:], func(used float64) bool { return used > 0 })
+	if !s.life.sparse && s.used[days.first] < s.used[next] { // it was only part of a day
 		days.first++
 	}
 	total, length, runs := sum(s.used, days), float64(countKnown(s.used, days)), 0.0

@@ -147,7 +147,11 @@ func interpret(changes []*change) (stories []*story) {
 	went, came := sides(changes)
 	if len(went) > 0 && len(came) > 0 {
 		if old, next := heaviest(went), heaviest(came); swappable(old, next) {
-			return []*story{newStory(swapKind(old.line, next.line), changes...)}
+			s := newStory(swapKind(old.line, next.line), changes...)
+			if next.at > s.at && next.kind == Added && sum(old.line.used, span{s.at, s.at}) == 0 {
+				s.at = next.at // on a day off, neither ran
+			}
+			return []*story{s}
 		}
 	}
 	for _, side := range [][]*change{went, came} {

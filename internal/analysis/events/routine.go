@@ -22,11 +22,18 @@ func (s *search) routine(days span, usual shape.Week) bool {
 func (s *search) holiday(days span, usual shape.Week) bool {
 	const longest = 12
 	weekend, working := slices.Min(usual[:]), slices.Max(usual[:])
-	var costs []float64
+	var costs, quiet []float64
 	for t := days.first; t <= days.last; t++ {
-		if !s.Quiet[t%week] && daily.Known(s.used[t]) {
+		switch {
+		case !daily.Known(s.used[t]):
+		case s.Quiet[t%week]:
+			quiet = append(quiet, s.used[t])
+		default:
 			costs = append(costs, s.used[t])
 		}
+	}
+	if len(quiet) > 1 && daily.Median(quiet) < 0.6*weekend { // a holiday leaves the weekends as they are
+		return false
 	}
 	ongoing := days.last >= knownSpan(s.used).last
 	level := daily.Median(costs)

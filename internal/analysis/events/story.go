@@ -106,13 +106,6 @@ func (s *story) lead() *change {
 
 func (s *story) swaps() bool { return s.kind == Resize || s.kind == Move || s.kind == Replace }
 
-// changesResources reports whether a story is a move, or puts resources in the place of others.
-func (s *story) changesResources() bool {
-	went, came := sides(s.changes)
-	return s.kind == Move || s.kind == Replace && len(went) > 0 && len(came) > 0 &&
-		heaviest(went).line.workload != heaviest(came).line.workload
-}
-
 // workloadsOf lists the workloads of some changes, the one that moved most first.
 func workloadsOf(changes []*change) (all []*workload) {
 	weights := map[*workload]float64{}
@@ -171,8 +164,8 @@ func (in *inquiry) value(s *story) {
 	s.undated = s.undated || in.Monthly
 }
 
-// doubtOfSwap returns by how much noise alone can set a day before a move or a renaming apart from one after it. It is 0
-// unless the price is the same.
+// doubtOfSwap returns by how much noise alone can set a day before a move or a renaming apart from one after it.
+// It is 0 unless the price is the same.
 func (in *inquiry) doubtOfSwap(s *story) float64 {
 	went, came := sides(s.changes)
 	if s.kind != Move && s.kind != Replace || len(went) == 0 || len(came) == 0 {

@@ -211,6 +211,9 @@ func (t teller) swap() string {
 	if t.lead().kind == Price { // a meter that was renamed and repriced
 		went, came = t.changes, t.changes
 	} else {
+		if sizes := slices.DeleteFunc(slices.Clone(came), (*change).licence); len(sizes) > 0 {
+			next = heaviest(sizes).line
+		}
 		old = predecessor(next, went)
 	}
 	who := t.subject(t.event, came, t.kind != Move)
@@ -235,6 +238,11 @@ func (t teller) swap() string {
 	return fmt.Sprintf("%s %s from %s to %s", who,
 		map[bool]string{false: "went", true: "changed size, mainly"}[pairs],
 		sizeName(old, next), sizeName(next, old))
+}
+
+// licence reports whether a change is of what only follows a resource's size.
+func (c *change) licence() bool {
+	return strings.Contains(strings.ToLower(c.line.service+c.line.subcategory+c.line.meter), "licen")
 }
 
 func (t teller) region(l, other *line) string {

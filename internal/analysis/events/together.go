@@ -17,7 +17,7 @@ type bond struct {
 // crowd is how many changes are too many to meet by chance.
 const crowd = 20
 
-func bonds() []bond {
+func (in *inquiry) bonds() []bond {
 	const always = 1 << 16
 	of := func(shared func(*story) string, kinds ...Kind) func(*story) string {
 		return func(s *story) string {
@@ -38,6 +38,8 @@ func bonds() []bond {
 		{of(func(s *story) string { return groups(s) + meters(s) + fmt.Sprint(s.later) }, Added, Removed), week - 2, 3},
 		{of(func(s *story) string { return groups(s) + meters(s) }, Step), 1, 2},
 		{of(groups, Move, Added, Removed), 1, 2},
+		// Disks come and go at a weekend, and the machines of office hours on Monday.
+		{of(func(s *story) string { return fmt.Sprint(groups(s), in.workingDay(s.at)) }, Added, Removed), 2, 2},
 		{of(groups, usage...), 0, 2},
 		{databricks, 0, 2},
 		{of(meters, Resize, Move, Replace, Retag), 0, 2},
@@ -56,15 +58,23 @@ func bonds() []bond {
 	}
 }
 
+// workingDay returns a day, or the Monday after a weekend.
+func (in *inquiry) workingDay(t int) int {
+	for in.day(t).Weekend() {
+		t++
+	}
+	return t
+}
+
 // together makes one story of those that happened together.
-func together(stories []*story) []*story {
+func (in *inquiry) together(stories []*story) []*story {
 	type key struct {
 		kind                 Kind
 		rises, passed, named bool
 		settled              bool
 		shared               string
 	}
-	for _, b := range bonds() {
+	for _, b := range in.bonds() {
 		var joined []*story
 		for _, alike := range groupBy(stories, func(s *story) key {
 			k := key{
@@ -104,8 +114,12 @@ func join(run []*story, fewest int) []*story {
 		run[0].absorb(s)
 		run[0].sameNames = run[0].sameNames || s.sameNames
 	}
-	if run[0].kind == Step || run[0].kind == Spike {
-		run[0].dateByMost()
+	// One day before the rest, a part that wavers may only have had a low day.
+	s := run[0]
+	early := s.kind == Removed && s.lastTurn() == s.at+1 &&
+		!slices.ContainsFunc(s.changes, func(c *change) bool { return c.at == s.at && c.noise == 0 })
+	if s.kind == Step || s.kind == Spike || early {
+		s.dateByMost()
 	}
 	return run[:1]
 }

@@ -59,7 +59,7 @@ func (s *search) wholeDays() []float64 {
 		days = span{days.first + 1, days.last - 1}
 	}
 	for t := range alive {
-		if s.life.began && t < days.first || (s.life.ended || s.life.idle == 1) && t > days.last {
+		if s.life.began && t < days.first || (s.life.ended || s.life.missed) && t > days.last {
 			alive[t] = daily.Unknown()
 		}
 	}

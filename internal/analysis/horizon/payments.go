@@ -57,16 +57,18 @@ func (p *plan) findPayments(ctx context.Context, e analyze.Engine, q analyze.Que
 func (p *plan) withEnded(
 	ctx context.Context, e analyze.Engine, q analyze.Question, held []commitments.Commitment,
 ) ([]commitments.Commitment, error) {
-	absent := func(order string) bool {
-		return order != "" && !slices.ContainsFunc(held, func(c commitments.Commitment) bool { return orderOf(c) == order })
+	present := map[string]bool{"": true}
+	for _, c := range held {
+		present[orderOf(c)] = true
 	}
 	q.Month = p.Month - 1
-	if !p.loaded(q.Month) || !slices.ContainsFunc(p.due, func(due recurring.Payment) bool { return absent(due.Order) }) {
+	orphan := func(due recurring.Payment) bool { return !present[due.Order] }
+	if !p.loaded(q.Month) || !slices.ContainsFunc(p.due, orphan) {
 		return held, nil
 	}
 	earlier, err := readCommitments(ctx, e, q)
 	return append(held, slices.DeleteFunc(earlier, func(c commitments.Commitment) bool {
-		return !absent(orderOf(c)) || c.Ends == nil || c.Ends.Month() > q.Month
+		return present[orderOf(c)] || c.Ends == nil || c.Ends.Month() > q.Month
 	})...), err
 }
 

@@ -116,7 +116,8 @@ func TestMonthlyJobsAndFeesAreComparedOnTheirOwnDates(t *testing.T) {
 	costs := func(group string, daily, job [2]float64) []testkit.Line {
 		return testkit.Each("2022-01-01", "2022-04-30", func(day bill.Day) testkit.Line {
 			side := map[bool]int{true: 1}[day >= changed]
-			return testkit.Line{Group: group, Cost: fmt.Sprint(daily[side] + map[int]float64{25: job[side]}[day.Number()])}
+			cost := daily[side] + map[int]float64{25: job[side]}[day.Number()]
+			return testkit.Line{Group: group, Cost: fmt.Sprint(cost)}
 		})
 	}
 	fee := testkit.Line{Group: "fee", Cost: "900", ChargeType: "Purchase", Frequency: "Recurring"}
@@ -128,9 +129,9 @@ func TestMonthlyJobsAndFeesAreComparedOnTheirOwnDates(t *testing.T) {
 		"smaller": "holding 900 1800",
 		"fee":     "holding 900 900",
 	} {
+		where := []bill.Filter{{Dimension: bill.ResourceGroup, Value: group}}
 		record, err := savings.Follow(t.Context(), s, analyze.Question{
-			Today:   testkit.Day("2022-07-01"),
-			Changes: []bill.Change{{Date: changed, Where: []bill.Filter{{Dimension: bill.ResourceGroup, Value: group}}}},
+			Today: testkit.Day("2022-07-01"), Changes: []bill.Change{{Date: changed, Where: where}},
 		})
 		if err != nil {
 			t.Fatal(err)
