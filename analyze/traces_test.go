@@ -174,3 +174,21 @@ func TestAStepOnTheDayOfANewPriceNamesNoLevel(t *testing.T) {
 		analyze.Question{})
 	wantText(t, m, "rose by about $20 a day", "rose by 100%")
 }
+
+func TestMetersThatGrowTogetherAreOneCreep(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(8) {
+		e := summer()
+		e.random = rand.New(rand.NewPCG(seed, 32))
+		var lines [][]kit.Line
+		for _, meter := range []string{"Input", "Output"} {
+			rough := e.rough(30, 0.1, 0.5)
+			lines = append(lines, e.bill(meterOf("rg-ai", "Microsoft.CognitiveServices/accounts", "ai", "AI", meter, "1K", 1),
+				func(d bill.Day) float64 { return rough(d) * (1 + 0.05*float64(max(0, d-kit.Day("2026-07-28")))) }))
+		}
+		m := told(t, kit.Store(t, lines...), analyze.Question{})
+		if len(m.Events) != 1 || m.Events[0].Kind != events.Creep {
+			t.Errorf("seed %d: got %+v", seed, m.Events)
+		}
+	}
+}

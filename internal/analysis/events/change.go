@@ -93,6 +93,7 @@ func (in *inquiry) findChanges(ctx context.Context, r *reading) error {
 				for _, l := range w.judged() {
 					l.changes = in.usageChanges(l, spikes)
 				}
+				in.joinCreeps(w)
 				for more := true; more; {
 					more = w.splitStage()
 				}

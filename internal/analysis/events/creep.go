@@ -84,3 +84,19 @@ func (s *search) creep(alive []float64, found []*change) []*change {
 	}
 	return []*change{c}
 }
+
+// joinCreeps makes a creep of the steps in a noisy meter that grew in proportion to a creeping one beside it.
+func (in *inquiry) joinCreeps(w *workload) {
+	growth := func(l *line) float64 { return mean(l.used, in.now) / mean(l.used, in.before) }
+	changes := w.changes()
+	for _, creep := range changes {
+		for _, c := range changes {
+			if creep.kind == Creep && c.kind == Step && c.noise > 0 && c.line != creep.line &&
+				c.rises() == creep.rises() && creep.at <= c.at && c.at <= creep.reached &&
+				near(growth(c.line)-1, growth(creep.line)-1, 0.2) &&
+				!slices.ContainsFunc(creep.line.changes, func(own *change) bool { return own.kind == Step }) {
+				c.kind, c.undated, c.reached, c.ongoing = Creep, true, creep.reached, creep.ongoing
+			}
+		}
+	}
+}

@@ -319,6 +319,8 @@ func (t teller) charged() string {
 	}
 	noun := map[Kind]string{Purchase: "payment", Refund: "refund", Credit: "credit"}[p.kind]
 	switch {
+	case t.passed() && t.until > t.at:
+		return fmt.Sprintf("there were one-off %ss of %s in all for %s", noun, t.money(now.Add(before).Abs()), what)
 	case t.passed():
 		return fmt.Sprintf("there was a one-off %s of %s for %s", noun, t.money(now.Add(before).Abs()), what)
 	case p.monthly.IsZero() || t.kind == Price:
