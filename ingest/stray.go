@@ -12,7 +12,7 @@ import (
 
 // firstOwnDay passes over late usage.
 func firstOwnDay(c *export.Content) bill.Day {
-	if c.OneInvoice {
+	if c.Partner && len(c.About) == 1 { // one invoice bills one month
 		first, _ := slices.BinarySearch(c.Days, fullestMonth(c.Days).First())
 		return c.Days[first]
 	}

@@ -130,7 +130,8 @@ func (f *factory) placeFlow(j activityJSON, a *Activity) {
 	if first.CoreCount.count() == 0 && !strings.Contains(first.CoreCount.text, "@") {
 		first.CoreCount = second.CoreCount
 	}
-	if a.Cores = first.CoreCount.count(); first.CoreCount.isExpression() {
+	a.Cores = first.CoreCount.count()
+	if first.CoreCount.isExpression() {
 		a.Size = first.CoreCount.text
 	}
 	if tier := cmp.Or(first.ComputeType.text, second.ComputeType.text); !strings.HasPrefix(tier, "@") {

@@ -68,9 +68,8 @@ type Content struct {
 	Download bool
 	// ByMonth is set when the dates are headed as months, and Quantities when there is a column for those.
 	ByMonth, Quantities bool
-	// Partner is set for Partner Center's files, and OneInvoice if one has a single invoice number, and so bills
-	// a single month.
-	Partner, OneInvoice bool
+	// Partner is set for Partner Center's files.
+	Partner bool
 	// About is what store.Run has under that name.
 	About []string
 	// Prepaid is set when some usage costs nothing because of a commitment that the run does not price.
@@ -184,7 +183,6 @@ func (r *reader) readAll(ctx context.Context, files []File) (*Content, error) {
 	if !r.about[""] {
 		c.About = slices.Sorted(maps.Keys(r.about))
 	}
-	c.OneInvoice = c.Partner && len(c.About) == 1
 	switch {
 	case r.showsAmortized > 0:
 		c.Basis = bill.Amortized

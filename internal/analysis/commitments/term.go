@@ -144,7 +144,8 @@ func (b *book) fall(o *order) *Fall {
 		}
 		more, days = more+now.Sub(*before).Float(), days+1
 	}
-	if _, before := use(bill.Period{First: lately.First - week, Last: lately.First - 1}); days > 1 {
+	if days > 1 {
+		_, before := use(bill.Period{First: lately.First - week, Last: lately.First - 1})
 		eachDay = max(eachDay, before.Float()/week+more/float64(days))
 	}
 	return &Fall{*from, *to, bill.Estimated(eachDay * float64(b.Month.Period().Len()))}

@@ -69,7 +69,8 @@ func (s *search) wholeDays() []float64 {
 // own gives changes their line, and its days' true lengths.
 func (s *search) own(changes []*change) {
 	for _, c := range changes {
-		if c.line = s.line; !s.Exact {
+		c.line = s.line
+		if !s.Exact {
 			c.noise = s.Noise
 		}
 		for t := range c.effect {

@@ -99,7 +99,8 @@ func (p *plan) findCourse(ctx context.Context, e analyze.Engine, q analyze.Quest
 	for month := p.Month - learningMonths; month <= p.Month; month++ {
 		past = append(past, daily.Unknown())
 		if p.whole(month) {
-			if whole++; !p.coverChanged(month) {
+			whole++
+			if !p.coverChanged(month) {
 				past[len(past)-1] = p.billed[month].usage.Float()
 			}
 		}

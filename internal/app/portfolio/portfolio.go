@@ -122,8 +122,15 @@ func (v view) row(ctx context.Context, q analyze.Question) (overview.Row, error)
 	if m.Period.Len() == 0 {
 		return row, nil
 	}
+	amounts, warnings := v.client.AmountsIn(q.Currency, v.sold.Coverage())
+	if amounts.Budget == nil &&
+		(v.client.Budget != nil || v.client.YearlyBudget != nil && amounts.YearlyBudget == nil) {
+		row.Warnings = append(row.Warnings, warnings...)
+	}
 	// The cost stands without these.
-	for _, err := range []error{v.budget(ctx, q, &row), v.year(ctx, q, &row), v.savings(ctx, q, &row)} {
+	for _, err := range []error{
+		v.budget(ctx, q, amounts.Budget, &row), v.year(ctx, q, amounts.YearlyBudget, &row), v.savings(ctx, q, &row),
+	} {
 		if err != nil {
 			row.Warnings = append(row.Warnings, err.Error())
 		}
@@ -131,30 +138,25 @@ func (v view) row(ctx context.Context, q analyze.Question) (overview.Row, error)
 	return row, nil
 }
 
-func (v view) budget(ctx context.Context, q analyze.Question, row *overview.Row) error {
-	amounts, warnings := v.client.AmountsIn(q.Currency, v.sold.Coverage())
-	if amounts.Budget == nil {
-		if v.client.Budget != nil || v.client.YearlyBudget != nil && amounts.YearlyBudget == nil {
-			row.Warnings = append(row.Warnings, warnings...)
-		}
+func (v view) budget(ctx context.Context, q analyze.Question, amount *settings.Amount, row *overview.Row) error {
+	if amount == nil {
 		return nil
 	}
 	p, err := analyze.Forecast(ctx, v.sold, q)
 	if err == nil {
-		row.Budget = new(p.Rounded(q.Currency.Places()).Against(amounts.Budget.Money))
+		row.Budget = new(p.Rounded(q.Currency.Places()).Against(amount.Money))
 	}
 	return err
 }
 
-func (v view) year(ctx context.Context, q analyze.Question, row *overview.Row) error {
-	amounts, _ := v.client.AmountsIn(q.Currency, v.sold.Coverage())
-	if amounts.YearlyBudget == nil {
+func (v view) year(ctx context.Context, q analyze.Question, amount *settings.Amount, row *overview.Row) error {
+	if amount == nil {
 		return nil
 	}
 	o, err := horizon.Forecast(ctx, v.sold, q, horizon.Span{YearStart: v.client.YearStart()})
 	if err == nil {
 		row.Year = o.Rounded(q.Currency.Places()).Year
-		row.Year.Hold(amounts.YearlyBudget.Money)
+		row.Year.Hold(amount.Money)
 	}
 	return err
 }
